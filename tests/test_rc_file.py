@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from tfcfg import Flag, InputError
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.syntax import split_file
+from tfcfg.bazel.syntax import split_file
 from tfcfg.rendering.rc_file import render
 
 AWKWARD = ["two words", "it's", 'a "b"', "a#b", "$HOME `id`", "C:\\new\\", "tab\t", "日本語", " "]

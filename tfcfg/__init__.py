@@ -52,7 +52,7 @@ __all__ = [
 if TYPE_CHECKING:
     from tfcfg.base.findings import Finding, InputError, Severity
     from tfcfg.base.systems import System
-    from tfcfg.bazelrc.entries import Flag
+    from tfcfg.bazel.entries import Flag
     from tfcfg.build import Artifact, BuildResult, run_build
     from tfcfg.cmake import CMakePlan, make_cmake_plan
     from tfcfg.cpu import CpuFlags, Target, cpu_flags, probe_target, read_target
@@ -76,7 +76,7 @@ else:
     _NAMES_BY_MODULE = {
         "base.findings": ("Finding", "InputError", "Severity"),
         "base.systems": ("System",),
-        "bazelrc.entries": ("Flag",),
+        "bazel.entries": ("Flag",),
         "build": ("Artifact", "BuildResult", "run_build"),
         "cmake": ("CMakePlan", "make_cmake_plan"),
         "cpu": ("CpuFlags", "Target", "cpu_flags", "probe_target", "read_target"),

@@ -4,7 +4,7 @@ import pytest
 import yaml
 
 from tests.fixes.trees import hermetic, local_cuda
-from tfcfg.bazelrc.syntax import pair_options, split_file
+from tfcfg.bazel.syntax import pair_options, split_file
 
 RC = "tree/.tf_configure.bazelrc"
 

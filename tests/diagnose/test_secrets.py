@@ -4,7 +4,7 @@ import pytest
 
 from tests.diagnose.failures import COMPILING
 from tests.support.command import tfcfg
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose import diagnose_log
 
 CREDENTIALS = [

@@ -26,7 +26,7 @@ from tests.diagnose.test_advice import ANNOUNCEMENT
 from tests.support.sandbox import Sandbox
 from tfcfg.adoption.rc_options import read_foreign_rc
 from tfcfg.adoption.starter import make_starter
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.build.events import read_outputs
 from tfcfg.cli.matrix import read_axis
 from tfcfg.diagnose import examine_log

@@ -3,7 +3,7 @@ import pytest
 from tests.fixes.trees import added, hermetic, said
 from tests.support.sandbox import codes
 from tfcfg import InputError
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 
 REMOTE = {"cache.remote": "grpcs://cache.example:443"}
 NATIVE = {"cpu.opt_flags": "-O3 -march=native"}

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tests.starlark.conftest import MACROS, NEWEST, OLDEST, SETTINGS, USUAL, only_on
 from tests.support.programs import REPOSITORY
-from tfcfg.bazelrc.syntax import quote, split_line
+from tfcfg.bazel.syntax import quote, split_line
 
 AWKWARD = """GREETING="it's $5, \\"$(HOME)\\" \\\\ é\""""
 

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable
 
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.settings.assignments import Assignment, assign
 from tfcfg.settings.keys import SETTINGS
 

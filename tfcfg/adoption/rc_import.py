@@ -17,10 +17,10 @@ from tfcfg.adoption.findings import RC_ADOPTED, RC_DIFFERS
 from tfcfg.adoption.rc_options import ForeignRc
 from tfcfg.adoption.rc_variables import guesses_from
 from tfcfg.base.findings import Finding, InputError, listed
-from tfcfg.bazelrc.entries import Flag
-from tfcfg.bazelrc.precedence import subject_of
-from tfcfg.bazelrc.syntax import quote
-from tfcfg.bazelrc.vocabulary import PER_VARIABLE
+from tfcfg.bazel.entries import Flag
+from tfcfg.bazel.precedence import subject_of
+from tfcfg.bazel.syntax import quote
+from tfcfg.bazel.vocabulary import PER_VARIABLE
 from tfcfg.checkout import Checkout
 from tfcfg.host import Host
 from tfcfg.planning.context import Context

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from tfcfg.adoption.findings import LEFT_OUT
 from tfcfg.base.files import KIB, read_text
 from tfcfg.base.findings import Finding, InputError
-from tfcfg.bazelrc.entries import Flag, RawLine
-from tfcfg.bazelrc.redaction import redacted
-from tfcfg.bazelrc.syntax import Role, quote, scan_options, split_file
+from tfcfg.bazel.entries import Flag, RawLine
+from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.syntax import Role, quote, scan_options, split_file
 from tfcfg.settings.keys import general
 from tfcfg.settings.keys.cache import KEEP_CREDENTIALS_OUT
 

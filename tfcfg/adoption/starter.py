@@ -18,7 +18,7 @@ from tfcfg.adoption.starter_text import SCHEMA_NAME, starter_text
 from tfcfg.adoption.tree_variables import reason_to_leave_out, tree_variables
 from tfcfg.base.findings import Finding, InputError
 from tfcfg.base.writer import File
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.checkout import Checkout, read_checkout
 from tfcfg.checkout.reading import UNKNOWN_RELEASE
 from tfcfg.host import Host

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 from tfcfg.adoption.findings import LEFT_OUT
 from tfcfg.base.findings import Finding
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.repository_variables import READ_BY_REPOSITORY_RULES
 from tfcfg.planning.context import Context

@@ -16,7 +16,7 @@ from tfcfg.base import writer
 from tfcfg.base.about import __version__
 from tfcfg.base.findings import InputError
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.redaction import HIDDEN, redacted
+from tfcfg.bazel.redaction import HIDDEN, redacted
 from tfcfg.build.model import Variant
 from tfcfg.planning.plan import Plan
 from tfcfg.settings.keys import SETTINGS

@@ -11,7 +11,7 @@ import attrs
 
 from tfcfg.base import writer
 from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
-from tfcfg.bazelrc.redaction import redacted_findings
+from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.build import memory
 from tfcfg.build.delivery import deliver
 from tfcfg.build.events import Output, event_options, read_outputs

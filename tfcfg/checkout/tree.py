@@ -12,7 +12,7 @@ import attrs
 
 from tfcfg.base.files import MIB, read_bytes
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.reader import RcFiles, read_rc_files
+from tfcfg.bazel.reader import RcFiles, read_rc_files
 from tfcfg.knowledge import releases
 from tfcfg.settings.assignments import Assignment
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import click
 
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.build import run_build, shown_path
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant
 from tfcfg.build.record import RECORD_NAME

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import click
 
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import Request, plan_options
 from tfcfg.cmake import CMakePlan, make_cmake_plan

@@ -11,7 +11,7 @@ import click
 
 from tfcfg.base import writer
 from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.cli.output import (
     exit_for,
     json_option,

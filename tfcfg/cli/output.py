@@ -13,7 +13,7 @@ import attrs
 import click
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
-from tfcfg.bazelrc.redaction import redacted, redacted_findings
+from tfcfg.bazel.redaction import redacted, redacted_findings
 
 SYSTEM_ERROR = Code(
     "system-error", Severity.ERROR, "The system refuses a step, such as printing to a full disk."

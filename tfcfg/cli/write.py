@@ -7,8 +7,8 @@ import shlex
 import click
 
 from tfcfg.base.findings import Code, Finding, Severity
-from tfcfg.bazelrc.entries import Flag
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.entries import Flag
+from tfcfg.bazel.redaction import redacted
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import Request, plan_options

@@ -11,7 +11,7 @@ import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.base.versions import Span
-from tfcfg.bazelrc.entries import DEFAULT
+from tfcfg.bazel.entries import DEFAULT
 from tfcfg.checkout import Checkout
 from tfcfg.cmake.paths import is_windows_path, obstacle
 from tfcfg.cmake.project import LISTS, read_project

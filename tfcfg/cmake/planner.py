@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from tfcfg.base.findings import Finding, InputError, errors_in
-from tfcfg.bazelrc.redaction import redacted_findings
+from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import read_checkout
 from tfcfg.cmake.context import CMakeContext, Entry
 from tfcfg.cmake.plan import CMakePlan

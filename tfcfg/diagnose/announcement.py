@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose.excerpts import LogLine
 
 _GENERATED_FILE = ".tf_configure.bazelrc"

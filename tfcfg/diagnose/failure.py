@@ -6,7 +6,7 @@ import re
 
 import attrs
 
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose import messages
 from tfcfg.diagnose.decisive import explained, is_message, own_output, reason_in
 from tfcfg.diagnose.excerpts import Excerpts, LogLine

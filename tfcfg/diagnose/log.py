@@ -8,7 +8,7 @@ from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 from tfcfg.base.files import KIB, NOT_UTF8
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose.lines import unwrapped, with_short_lines
 
 # Small enough for a block and its words to stay in the processor's cache.

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import attrs
 
 from tfcfg.base.findings import Finding, InputError, errors_in
-from tfcfg.bazelrc.expansion import UNDEFINED_CONFIG
-from tfcfg.bazelrc.redaction import redacted_findings
+from tfcfg.bazel.expansion import UNDEFINED_CONFIG
+from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.cpu.compilers import UNUSABLE_COMPILER
 from tfcfg.doctor import (
     bazel,

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Finding, Severity
 from tfcfg.base.versions import Span
-from tfcfg.bazelrc.expansion import Option
-from tfcfg.bazelrc.reader import read_rc_files
+from tfcfg.bazel.expansion import Option
+from tfcfg.bazel.reader import read_rc_files
 from tfcfg.host import Host
 from tfcfg.host.machine import native_arch, native_os
 from tfcfg.knowledge import releases

@@ -11,7 +11,7 @@ from pathlib import Path
 from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.redaction import redacted_findings
+from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import read_checkout, read_release
 from tfcfg.cmake import CMakePlan, make_cmake_plan
 from tfcfg.cmake.context import CMAKE_CANNOT_BUILD

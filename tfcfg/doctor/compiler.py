@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from tfcfg.base.findings import Finding, Severity
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.entries import DEFAULT
+from tfcfg.bazel.entries import DEFAULT
 from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.causes.compiler import CLANG_OFFSETOF_EXTENSION, UNDECLARED_INCLUSION

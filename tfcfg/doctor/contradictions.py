@@ -8,7 +8,7 @@ from itertools import chain
 
 from tfcfg.base.findings import Code, Severity, listed
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.expansion import Option
+from tfcfg.bazel.expansion import Option
 from tfcfg.doctor.build import Build, Change, Remediable, origin_of
 from tfcfg.doctor.declarations import declarations_in
 from tfcfg.doctor.probes import trial_of

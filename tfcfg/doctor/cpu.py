@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tfcfg.base.findings import Finding, InputError, Severity, listed
-from tfcfg.bazelrc.expansion import Option
+from tfcfg.bazel.expansion import Option
 from tfcfg.cpu import Target, in_order, probe_target
 from tfcfg.cpu.compilers import live_compiler
 from tfcfg.cpu.demands import demands

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from tfcfg.bazelrc.expansion import Option
+from tfcfg.bazel.expansion import Option
 from tfcfg.doctor.build import Build
 from tfcfg.host import Completed
 from tfcfg.knowledge.compilers import TAKES_NEXT_WORD

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tfcfg.base.files import KIB
 from tfcfg.base.findings import Finding, Severity
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.syntax import pair_options
+from tfcfg.bazel.syntax import pair_options
 from tfcfg.doctor.build import Build
 from tfcfg.host.resources import MIB_PER_JOB, usable_cores, usable_memory
 from tfcfg.knowledge.causes.machine import (

@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.expansion import Option
+from tfcfg.bazel.expansion import Option
 from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, origin_of
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.declarations import declarations_in, file_of

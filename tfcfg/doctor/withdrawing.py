@@ -5,9 +5,9 @@ from __future__ import annotations
 import shlex
 from collections.abc import Collection, Iterator
 
-from tfcfg.bazelrc.expansion import Option
-from tfcfg.bazelrc.redaction import redacted
-from tfcfg.bazelrc.syntax import pair_options, split_line
+from tfcfg.bazel.expansion import Option
+from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.syntax import pair_options, split_line
 from tfcfg.doctor.build import Build, Change
 from tfcfg.settings.keys import SETTINGS, general
 

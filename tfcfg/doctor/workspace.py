@@ -9,8 +9,8 @@ import attrs
 
 from tfcfg.base import writer
 from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.bazelrc.expansion import UNDEFINED_CONFIG, Option
-from tfcfg.bazelrc.reader import READ_TWICE
+from tfcfg.bazel.expansion import UNDEFINED_CONFIG, Option
+from tfcfg.bazel.reader import READ_TWICE
 from tfcfg.doctor.build import Build, Remediable
 from tfcfg.doctor.withdrawing import without
 from tfcfg.knowledge import releases

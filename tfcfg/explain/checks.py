@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.versions import Span, Version
-from tfcfg.bazelrc.expansion import Option
-from tfcfg.bazelrc.reader import IGNORED_LINES, RcFiles
-from tfcfg.bazelrc.redaction import redacted
-from tfcfg.bazelrc.rivals import find_rivals
+from tfcfg.bazel.expansion import Option
+from tfcfg.bazel.reader import IGNORED_LINES, RcFiles
+from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.rivals import find_rivals
 from tfcfg.knowledge import bazel as bazel_versions
 
 REFUSED_FLAG = Code(

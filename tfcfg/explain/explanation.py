@@ -10,10 +10,10 @@ import attrs
 
 from tfcfg.base.files import OVER_LIMIT
 from tfcfg.base.findings import Finding, InputError
-from tfcfg.bazelrc.expansion import Option, expand
-from tfcfg.bazelrc.precedence import Override, find_overrides
-from tfcfg.bazelrc.reader import read_rc_files
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.expansion import Option, expand
+from tfcfg.bazel.precedence import Override, find_overrides
+from tfcfg.bazel.reader import read_rc_files
+from tfcfg.bazel.redaction import redacted
 from tfcfg.checkout import read_bazel_version, read_release
 from tfcfg.explain import checks
 from tfcfg.explain.invocation import rc_paths, split_invocation, startup_options

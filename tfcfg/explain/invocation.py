@@ -12,11 +12,11 @@ from tfcfg.base.files import OVER_LIMIT, UNREADABLE_FILE
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.expansion import MAX_WORDS, Option, parse_options
-from tfcfg.bazelrc.reader import RcFiles
-from tfcfg.bazelrc.redaction import redacted
-from tfcfg.bazelrc.syntax import Role, scan_options
-from tfcfg.bazelrc.vocabulary import COMMANDS
+from tfcfg.bazel.expansion import MAX_WORDS, Option, parse_options
+from tfcfg.bazel.reader import RcFiles
+from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.syntax import Role, scan_options
+from tfcfg.bazel.vocabulary import COMMANDS
 from tfcfg.host import Host
 from tfcfg.knowledge.bazel import READS_BAZELRC_VARIABLE
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from tfcfg.base.files import read_bytes
-from tfcfg.bazelrc.reader import MAX_SIZE
+from tfcfg.bazel.reader import MAX_SIZE
 from tfcfg.rendering.rc_file import HEADER
 
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
-from tfcfg.bazelrc.expansion import COMMAND_LINE, Option
-from tfcfg.bazelrc.precedence import subject_of
+from tfcfg.bazel.expansion import COMMAND_LINE, Option
+from tfcfg.bazel.precedence import subject_of
 from tfcfg.explain.explanation import ExplainedOption, Explanation, Winner
 
 _FEW = 20

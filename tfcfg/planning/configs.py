@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import attrs
 
 from tfcfg.base.findings import Code, Severity, listed
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.draft import Draft
 from tfcfg.settings.assignments import BAD_VALUE

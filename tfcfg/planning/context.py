@@ -12,7 +12,7 @@ import attrs
 from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.base.versions import Span
 from tfcfg.base.writer import Output
-from tfcfg.bazelrc.entries import DEFAULT, Flag, RawLine
+from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.checkout import Checkout
 from tfcfg.host import Host
 from tfcfg.knowledge import releases

@@ -6,7 +6,7 @@ import attrs
 
 from tfcfg.base.findings import Finding
 from tfcfg.base.writer import Output
-from tfcfg.bazelrc.entries import Flag, RawLine
+from tfcfg.bazel.entries import Flag, RawLine
 from tfcfg.checkout import Checkout
 
 

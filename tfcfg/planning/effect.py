@@ -10,10 +10,10 @@ import attrs
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.base.writer import File
-from tfcfg.bazelrc.entries import DEFAULT, Flag
-from tfcfg.bazelrc.expansion import Expansion, Option, expand
-from tfcfg.bazelrc.precedence import subject_of
-from tfcfg.bazelrc.reader import RcFiles, RcLine
+from tfcfg.bazel.entries import DEFAULT, Flag
+from tfcfg.bazel.expansion import Expansion, Option, expand
+from tfcfg.bazel.precedence import subject_of
+from tfcfg.bazel.reader import RcFiles, RcLine
 from tfcfg.checkout import RC_NAME, read_bazel_version
 from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES
 from tfcfg.planning.draft import Draft

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from tfcfg.base import writer
-from tfcfg.bazelrc.entries import Flag
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.entries import Flag
+from tfcfg.bazel.redaction import redacted
 from tfcfg.host import Host
 from tfcfg.planning.context import Context
 from tfcfg.planning.draft import Draft

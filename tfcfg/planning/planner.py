@@ -13,8 +13,8 @@ import attrs
 from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
 from tfcfg.base.versions import Version
 from tfcfg.base.writer import Output
-from tfcfg.bazelrc.entries import Flag, RawLine
-from tfcfg.bazelrc.redaction import redacted_findings
+from tfcfg.bazel.entries import Flag, RawLine
+from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import Checkout, read_checkout
 from tfcfg.host import Host
 from tfcfg.knowledge import releases

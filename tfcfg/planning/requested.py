@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.entries import DEFAULT
+from tfcfg.bazel.entries import DEFAULT
 from tfcfg.host.compilers import identify_compiler
 from tfcfg.knowledge.compilers import Family
 from tfcfg.planning.context import Context

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Severity, listed
-from tfcfg.bazelrc.syntax import Role, scan_options
+from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.checkout import Checkout
 from tfcfg.knowledge.products import Product
 from tfcfg.rendering.build_commands import Recipe, common_options, recipe_for

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from tfcfg.base.systems import System
 from tfcfg.base.writer import File
-from tfcfg.bazelrc.entries import Flag
-from tfcfg.bazelrc.expansion import Option, expand
-from tfcfg.bazelrc.reader import RcFiles, RcLine
+from tfcfg.bazel.entries import Flag
+from tfcfg.bazel.expansion import Option, expand
+from tfcfg.bazel.reader import RcFiles, RcLine
 from tfcfg.checkout import Checkout
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.capability import Capability

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.resolved import Resolved
 
 

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tfcfg.base.findings import Code, InputError, Severity, listed
-from tfcfg.bazelrc.redaction import redacted_findings
+from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.cpu import Target
 from tfcfg.host import Host
 from tfcfg.settings import Settings

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in, listed
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.redaction import redacted_findings
+from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import Checkout, read_checkout, read_release, workspace_root
 from tfcfg.cpu import Target, read_target
 from tfcfg.host import Host

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeGuard, TypeVar
 
 from tfcfg.base.findings import InputError, listed
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.entries import DEFAULT
+from tfcfg.bazel.entries import DEFAULT
 from tfcfg.cpu.demands import demands
 from tfcfg.host import Host
 from tfcfg.host.interpreters import interpreter_version

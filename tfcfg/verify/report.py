@@ -10,7 +10,7 @@ import attrs
 
 from tfcfg.base.findings import Finding
 from tfcfg.base.systems import Word
-from tfcfg.bazelrc.redaction import redacted_findings
+from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.verify.fact import Facts, shown
 
 _COLUMN = 16

@@ -9,7 +9,7 @@ from tempfile import TemporaryFile
 from typing import BinaryIO, cast
 
 from tfcfg.base.findings import Finding, errors_in
-from tfcfg.bazelrc.redaction import redacted_findings
+from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.doctor.build import CHECK_SKIPPED, Build
 from tfcfg.doctor.deep import comparison
 from tfcfg.doctor.deep.actions import MNEMONICS, Actions, Kind, read_actions

@@ -14,7 +14,7 @@ from typing import IO, BinaryIO, NamedTuple, cast
 import attrs
 
 from tfcfg.base.findings import Finding, errors_in
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose import diagnose_log
 from tfcfg.diagnose.unknown import UNKNOWN_FAILURE
 from tfcfg.host.streaming import run_streaming

@@ -5,10 +5,10 @@ from __future__ import annotations
 import attrs
 
 from tfcfg.base.findings import listed
-from tfcfg.bazelrc.entries import DEFAULT, Flag
-from tfcfg.bazelrc.expansion import Option
-from tfcfg.bazelrc.precedence import find_overrides
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.entries import DEFAULT, Flag
+from tfcfg.bazel.expansion import Option
+from tfcfg.bazel.precedence import find_overrides
+from tfcfg.bazel.redaction import redacted
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes.model import Fix, Repair

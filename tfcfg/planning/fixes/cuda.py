@@ -8,8 +8,8 @@ import attrs
 
 from tfcfg.base.findings import listed
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.entries import DEFAULT, Flag
-from tfcfg.bazelrc.syntax import pair_options
+from tfcfg.bazel.entries import DEFAULT, Flag
+from tfcfg.bazel.syntax import pair_options
 from tfcfg.knowledge import cuda as cuda_limits
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.capability import Capability

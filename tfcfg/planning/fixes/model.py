@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 

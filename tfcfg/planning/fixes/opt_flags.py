@@ -7,7 +7,7 @@ import re
 import attrs
 
 from tfcfg.base.findings import listed
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge.compilers import ARCHITECTURES_WITHOUT_SSE42
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.entries import DEFAULT, Flag
+from tfcfg.bazel.entries import DEFAULT, Flag
 from tfcfg.knowledge import releases
 from tfcfg.knowledge import toolchains as known
 from tfcfg.knowledge.compilers import Family

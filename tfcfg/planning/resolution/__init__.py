@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value

@@ -11,7 +11,7 @@ import attrs
 from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.entries import DEFAULT
+from tfcfg.bazel.entries import DEFAULT
 from tfcfg.host.compilers import identify_compiler
 from tfcfg.knowledge import releases
 from tfcfg.knowledge import toolchains as known

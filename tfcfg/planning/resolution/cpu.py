@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from tfcfg.base.findings import InputError
-from tfcfg.bazelrc.entries import DEFAULT
+from tfcfg.bazel.entries import DEFAULT
 from tfcfg.knowledge.compilers import is_machine_flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect

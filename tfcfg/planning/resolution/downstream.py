@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tfcfg.base.findings import InputError
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.entries import DEFAULT
+from tfcfg.bazel.entries import DEFAULT
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.macros import CUDA_FLAG
 from tfcfg.planning.context import Context

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from tfcfg.bazelrc.entries import DEFAULT
+from tfcfg.bazel.entries import DEFAULT
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.planning.resolution.sources import from_cause, from_option

@@ -7,8 +7,8 @@ from contextlib import suppress
 import attrs
 
 from tfcfg.base.findings import InputError
-from tfcfg.bazelrc.entries import DEFAULT
-from tfcfg.bazelrc.expansion import Option
+from tfcfg.bazel.entries import DEFAULT
+from tfcfg.bazel.expansion import Option
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.toolchains import CUDA_SWITCH_OPTION
 from tfcfg.planning.context import Context

@@ -5,7 +5,7 @@ from __future__ import annotations
 import attrs
 
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.entries import DEFAULT
+from tfcfg.bazel.entries import DEFAULT
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value

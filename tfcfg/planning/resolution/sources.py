@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TypeVar
 
-from tfcfg.bazelrc.entries import DEFAULT
-from tfcfg.bazelrc.expansion import Option
+from tfcfg.bazel.entries import DEFAULT
+from tfcfg.bazel.expansion import Option
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.resolved import Sourced

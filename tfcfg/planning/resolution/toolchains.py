@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from tfcfg.base.systems import System, Word
-from tfcfg.bazelrc.expansion import Option
+from tfcfg.bazel.expansion import Option
 from tfcfg.knowledge import releases
 from tfcfg.knowledge import toolchains as known
 from tfcfg.knowledge.bazel import RESOLVES_CC_TOOLCHAINS

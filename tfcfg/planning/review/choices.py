@@ -7,11 +7,11 @@ from collections.abc import Container, Iterator, Mapping
 import attrs
 
 from tfcfg.base.findings import Code, Finding, Severity, errors_in
-from tfcfg.bazelrc.entries import DEFAULT, Flag
-from tfcfg.bazelrc.expansion import Option
-from tfcfg.bazelrc.precedence import find_overrides
-from tfcfg.bazelrc.redaction import redacted
-from tfcfg.bazelrc.rivals import find_rivals
+from tfcfg.bazel.entries import DEFAULT, Flag
+from tfcfg.bazel.expansion import Option
+from tfcfg.bazel.precedence import find_overrides
+from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.rivals import find_rivals
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes import Repair
 from tfcfg.settings.keys import general

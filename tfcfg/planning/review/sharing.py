@@ -6,10 +6,10 @@ import re
 from collections.abc import Iterator
 
 from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.bazelrc.entries import DEFAULT
-from tfcfg.bazelrc.expansion import Option
-from tfcfg.bazelrc.redaction import redacted
-from tfcfg.bazelrc.rivals import find_rivals
+from tfcfg.bazel.entries import DEFAULT
+from tfcfg.bazel.expansion import Option
+from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.rivals import find_rivals
 from tfcfg.planning.draft import Draft
 from tfcfg.planning.effect import Effect
 from tfcfg.settings.keys import cache as keys

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from tfcfg.base.findings import listed
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome, independently
 from tfcfg.settings.declaration import Setting

@@ -9,7 +9,7 @@ from functools import partial
 import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.host.compilers import identify_compiler
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.toolchains import CROSS_CONFIGS
 from tfcfg.planning.context import Context, Outcome

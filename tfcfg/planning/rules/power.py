@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import LINKERS_WITH_MMA
 from tfcfg.planning.context import Context

@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.host.interpreters import interpreter_version
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome, independently
 from tfcfg.settings.keys import accelerators as keys

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 import attrs
 
-from tfcfg.bazelrc.entries import DEFAULT, Flag, RawLine
-from tfcfg.bazelrc.syntax import Role, scan_options, split_line
-from tfcfg.bazelrc.vocabulary import SECTIONS
+from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
+from tfcfg.bazel.syntax import Role, scan_options, split_line
+from tfcfg.bazel.vocabulary import SECTIONS
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome, independently
 from tfcfg.settings.assignments import BAD_VALUE

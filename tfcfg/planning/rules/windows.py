@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
 from tfcfg.settings.keys import platforms as keys

@@ -1,6 +1,6 @@
 """The CPU that the build is for."""
 
-from tfcfg.bazelrc.syntax import split_line
+from tfcfg.bazel.syntax import split_line
 from tfcfg.settings.declaration import Setting, Variable
 from tfcfg.settings.kinds import (
     FLAGS,

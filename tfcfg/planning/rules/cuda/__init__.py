@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome, Reason, independently
 from tfcfg.planning.rules.cuda.capabilities import gpus_to_compile_for

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from tfcfg.base.findings import listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.host import Host
 from tfcfg.host.libraries import cached_libraries, linked_libraries
 from tfcfg.knowledge import releases

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.host import Host
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Reason

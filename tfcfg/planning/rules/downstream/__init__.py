@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from tfcfg.base.findings import Code, Severity
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.planning.context import Context, Deferred, Outcome
 from tfcfg.planning.effect import Effect
 from tfcfg.settings.keys import downstream as keys

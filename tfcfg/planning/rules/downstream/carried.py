@@ -12,9 +12,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 import attrs
 
 from tfcfg.base.findings import Finding, InputError, Severity, did_you_mean
-from tfcfg.bazelrc.entries import Flag
-from tfcfg.bazelrc.reader import RcLine
-from tfcfg.bazelrc.syntax import Role, scan_options
+from tfcfg.bazel.entries import Flag
+from tfcfg.bazel.reader import RcLine
+from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.checkout import USER_RC_NAME, Checkout
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.planning.draft import Draft

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from tfcfg.base.writer import File, Symlink
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.host.installation import Installation
 from tfcfg.knowledge import macros
 from tfcfg.planning.context import Context, Outcome

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.versions import Version
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.host.installation import CudaBuild, Installation
 from tfcfg.knowledge import macros
 from tfcfg.knowledge.cuda import supports

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 import attrs
 
 from tfcfg.base.findings import Code, Finding, Severity
-from tfcfg.bazelrc.entries import Flag
-from tfcfg.bazelrc.redaction import redacted
-from tfcfg.bazelrc.vocabulary import PER_VARIABLE
+from tfcfg.bazel.entries import Flag
+from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.vocabulary import PER_VARIABLE
 from tfcfg.checkout import Checkout
 from tfcfg.settings.keys.downstream import OWN_NAME
 

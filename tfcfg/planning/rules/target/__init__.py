@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from tfcfg.base.findings import Finding
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.cpu import Target
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import is_machine_flag

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.entries import Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.cpu import Target, probe_target
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Reason

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.bazelrc.entries import Flag
-from tfcfg.bazelrc.expansion import Option
+from tfcfg.bazel.entries import Flag
+from tfcfg.bazel.expansion import Option
 from tfcfg.cpu import Target, in_order
 from tfcfg.cpu.compilers import live_compiler
 from tfcfg.cpu.demands import NATIVE, demands

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from tfcfg.base.files import MIB, OVER_LIMIT
 from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean, listed
 from tfcfg.base.systems import System
-from tfcfg.bazelrc.reader import MAX_DEPTH, MAX_SIZE, RcFiles, RcLine
-from tfcfg.bazelrc.redaction import HIDDEN, redacted
-from tfcfg.bazelrc.syntax import Role, scan_options
-from tfcfg.bazelrc.vocabulary import (
+from tfcfg.bazel.reader import MAX_DEPTH, MAX_SIZE, RcFiles, RcLine
+from tfcfg.bazel.redaction import HIDDEN, redacted
+from tfcfg.bazel.syntax import Role, scan_options
+from tfcfg.bazel.vocabulary import (
     RENAMED,
     SHORT_FLAGS,
     is_starlark,

@@ -9,8 +9,8 @@ from typing import NamedTuple
 import attrs
 
 from tfcfg.base.findings import Code, Severity
-from tfcfg.bazelrc.syntax import Role, scan_options, split_line
-from tfcfg.bazelrc.vocabulary import SECTIONS
+from tfcfg.bazel.syntax import Role, scan_options, split_line
+from tfcfg.bazel.vocabulary import SECTIONS
 
 BAD_FLAG = Code("bad-flag", Severity.ERROR, "An option cannot be written to an rc file.")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from tfcfg.bazelrc.redaction import redacted
+from tfcfg.bazel.redaction import redacted
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from tfcfg.bazelrc.expansion import Option
+from tfcfg.bazel.expansion import Option
 
 _COMPILER_CHOICE = re.compile(
     r"(?P<choice>--(?:host_)?(?:copt|cxxopt|conlyopt)="

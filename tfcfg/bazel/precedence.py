@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tfcfg.bazelrc.expansion import Option
-from tfcfg.bazelrc.vocabulary import PER_VARIABLE, accumulates
+from tfcfg.bazel.expansion import Option
+from tfcfg.bazel.vocabulary import PER_VARIABLE, accumulates
 
 
 class Override(NamedTuple):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 import attrs
 
 from tfcfg.base.findings import Finding
-from tfcfg.bazelrc.syntax import pair_options, split_line
+from tfcfg.bazel.syntax import pair_options, split_line
 
 HIDDEN = "***"
 

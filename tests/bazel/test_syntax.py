@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tfcfg.bazelrc.syntax import pair_options, quote, split_file, split_line
+from tfcfg.bazel.syntax import pair_options, quote, split_file, split_line
 
 
 @pytest.mark.parametrize(

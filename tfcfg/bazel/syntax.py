@@ -10,7 +10,7 @@ import enum
 import re
 from collections.abc import Iterator, Sequence
 
-from tfcfg.bazelrc.vocabulary import SHORT_FLAGS, takes_value
+from tfcfg.bazel.vocabulary import SHORT_FLAGS, takes_value
 
 _BLANKS = " \t\r\n\v\f"
 _SPECIAL = re.compile(r"[^!$-&(-\[\]-~ ]")  # quotes, `#`, backslash, and all but printable ASCII

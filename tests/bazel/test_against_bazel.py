@@ -6,11 +6,11 @@ import random
 
 import pytest
 
-from tests.bazelrc.workspace_rc import read_workspace_rc
+from tests.bazel.workspace_rc import read_workspace_rc
 from tfcfg.base.findings import errors_in
-from tfcfg.bazelrc import vocabulary
-from tfcfg.bazelrc.expansion import expand
-from tfcfg.bazelrc.syntax import quote
+from tfcfg.bazel import vocabulary
+from tfcfg.bazel.expansion import expand
+from tfcfg.bazel.syntax import quote
 
 VERSIONS = pytest.mark.parametrize(
     ("version", "mode"), [("6.5.0", "workspace"), ("7.7.1", "workspace"), ("9.0.0", "bzlmod")]

@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.bazelrc.workspace_rc import read_workspace_rc
-from tfcfg.bazelrc.expansion import expand
-from tfcfg.bazelrc.precedence import find_overrides
-from tfcfg.bazelrc.reader import MAX_DEPTH
+from tests.bazel.workspace_rc import read_workspace_rc
+from tfcfg.bazel.expansion import expand
+from tfcfg.bazel.precedence import find_overrides
+from tfcfg.bazel.reader import MAX_DEPTH
 
 WORKSPACE = Path("/no/such/workspace")
 

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.bazelrc.workspace_rc import read_workspace_rc
-from tfcfg.bazelrc.reader import MAX_DEPTH, MAX_SIZE
+from tests.bazel.workspace_rc import read_workspace_rc
+from tfcfg.bazel.reader import MAX_DEPTH, MAX_SIZE
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-from tfcfg.bazelrc.reader import read_rc_files
+from tfcfg.bazel.reader import read_rc_files
 
 
 def read_workspace_rc(workspace, **options):
