@@ -8,6 +8,7 @@ from tests.support.sandbox import lines
 from tfcfg import InputError
 from tfcfg.cpu.target_file import render_target_file
 from tfcfg.host.gpus import installed_gpus
+from tfcfg.knowledge.capability import split_gpus, upstream_spelling
 from tfcfg.knowledge.gpus import Gpu, gpu_named
 from tfcfg.verify.fact import Fact, Facts, unknown
 from tfcfg.verify.targets import compare_with_target
@@ -51,7 +52,7 @@ def test_names(name, architecture):
         ("GT 730", "GT 730 (2.1)"),
         ("RTX 5091", "RTX 5090 (12.0)"),
         ("Quadro 2000M", "Quadro M2000M"),
-        ("110", "sm_86"),
+        ("960", "sm_86"),
         ("", "sm_86"),
     ],
 )
@@ -60,6 +61,23 @@ def test_a_doubtful_name_gets_the_candidates_and_the_command(name, candidate):
         gpu_named(name)
     assert candidate in str(caught.value)
     assert "nvidia-smi --query-gpu=compute_cap" in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "spellings"),
+    [
+        ("86", ["8.6"]),
+        ("120", ["12.0"]),
+        ("SM86", ["sm_86"]),
+        ("9.0a", ["sm_90a"]),
+        ("7.5;8.6+PTX", ["7.5", "compute_86"]),
+        ("7.5 8.6, compute_90", ["7.5", "8.6", "compute_90"]),
+        ("RTX 3090; 75", [None, "7.5"]),
+        ("8, 960, 8.6.1", [None, None, None]),
+    ],
+)
+def test_capabilities_as_other_tools_spell_them(text, spellings):
+    assert [upstream_spelling(entry) for entry in split_gpus(text)] == spellings
 
 
 def test_an_old_driver_gives_only_names(sandbox):

@@ -5,7 +5,11 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-_SPELLING = re.compile(r"(?:([0-9]{1,2})\.|(?:sm|compute)_([0-9]{1,2}))([0-9])([af]?)")
+# A bare number stops at 129, since 750 or 960 is the name of a product.
+_SPELLING = re.compile(
+    r"(?:(?P<dotted>[0-9]{1,2})\.|(?P<kind>sm|compute)[_-]?(?P<named>[0-9]{1,2})"
+    r"|(?P<bare>[2-9]|1[0-2]))(?P<minor>[0-9])(?P<suffix>[af]?)(?P<ptx>\+ptx)?"
+)
 
 
 class Capability(NamedTuple):
@@ -18,9 +22,11 @@ class Capability(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Capability | None:
-        """Read `8.6`, `sm_86`, `compute_86` or `sm_90a`. Return None for any other text."""
-        match = _SPELLING.fullmatch(text)
-        return cls(int(match[1] or match[2]), int(match[3]), match[4]) if match else None
+        """Read `8.6`, `86`, `sm_86`, `sm86`, `compute_86`, `8.6+PTX` or `sm_90a`, else None."""
+        if not (match := _SPELLING.fullmatch(text.strip().lower())):
+            return None
+        major = match["dotted"] or match["named"] or match["bare"]
+        return cls(int(major), int(match["minor"]), match["suffix"])
 
     @property
     def number(self) -> int:
@@ -39,3 +45,27 @@ class Capability(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.major}.{self.minor}{self.suffix}"
+
+
+def upstream_spelling(text: str) -> str | None:
+    """The capability as TensorFlow's rules take it: `8.6`, `sm_86` or `compute_86`, else None."""
+    match, capability = _SPELLING.fullmatch(text.strip().lower()), Capability.parse(text)
+    if not (match and capability):
+        return None
+    if match["ptx"] or match["kind"] == "compute":
+        return f"compute_{capability.number}{capability.suffix}"
+    return capability.sm if match["kind"] or capability.suffix else str(capability)
+
+
+def split_gpus(text: str) -> list[str]:
+    """The entries of `7.5,8.6`, `7.5;8.6` or `7.5 8.6`. A name such as `RTX 3090` stays whole."""
+    entries = []
+    for entry in re.split(r"[,;]", text):
+        words = entry.split()
+        entries += words if words and all(map(Capability.parse, words)) else [entry.strip()]
+    return entries
+
+
+def dotted(capability: str) -> str:
+    """`8.6` for `sm_86`, `compute_86` or `8.6`; `9.0a` for `sm_90a`."""
+    return str(Capability.parse(capability) or capability)

@@ -106,7 +106,7 @@ def _words(name: str) -> tuple[str, ...]:
 def _products_with(words: tuple[str, ...]) -> list[Gpu]:
     """Those whose names have all these words, in this order."""
     if not words or re.fullmatch(r"[0-9]{1,3}", "".join(words)):
-        return []  # 110 may well mean sm_110, and must not be taken for an MX110.
+        return []  # 130 may well mean sm_130, and must not be taken for an MX130.
     if words[0] in ("tesla", "quadro") and words[1:] in _products():
         return _products()[words[1:]]
     return [gpu for name, gpus in _products().items() if _has_all(name, words) for gpu in gpus]
