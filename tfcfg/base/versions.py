@@ -7,6 +7,16 @@ import sys
 from typing import NamedTuple
 
 _NUMBER = r"[0-9]{1,9}"
+# A tag, a branch or a package's version: v2.20.0, r2.20, 2.20.0-rc0 or 2.21.0.dev20250809+cpu.
+_RELEASE = re.compile(
+    rf"[vr]?(?P<number>{_NUMBER}(\.{_NUMBER})*)([-.]?(rc|a|b|alpha|beta|dev|post)[0-9]*)?(\+[\w.]+)?"
+)
+# A version, a program's name or a wheel's tag: 3.12, python3.12, cp312, 3.14t or 3.14-freethreaded.
+_PYTHON = re.compile(
+    r"(c?python[ -]?|cp|py)?"
+    rf"(?P<number>{_NUMBER}\.{_NUMBER}(\.{_NUMBER})?|[23][0-9]{{0,2}})((rc|a|b)[0-9]+)?"
+    r"(?P<free>t|[-+ ](ft|nogil|free-?threaded))?"
+)
 
 
 class Version(tuple[int, ...]):
@@ -41,6 +51,32 @@ class Version(tuple[int, ...]):
 
     def __str__(self) -> str:
         return ".".join(map(str, self))
+
+
+def parse_release(text: str) -> Version:
+    """The number of a release, however it is written. Raise ValueError if it is none."""
+    if not (match := _RELEASE.fullmatch(text.strip().lower())):
+        raise ValueError(f"{text!r} is not the number of a release")
+    return Version.parse(match["number"])
+
+
+class PythonVersion(NamedTuple):
+    """It prints as TensorFlow's rules take it: `3.12`, or `3.14-ft` for a free-threaded one."""
+
+    number: Version
+    is_free_threaded: bool = False
+
+    @classmethod
+    def parse(cls, text: str) -> PythonVersion:
+        """Read any usual spelling; raise ValueError for anything else."""
+        if not (match := _PYTHON.fullmatch(text.strip().lower())):
+            raise ValueError(f"{text!r} is not a version of Python")
+        digits = match["number"]
+        dotted = digits if "." in digits else f"{digits[0]}.{digits[1:]}".rstrip(".")
+        return cls(Version.parse(dotted), bool(match["free"]))
+
+    def __str__(self) -> str:
+        return f"{self.number}-ft" if self.is_free_threaded else str(self.number)
 
 
 class Span(NamedTuple):

@@ -10,7 +10,7 @@ from typing import Generic, TypeVar
 import attrs
 
 from tfcfg.base.findings import listed
-from tfcfg.base.versions import Version
+from tfcfg.base.versions import PythonVersion, Version, parse_release
 
 T = TypeVar("T")
 
@@ -122,13 +122,21 @@ def _read_switch(text: str) -> bool:
     return word == "on" if word in ("on", "off") else read_upstream_switch(text)
 
 
-def _read_version(text: str) -> str:
-    """Empty stands for the default, as it does in a variable."""
-    try:
-        Version.parse(text.strip() or "0")
-    except ValueError as error:
-        raise BadValueError(str(error), "Use numbers and dots only.") from None
-    return text.strip()
+def _version_kind(parse: Callable[[str], object], fix: str) -> Kind[str]:
+    def read(text: str) -> str:
+        """Empty stands for the default, as it does in a variable."""
+        try:
+            return text.strip() and str(parse(text.strip()))
+        except ValueError as error:
+            raise BadValueError(str(error), fix) from None
+
+    return scalar("version", read, type=["string", "number"])
+
+
+def _as_typed_if_a_version(text: str) -> str:
+    """The text stays as it is, because ./configure keeps a leading zero too."""
+    Version.parse(text)
+    return text
 
 
 def read_path(raw: Raw, folder: str | None) -> str:
@@ -209,10 +217,14 @@ def _read_flags(raw: Raw, folder: str | None) -> tuple[str, ...]:
 
 SWITCH = scalar("switch", _read_switch, type="boolean")
 TEXT = scalar("text", str, type=["string", "number"])
-VERSION = scalar("version", _read_version, type=["string", "number"])
+VERSION = _version_kind(_as_typed_if_a_version, "Use numbers and dots only.")
+RELEASE = _version_kind(parse_release, "Write it as 2.20 or 2.20.0.")
+PYTHON = _version_kind(PythonVersion.parse, "Write it as 3.12, cp312 or 3.14-freethreaded.")
 PATH = Kind("path", {"type": "string"}, read_path, holds_paths=True)
 PROGRAM = Kind("program", {"type": "string"}, _read_program, holds_paths=True)
 WORDS = list_of(TEXT, str.split, "list of words")
 FLAGS = attrs.evolve(WORDS, read=_read_flags)
 NAMES = list_of(TEXT, split_names, "list of names")
+CODES = list_of(scalar("name", str.lower, **TEXT.schema), split_names, "list of names")
+"""Names that tfcfg defines, which are all in lower case, however they are typed."""
 LINES = list_of(scalar("line", _read_line, **TEXT.schema), split_lines, "list of lines")
