@@ -15,11 +15,12 @@ from tfcfg.base.writer import Output
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.checkout import Checkout
 from tfcfg.host import Host
+from tfcfg.host.bazel import find_bazel
 from tfcfg.knowledge import releases
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import BAD_VALUE, Assignment, unknown_setting
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import SETTINGS, general
+from tfcfg.settings.keys import SETTINGS, bazel, general
 from tfcfg.settings.layers import in_force
 
 if TYPE_CHECKING:
@@ -111,6 +112,12 @@ class Context:
 
         return plan_despite_errors(self.checkout, self.settings, self.host).plan
 
+    @cached_property
+    def bazel(self) -> str | None:
+        """The Bazel that `bazel.path` names, or else the one on PATH. None if it is not there."""
+        named = self.peek(bazel.PATH)
+        return self.host.which(named) if named else find_bazel(self.host)
+
     def once(self, choose: Callable[[Self], T]) -> T:
         """The result of a function that several rules depend on."""
         if choose not in self._choices:
@@ -160,7 +167,11 @@ class Context:
         return (default and self.offers(switch)) if value is None else value
 
     def wants_fix(self, name: str) -> bool:
-        return not {name, EVERY_FIX}.isdisjoint(self.get(general.FIXES) or ())
+        """Adding to the default list, which has every fix, leaves them all on."""
+        names, given = self.get(general.FIXES), self.assignment(general.FIXES)
+        if names is None or (given and given.adds):
+            return True
+        return not {name, EVERY_FIX}.isdisjoint(map(str.lower, names))
 
     def because(self, reason: str, setting: Setting[Any] | None = None) -> Reason:
         if setting is None:

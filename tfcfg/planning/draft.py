@@ -22,6 +22,8 @@ class Draft:
     """Each `--config` that is left out because the workspace does not define it."""
     fixes: tuple[str, ...] = ()
     """The names of the fixes that changed it."""
+    command_line: tuple[str, ...] = ()
+    """The options that the user gives to Bazel's command. They count, and are not written."""
 
     @property
     def options(self) -> tuple[Flag, ...]:

@@ -82,6 +82,7 @@ class Effect:
     @cached_property
     def expansion(self) -> Expansion:
         arguments = ["--config=opt"] if self.needs_opt_config else []
+        arguments += [option for option in self.draft.command_line if option not in arguments]
         return expand(self.tree._replace(lines=self.lines), "build", arguments, os=self.os)
 
     @property

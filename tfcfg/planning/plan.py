@@ -41,6 +41,8 @@ class Plan(Draft):
     """What Bazel will do with it."""
     used: tuple[Assignment, ...]
     """The assignments that some rule read."""
+    lost_choices: tuple[Finding, ...] = ()
+    """The warnings that say that the result would not be what was chosen. `build` stops on them."""
     is_from_script: bool = False
     """True if a program chose rules or flags, which `tfcfg write` cannot know."""
 

@@ -109,6 +109,7 @@ def plan_despite_errors(
         item for item in shown if item.severity < Severity.ERROR and item.code not in accepted
     )
     fields["is_from_script"] = rules is not RULES
+    fields["lost_choices"] = tuple(f for f in shown if f.code in ("choice-loses", "fix-is-off"))
     plan = Plan(**fields, settings=settings, host=host, resolved=resolved, used=used)
     errors_by_rule = {
         rules[heading]: errors_in(redacted_findings(found))
@@ -149,6 +150,7 @@ def _drafted(context: Context) -> Draft:
         flags=without_repeated_configs(_only(Flag, outcomes)),
         raw_lines=_only(RawLine, outcomes),
         side_files=tuple(outcome for outcome in outcomes if isinstance(outcome, Output)),
+        command_line=context.settings.bazel_options,
     )
 
 

@@ -147,6 +147,8 @@ class Resolved:
 
     release: Version
     os: System
+    bazel: str | None
+    """The path of the Bazel to run, or None if there is none."""
     python: Python
     compilers: Compilers
     cpu: Cpu

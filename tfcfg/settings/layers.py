@@ -11,6 +11,7 @@ import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean, listed
 from tfcfg.base.versions import Version
+from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.knowledge.releases import has
 from tfcfg.settings.assignments import (
     Assignment,
@@ -53,6 +54,8 @@ class Settings:
     """The profiles that have been applied, in order."""
     is_from_program: bool = attrs.field(default=False, eq=False)
     """True if a program gave values that `tfcfg write` would not find by itself."""
+    bazel_options: tuple[str, ...] = ()
+    """What Bazel's command line will add. A plan takes them into account, and writes none."""
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Settings:
@@ -113,7 +116,14 @@ class Settings:
             (*self.problems, *other.problems),
             (*self.chosen_profiles, *other.chosen_profiles),
             is_from_program=True,
+            bazel_options=(*self.bazel_options, *other.bazel_options),
         )
+
+    def with_bazel_options(self, words: Iterable[str]) -> Settings:
+        """Add the options among these words of a `bazel build` command. Targets are left out."""
+        options = (word for _, role, word in scan_options(list(words)) if role is Role.OPTION)
+        added = (option for option in options if not option.startswith(("-//", "-@", "-:")))
+        return attrs.evolve(self, bazel_options=(*self.bazel_options, *added))
 
     def value(self, key: str, *, release: str | None = None) -> Any:
         """The value that a setting was given, or None if it has its default.

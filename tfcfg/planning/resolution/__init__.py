@@ -27,6 +27,7 @@ def resolve(context: Context, effect: Effect) -> Resolved:
     return Resolved(
         release=context.release,
         os=context.host.os,
+        bazel=context.bazel,
         python=python_of(context, effect),
         compilers=compilers_of(context, effect),
         cpu=cpu_of(context, effect),

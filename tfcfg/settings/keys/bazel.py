@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.kinds import FLAGS, BadValueError, list_of, scalar, table
+from tfcfg.settings.kinds import FLAGS, PROGRAM, BadValueError, list_of, scalar, table
 
 _VARIABLES = table(r"[^\s=:]+", needs_values=False)
 _CHOOSES_RC_FILES = r"--(no)?(bazelrc|(home|system|workspace)_rc|ignore_all_rc_files)(=|$)"
@@ -25,6 +25,7 @@ def _read_startup_option(text: str) -> str:
     return text
 
 
+PATH = Setting("bazel.path", PROGRAM, "The Bazel to run. Default: bazel or bazelisk on PATH.")
 DEFINES = Setting(
     "defines",
     table(r"[^\s=]+(?<!:)", needs_values=True),

@@ -13,7 +13,8 @@ TENSORFLOW = Setting(
 FIXES = Setting(
     "fixes",
     NAMES,
-    "Workarounds for known problems in ./configure's output: a list of names, or `all`.",
+    "The repairs of ./configure's traps to apply. Default: `all`. A list means only those, so `[]` "
+    "gives exactly the options of ./configure.",
 )
 ACCEPT = Setting(
     "accept",
