@@ -53,12 +53,8 @@ WORDS: Mapping[str, tuple[str, ...]] = {
 """The facts that are words, each with the words that it can be, if those are few."""
 
 # In the order in which they are asked. A fact that costs a run of a program comes late.
-_KEYS = tuple(
-    dict.fromkeys(
-        ["tensorflow", "system", "arch", "product", "gpu", "config", "system_lib", "option"]
-        + ["compiler", "gpu_compiler", "file", *VERSIONS, *WORDS, "all", "any", "unless", "probe"]
-    )
-)
+_CHEAP = ("tensorflow", "system", "arch", "product", "gpu", "config", "option", "compiler", "file")
+_KEYS = tuple(dict.fromkeys([*_CHEAP, *WORDS, *VERSIONS, "all", "any", "unless", "probe"]))
 _COMPARISON = re.compile(r"\s*(<=|>=|<|>|==|)\s*([0-9]{1,9}(?:\.[0-9]{1,9})*)\s*")
 _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _PHRASES = {"<": "before {}", "<=": "up to {}", ">": "after {}", ">=": "{} or later"}
