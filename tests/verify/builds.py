@@ -14,6 +14,7 @@ import pytest
 from tests.support.programs import require_program
 
 SOURCE = Path(__file__).with_name("cpu_feature_guard.cc")
+SMALL_PACKAGE = Path(__file__).with_name("small_package.py")
 FRAMEWORK = "tensorflow/libtensorflow_framework.so.2"
 BUILD_INFO = "tensorflow/python/platform/build_info.py"
 CUDA_CONFIG = "tensorflow/include/third_party/gpus/cuda/cuda_config.h"

@@ -20,7 +20,7 @@ from tfcfg.verify.errors import damaged
 from tfcfg.verify.names import is_core
 
 
-def verify_products(variant: Variant, staging: Staging) -> Iterator[Finding]:
+def verify_products(variant: Variant, staging: Staging, *, run: bool = True) -> Iterator[Finding]:
     for wheel in staging.of(Product.WHEEL):
         yield from _verify(variant, wheel, wheel.name)
     files = [*staging.of(Product.C), *staging.of(Product.CXX)]

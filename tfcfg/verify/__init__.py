@@ -13,10 +13,11 @@ from tfcfg.cpu import Target
 from tfcfg.host import Host
 from tfcfg.settings import Settings
 from tfcfg.verify.comparison import compare_with_plan, read_inputs
+from tfcfg.verify.errors import damaged
 from tfcfg.verify.report import Report, make_report
 from tfcfg.verify.targets import compare_with_target
 
-__all__ = ["Report", "verify_build"]
+__all__ = ["Report", "damaged", "verify_build"]
 
 MISSING_EXTRA = Code(
     "missing-extra", Severity.ERROR, "The libraries for `verify` are not installed."
