@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 import select
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import BinaryIO
+
+import webencodings
 
 from tfcfg.base.findings import Code, InputError, Severity
 
 UNREADABLE_FILE = Code("unreadable-file", Severity.ERROR, "A file is missing or cannot be read.")
-NOT_UTF8 = Code("not-utf8", Severity.ERROR, "A text file is not UTF-8.")
+NOT_UTF8 = Code("not-utf8", Severity.ERROR, "A text file is in an unreadable encoding.")
 OVER_LIMIT = Code("over-limit", Severity.ERROR, "An input is past one of the stated limits.")
 
 KIB = 1024
@@ -61,16 +64,25 @@ def read_bytes(path: Path, *, limit: int, place: str | None = None) -> bytes:
     return content
 
 
+def decode(content: bytes, *, errors: str = "strict") -> str:
+    """UTF-8 text, or UTF-16 if a byte-order mark says so, as it does after PowerShell's `>`."""
+    return webencodings.decode(content, "utf-8", errors)[0]
+
+
+def decode_chunks(chunks: Iterable[bytes]) -> Iterator[str]:
+    """As `decode`, for a stream. Each byte that cannot be decoded becomes U+FFFD."""
+    return iter(webencodings.iter_decode(chunks, "utf-8")[0])
+
+
 def read_text(path: Path, *, limit: int, place: str | None = None) -> str:
-    """The text of a UTF-8 file, without its byte-order mark. Line ends stay as they are."""
+    """The text of a file, without its byte-order mark. Line ends stay as they are."""
     content = read_bytes(path, limit=limit, place=place)
     try:
-        return content.decode("utf-8-sig")
+        return decode(content)
     except UnicodeDecodeError as error:
-        line = content.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise NOT_UTF8.error(
-            "this file is not UTF-8 text",
-            fix="Save it as UTF-8. Windows PowerShell's `>` writes UTF-16; "
-            "use `| Out-File -Encoding utf8` there.",
+            "this file is neither UTF-8 text, nor UTF-16 with a byte-order mark",
+            fix="Save it as UTF-8.",
             place=f"{place or path}:{line}",
         ) from error

@@ -45,7 +45,7 @@ def read_target(source: _Source, *more: _Source, host: Host | None = None) -> Ta
     return common_target(targets)
 
 
-def is_target_name(text: str) -> bool:
+def is_target_name(text: str, folder: str | None = None) -> bool:
     return text == HOST or level_named(text) is not None
 
 
