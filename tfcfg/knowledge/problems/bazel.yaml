@@ -1,0 +1,251 @@
+# Bazel and ./configure
+
+- code: bazel-version-mismatch
+  summary: This Bazel is not a version that the tree works with.
+  headline: this Bazel is not a version that the tree works with; it asks for {wanted}
+  explanation: Bazel's options and built-in rules change between versions, so each release builds
+    with only a few of them.
+  source: [tensorflow/tensorflow#77176, tensorflow/tensorflow#26249]
+  cure:
+    advice:
+      - Install Bazel {wanted}, or run Bazelisk with USE_BAZEL_VERSION={wanted}.
+      - text: TensorFlow {release} was tested with Bazel {tested_bazel}.
+        unless: wanted
+      - Bazelisk follows the tree's .bazelversion by itself; for a tree without one, `tfcfg doctor`
+        names the tested version.
+  log:
+    - cues: trying to build requires Bazel
+      pattern: Bazel (?P<wanted>\d+(?:\.\d+)+)
+      example:
+        log: "ERROR: The project you're trying to build requires Bazel 7.4.1"
+        says: 7.4.1
+    - cues: requires Bazel
+      pattern: Bazel (?:>= ?)?(?P<wanted>\d+(?:\.\d+)+)\S* but was
+      example:
+        log: Closure Rules requires Bazel >=0.4.5 but was 0.10.0
+        says: 0.4.5
+    - cues: .99.0 or lower to build
+      example:
+        log: Please downgrade your bazel installation to version 3.99.0 or lower to build
+        says: |
+          works with
+    - cues: your bazel installation to version
+      pattern: to version (?P<wanted>\d+(?:\.\d+)+)
+      example:
+        log: Please downgrade your bazel installation to version 0.26.1 or lower
+        says: 0.26.1
+    - cues: Current Bazel version is
+      pattern: expected at (?:least|most) (?P<wanted>\d+(?:\.\d+)+)
+      example:
+        log: Current Bazel version is 0.4.5, expected at least 0.5.4
+        says: 0.5.4
+    - cues: is not defined
+      pattern: name '(?:(?:new_)?(?:http_archive|git_repository)|http_file|set|FileType|REPOSITORY_NAME|PACKAGE_NAME|cc_shared_library|CcInfo|DATA_CFG|HOST_CFG)' is not
+      unless: NameError
+      example:
+        log: "ERROR: /src/WORKSPACE:3:1: name 'git_repository' is not defined"
+        says: Bazelisk
+    - cues: rule is deprecated
+      pattern: The native \w+ rule
+      example:
+        log: The native http_archive rule is deprecated. load(...) for a replacement
+        says: Bazelisk
+    - cues: no such attribute
+      pattern: "' in '(?:(?:new_)?(?:http_archive|git_repository)|http_file|cc_shared_library)' rule"
+      example:
+        log: "ERROR: WORKSPACE:1:1: //external:a: no such attribute 'urls' in 'http_archive' rule"
+        says: Bazelisk
+    - cues: no native function or rule
+      example:
+        log: "Error: no native function or rule 'cc_shared_library'"
+        says: Bazelisk
+    - cues: to temporarily disable this check
+      pattern: --incompatible_
+      example:
+        log: Use --incompatible_new_actions_api=false to temporarily disable this check.
+        says: Bazelisk
+    - cues:
+        - Using cfg = "data" on an attribute
+        - constructor for depsets is deprecated
+        - type 'depset' is not iterable
+        - First argument of load() is a path
+        - statements must be called before any other statement
+      examples:
+        - log: "Error: type 'depset' is not iterable"
+          says: Bazelisk
+        - log: 'ERROR: a.bzl:1:1: Using cfg = "data" on an attribute is a noop'
+          says: Bazelisk
+    - cues: [does not contain symbol, cannot load]
+      pattern: (?:file|load) '@+bazel_tools//
+      example:
+        log: "ERROR: a.bzl:1:1: file '@bazel_tools//tools/cpp:a.bzl' does not contain symbol 'f'"
+        says: Bazelisk
+    - cues: does not have mandatory provider
+      pattern: proto_lang_toolchain
+      example:
+        log: "in proto_lang_toolchain rule //:a: '//:a' does not have mandatory provider 'ProtoInfo'"
+        says: Bazelisk
+    - cues: invalid literal for int
+      near: _parse_bazel_version
+      example:
+        log: "  _parse_bazel_version(native.bazel_version)\ninvalid literal for int(): \"0rc1\""
+        says: Bazelisk
+    - cues: "Unrecognized option:"
+      pattern: "option: --(?:no)?(?:experimental_|incompatible_|enable_|repo_env|distinct_host)"
+      example:
+        log: "ERROR: Unrecognized option: --experimental_repo_remote_exec"
+        says: Bazelisk
+    - cues: "Unknown startup option:"
+      pattern: --windows_enable_symlinks
+      example:
+        log: "[FATAL] Unknown startup option: '--windows_enable_symlinks'."
+        says: Bazelisk
+    - cues: [WORKSPACE file is disabled by default, built for a different bazel version]
+      example:
+        log: "ERROR: no such package '@@x//': The WORKSPACE file is disabled by default"
+        says: Bazelisk
+
+- code: undefined-bazel-config
+  summary: The build asks for a config that no rc file defines.
+  headline: the build asks for --config={config}, which no rc file defines
+  explanation: Configs come and go between releases, and `opt` exists only once the tree has been
+    configured.
+  source: tensorflow/tensorflow#58453
+  cure:
+    advice:
+      - text: If .tf_configure.bazelrc exists, check that .bazelrc has the line `try-import
+          %workspace%/.tf_configure.bazelrc`.
+        matching: (?:value|file:) \W?opt\b
+      - Check its spelling, or take {config} off the command line and out of `configs`.
+      - Run `tfcfg write`; `tfcfg explain` then shows which file asks for each config.
+  log:
+    - cues: is not defined in any
+      pattern: Config value \W{0,2}(?P<config>\w[\w.+-]*)
+      examples:
+        - log: "ERROR: Config value opt is not defined in any .rc file"
+          says: --config=opt,
+        - log: "ERROR: Config value 'opt' is not defined in any .rc file"
+          says: try-import
+    - cues: Config values are not defined in any
+      pattern: 'file: (?P<config>[\w.+-]+)'
+      example:
+        log: "ERROR: Config values are not defined in any .rc file: noaws"
+        says: --config=noaws,
+
+- code: wrong-pip-target
+  summary: This release has another name for the wheel's target.
+  headline: this release has no target :{target} for the wheel
+  explanation: The target is :build_pip_package up to 2.16 and :wheel from 2.17, and the online
+    guide describes only the newest.
+  source: tensorflow/tensorflow#68702
+  cure:
+    advice:
+      - Run `bazel build //tensorflow/tools/pip_package:{other}` instead.
+      - "`tfcfg doctor` prints the build command for a checkout."
+  log:
+    - cues: no such target
+      pattern: tensorflow/tools/pip_package[:/](?P<target>(?:v2[:/])?wheel)'
+      facts: {other: build_pip_package}
+      example:
+        log: "ERROR: no such target '//tensorflow/tools/pip_package:wheel'"
+        says: :build_pip_package`
+    - cues: no such target
+      pattern: tensorflow/tools/pip_package:(?P<target>build_pip_package)'
+      facts: {other: wheel}
+      example:
+        log: "ERROR: no such target '//tensorflow/tools/pip_package:build_pip_package'"
+        says: :wheel`
+    - cues: no such package
+      pattern: "'tensorflow/tools/pip_package/v2'"
+      example:
+        log: "ERROR: no such package 'tensorflow/tools/pip_package/v2'"
+        says: tfcfg doctor
+    - cues: "arguments are required: --output-name"
+      facts: {target: build_pip_package, other: wheel}
+      example:
+        log: "build_pip_package.py: error: the following arguments are required: --output-name"
+        says: :wheel`
+    - cues: not declared in package
+      pattern: '''(?P<target>[\w/]+)'' not declared in package ''tensorflow/tools/pip_package'
+      example:
+        log: target 'whl' not declared in package 'tensorflow/tools/pip_package'
+        says: :whl
+
+- code: downstream-not-configured
+  summary: A project that builds on TensorFlow lacks its settings.
+  headline: this project builds on TensorFlow, but its configuration lacks {missing}
+  explanation: Bazel reads no rc file from a dependency, so the project's own configure step or
+    .bazelrc has to supply them.
+  source: tensorflow/io#1715
+  cure:
+    advice:
+      - Add `build {option}` to `extra_lines` or to the project's .bazelrc.
+      - Install TensorFlow and run the project's configure script, which finds out the values of
+        TF_HEADER_DIR and the other variables.
+  log:
+    - cues: "KeyError:"
+      pattern: '''(?P<missing>TF_(?:HEADER_DIR|SHARED_LIBRARY_\w+))'''
+      example:
+        log: "KeyError: 'TF_HEADER_DIR'"
+        says: lacks TF_HEADER_DIR
+    - cues: not found in dictionary
+      pattern: key \W{1,2}(?P<missing>TF_[A-Z0-9_]+)
+      example:
+        log: 'Error: key "TF_SHARED_LIBRARY_DIR" not found in dictionary'
+        says: lacks TF_SHARED_LIBRARY_DIR
+    - cues: but sequence has 0 elements
+      near: local_config_tf
+      example:
+        log: |-
+          ERROR: no such package '@local_config_tf//': Traceback (most recent call last):
+          index out of range (index is -1, but sequence has 0 elements)
+        says: TF_HEADER_DIR
+    - cues:
+        - enabled by setting --experimental_repo_remote_exec
+        - Pass --experimental_cc_shared_library
+      pattern: (?P<missing>(?P<option>--experimental_\w+))
+      example:
+        log: It may be enabled by setting --experimental_repo_remote_exec
+        says: "`build --experimental_repo_remote_exec`"
+    - cues: C++ versions less than
+      pattern: C\+\+1[47] are not supported
+      facts: {missing: C++17, option: --cxxopt=-std=c++17 --host_cxxopt=-std=c++17}
+      example:
+        log: 'a.h:7:2: error: #error "C++ versions less than C++14 are not supported."'
+        says: -std=c++17
+
+- code: configure-prompt-exhausted
+  summary: An unattended ./configure ran out of attempts.
+  headline: an unattended ./configure ran out of attempts at {variable}
+  explanation: With nobody to answer, it offered itself the same unusable default ten times.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Install what {variable} should point to, or set it.
+      - "`tfcfg write` takes the same variables, never prompts, and says what is wrong with each."
+  log:
+    - cues: times in a row
+      pattern: Invalid (?P<variable>\w+) setting w(?:as|ere) provided
+      examples:
+        - log: |-
+            Invalid path to NCCL 2 toolkit, /opt/libnccl.so.2 not found.
+            UserInputError: Invalid TF_NCCL setting was provided 10 times in a row.
+          says: TF_NCCL
+        - log: "UserInputError: Invalid CUDA setting were provided 10 times in a row."
+          says: CUDA
+        - log: "__main__.UserInputError: Invalid ANDROID_NDK_HOME setting was provided 10 times in a row."
+          says: ANDROID_NDK_HOME
+
+- code: configure-clang-version-unparsed
+  summary: ./configure cannot read Clang's version.
+  explanation: It crashes on the banner of a wrapper such as ccache, or of a development build.
+  source: rocm-arch/tensorflow-rocm#66
+  cure:
+    advice:
+      - Run `tfcfg write` instead, with the real compiler in `compiler.path` or CLANG_COMPILER_PATH.
+  log:
+    - cues: [has no attribute 'split', index out of range, invalid literal for int]
+      near: [clang_version, _offsetof_extension, current clang installation]
+      example:
+        log: "  File \"configure.py\", in retrieve_clang_version\nIndexError: string index out of range"
+        says: compiler.path

@@ -1,0 +1,477 @@
+# Compilers
+
+- code: clang-offsetof-extension
+  summary: This Clang rejects the bundled upb library.
+  headline: this Clang rejects the bundled upb library, over -W{warning}
+  explanation: upb defines a type inside offsetof, and turns warnings into errors. Clang warns of
+    that from version 16, under a name that changed in later versions.
+  source: tensorflow/tensorflow#90459
+  cure:
+    advice:
+      - line: build --copt=-Wno-{warning} --host_copt=-Wno-{warning}
+      - "`--fix offsetof-warning` adds such a flag for you."
+      - use: tested-compiler
+  details:
+    - \[-Werror,-W(?P<warning>gnu-offsetof-extensions|c2[3x]-extensions)
+  log:
+    - cues: ["error: defining a type within", cannot be defined in]
+      pattern: offsetof
+      examples:
+        - log: "upb.c:9:1: error: defining a type within 'offsetof' is a Clang extension [-Werror,-Wgnu-offsetof-extensions]"
+          says: --copt=-Wno-gnu-offsetof-extensions
+        - log: "upb.c:9:1: error: defining a type within 'offsetof' is a C2x extension [-Werror,-Wc2x-extensions]"
+          says: --copt=-Wno-c2x-extensions
+
+- code: xnnpack-compiler-too-old
+  summary: The compiler is too old for XNNPACK's kernels.
+  headline: "the compiler is too old for XNNPACK's kernels: it does not know {flag}"
+  explanation: XNNPACK picks its kernels when the program runs, so the build includes those for the
+    latest processors, even if yours is older.
+  source: tensorflow/tensorflow#77950
+  replaces: [compiler-flag-rejected, assembler-too-old]
+  cure:
+    advice:
+      - line: build --define=xnn_enable_{family}=false
+        text: Add {line} to `extra_lines`, which leaves them out.
+      - A newer compiler in `compiler.path`, with its binutils, builds them all.
+  details:
+    - "[-/:](?P<family>avx512fp16|avxvnniint8|avxvnni|avx512amx|avx512bf16)[-_.]"
+  log:
+    - cues: {use: refusals}
+      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>-m(?P<family>avx512fp16|avxvnniint8|avxvnni|avx512bf16|avx512v(?:nni|bmi))\b)'
+      examples:
+        - log: "clang: error: unknown argument: '-mavxvnniint8'"
+          says: xnn_enable_avxvnniint8=false
+        - log: "x86_64-conda-linux-gnu-cc: error: unrecognized command line option ‘-mavxvnni’"
+          says: xnn_enable_avxvnni=false
+    - cues: {use: refusals}
+      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>-mamx-\w+)'
+      facts: {family: avx512amx}
+      example:
+        log: "gcc-10: Fehler: unbekannte Kommandozeilenoption »-mamx-int8«"
+        says: xnn_enable_avx512amx=
+    - cues: {use: refusals}
+      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>-mgfni)'
+      facts: {family: avx512vnnigfni}
+      example:
+        log: "gcc: erreur: option « -mgfni » non reconnue"
+        says: xnn_enable_avx512vnnigfni=
+    - cues: {use: refusals}
+      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>(?:-march=armv8\.2-a[\w+]*\+)?i8mm)'
+      facts: {family: arm_i8mm}
+      example:
+        log: "cc1: error: invalid feature modifier 'i8mm' in '-march=armv8.2-a+i8mm'"
+        says: arm_i8mm=
+    - cues: {use: refusals}
+      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>(?:-march=armv8\.2-a[\w+]*\+)?bf16)'
+      facts: {family: arm_bf16}
+      example:
+        log: "cc1: error: unknown value '-march=armv8.2-a+bf16'"
+        says: arm_bf16=
+    - cues: {use: refusals}
+      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>(?:-march=armv8\.2-a[\w+]*\+)?dotprod)'
+      facts: {family: arm_dotprod}
+      examples:
+        - log: "Error: unknown architectural extension `dotprod'"
+          says: xnn_enable_arm_dotprod=
+        - log: "cc1: error: invalid feature modifier in '-march=armv8.2-a+dotprod'"
+          says: arm_dotprod=
+    - cues: {use: refusals}
+      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>-march=armv8\.2-a\+sve\+sve2[\w+]*)'
+      facts: {family: arm_sme}
+      example:
+        log: "cc1: error: invalid feature modifier 'sme' in '-march=armv8.2-a+sve+sve2+sme'"
+        says: arm_sme=
+    - cues: {use: refusals}
+      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>(?:-march=)?armv8\.2-a[\w+]*)'
+      near: [XNNPACK/, xnnpack/, xnnpack-, -minmax]
+      example:
+        log: "XNNPACK/src/a.c:1:0: error: unknown value 'armv8.2-a+fp16' for -march"
+        says: armv8.2-a+fp16
+    - cues: ["Error: no such instruction", "Error: unsupported instruction"]
+      pattern: instruction:? \W{0,2}(?P<flag>\w+)
+      near: [XNNPACK/, xnnpack/, xnnpack-, -minmax]
+      example:
+        log: |-
+          ERROR: external/XNNPACK/BUILD:1:1: Compiling src/gen/avxvnni.c failed: (Exit 1)
+          /tmp/cc.s:51: Error: unsupported instruction `vpdpbusd'
+        says: xnn_enable_avxvnni=
+    - cues: ["Error: no such instruction", "Error: unsupported instruction"]
+      pattern: (?P<flag>vpdpb[su]{2}d)
+      example:
+        log: "/tmp/cc.s:9: Error: no such instruction: `vpdpbssd %ymm1'"
+        says: vpdpbssd
+    - pattern: '(?i)xnnpack/\S*(?P<family>avx512fp16|avxvnniint8|avxvnni|avx512amx)[\w.-]*:\d.*error:'
+      example:
+        log: "external/XNNPACK/src/a-avx512fp16.c:3:1: error: unknown type name '__m512h'"
+        says: xnn_enable_avx512fp16
+
+- code: missing-cstdint-include
+  summary: The sources rely on an older standard library.
+  headline: "{type} is undeclared: the sources rely on an older standard library"
+  explanation: They use fixed-width integers without including <cstdint>, which newer standard
+    libraries no longer include along with other headers.
+  source: rocm-arch/tensorflow-rocm#63
+  cure:
+    advice:
+      - line: build --cxxopt=-include --cxxopt=cstdint --host_cxxopt=-include --host_cxxopt=cstdint
+        when: {system: [linux, macos]}
+      - text: On Linux this began with the headers of GCC 13, which Clang uses too. You can also set
+          `compiler.path` to GCC 12 or older.
+        when: {system: linux}
+      - A later release may have the missing line, or you can add it to that file.
+  log:
+    - cues: [not declared, not been declared, does not name a type, not a member of, is undefined]
+      pattern: (?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)\W{0,2} (?:was not|has not|does not|in namespace|is undefined|is not a member of \W{0,2}std\b)
+      examples:
+        - log: "a.h:1:1: error: 'uint8_t' does not name a type"
+          says: uint8_t
+        - log: "a.h:1:1: error: 'uintptr_t' in namespace 'std' does not name a type"
+          says: uintptr_t
+        - log: "a.h:1:1: error: ‘int64_t’ is not a member of ‘std’"
+          says: int64_t
+    - cues: [unknown type name, no type named, no member, undeclared identifier]
+      pattern: ^(?!\S+\.c:).*(?:named?|member|identifier) \W{0,2}(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)
+      examples:
+        - log: 'a.cu(2): error: namespace "std" has no member "uint64_t"'
+          says: uint64_t
+        - log: "a.h:1:1: error: unknown type name 'uint16_t'"
+          says: uint16_t
+        - log: "a.h:1:1: error: use of undeclared identifier 'uint32_t'"
+          says: uint32_t
+    - cues: ["Fehler:", erreur, ошибка, 错误, 錯誤, エラー]
+      pattern: (?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)
+      near: ["#include <cstdint>", 尚未声明, nicht de, pas été déclaré]
+      example:
+        log: |-
+          a.h:1:1: Fehler: »uint8_t« bezeichnet keinen Typ
+          a.h:1:1: Anmerkung: »uint8_t« ist in »<cstdint>«; »#include <cstdint>« vergessen?
+        says: uint8_t
+    - cues: "#include <cstdint>"
+      pattern: "note: .*?(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)"
+      near: "error:"
+      in_warning: true
+      example:
+        log: |-
+          a.h:7:1: error: expected ')'
+          a.h:2:1: note: 'uint8_t' is in '<cstdint>'; add '#include <cstdint>'
+        says: uint8_t
+
+- code: gcc-given-clang-flags
+  summary: GCC is given options that are meant for Clang or nvcc.
+  headline: GCC is given {flag}, which is meant for Clang or nvcc
+  explanation: The chosen compiler and the toolchain's settings disagree, so the build takes GCC for
+    Clang, or sends CUDA sources straight to it.
+  source: tensorflow/tensorflow#78846
+  replaces: [compiler-flag-rejected]
+  cure:
+    advice:
+      - text: >-
+          {cuda_flag} is for CUDA code. From 2.18, `--fix cuda-toolchain` sends that code to nvcc's
+          wrapper instead.
+        when: {tensorflow: ">=2.18"}
+        settings: {fixes+: [cuda-toolchain]}
+      - Set `compiler.path` to the tested Clang, and for a CUDA build set `cuda.clang` to true.
+      - use: flag-origin
+  details:
+    - \A.*?(?P<cuda_flag>--cuda-[a-z-]+|-Xcuda-\w+|-nvcc_options)
+  log:
+    - cues: {use: refusals}
+      pattern: '\b(?:gcc|g\+\+|cc1\w*|cc|c\+\+)(?:-[\w.]+)?(?:\.exe)?: .{0,90}?[''`\"\u2018«»“„]\s?(?P<flag>(?:--(?:no-)?cuda-|--offload-|-Xcuda-|-Xclang|-f(?:no-)?cuda-|-nvcc_options|-Qunused-arguments|-fcolor-diagnostics|-Wthread-safety|-Wself-assign|-Wgnu-|-stdlib=libc\+\+|--target=|-mllvm|-W[\w=-]*(?:unused-command-line-argument|unknown-cuda-version)|-ferror-limit|-fobjc-arc)[\w=+./-]*)'
+      examples:
+        - log: "gcc: error: unrecognized command line option '-Qunused-arguments'"
+          says: -Qunused-arguments
+        - log: "g++-12: error: unrecognized command-line option '--cuda-path=x/y'"
+          says: --cuda-path=x/y
+    - cues: language cuda not recognized
+      example:
+        log: "gcc: error: language cuda not recognized"
+        says: cuda.clang
+
+- code: cxx-flag-on-c-file
+  summary: A flag that is only for C++ reaches a C file.
+  headline: "{flag} is only for C++, but reaches a C file"
+  explanation: Bazel gives --copt to both languages, and that is where `cpu.opt_flags` go.
+  source: {use: unrecorded}
+  replaces: [compiler-too-old, compiler-flag-rejected]
+  cure:
+    advice:
+      - Give it with --cxxopt instead. For a -std flag in `cpu.opt_flags`, `--fix opt-flag-places`
+        does that.
+      - "{flag} comes from {flag_source}."
+      - >-
+        {foreign_flag} is not among the configured options. Unless it is on your command line, one
+        of the tree's own files or toolchains adds it, and expects another compiler.
+  log:
+    - cues: not allowed with
+      pattern: '''(?P<flag>-std=[\w+]+)'' not allowed with ''(?:Objective-)?C'''
+      example:
+        log: "error: invalid argument '-std=c++20' not allowed with 'C'"
+        says: --cxxopt
+    - cues: but not for C
+      pattern: 'error: .*?\W(?P<flag>-[\w=+-]+)\W is valid for C\+\+'
+      example:
+        log: "cc1: error: command-line option '-fno-rtti' is valid for C++/ObjC++ but not for C [-Werror]"
+        says: -fno-rtti
+
+- code: compiler-too-old
+  summary: The compiler lacks the C++ standard that the tree uses.
+  headline: "the compiler lacks the C++ standard that the tree uses: it rejects {flag}"
+  explanation: Each release is compiled as one C++ standard, and needs a compiler and a standard
+    library that implement it.
+  source: {use: unrecorded}
+  replaces: [compiler-flag-rejected]
+  cure:
+    advice:
+      - use: tested-compiler
+  log:
+    - cues: {use: refusals}
+      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>-std=(?:c|gnu)\+\+\w+)'
+      example:
+        log: "gcc: error: unrecognized command line option '-std=c++17'"
+        says: -std=c++17
+    - cues: "fatal error:"
+      pattern: "error: (?:optional|variant|string_view|any|filesystem): No such"
+      example:
+        log: "a.h:1:1: fatal error: string_view: No such file or directory"
+        says: compiler.path
+
+- code: compiler-flag-rejected
+  summary: The compiler rejects one of the build's flags.
+  headline: the compiler rejects {flag}
+  explanation: The flag is misspelt, newer than this compiler, or meant for another compiler or
+    architecture.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - use: flag-origin
+      - The compiler took {bare_word} for a file, because a flag must start with a dash.
+      - text: >-
+          `tfcfg explain` shows whether an rc file adds it. If you did, correct it, or let
+          `cpu.target` choose the processor's flags.
+        unless: [flag_setting, flag_source, foreign_flag]
+      - text: >-
+          TensorFlow {release} was tested with {tested_compiler}: name that compiler in
+          `compiler.path`.
+        when: {system: linux}
+        unless: bare_word
+      - text: TensorFlow {release} was tested with {tested_compiler}.
+        when: {system: windows}
+        unless: bare_word
+      - text: Use the compiler that the release was tested with, which `tfcfg doctor` names.
+          `compiler.path` selects it.
+        unless: [tested_compiler, bare_word]
+      - text: From 2.13, the Linux builds are tested with Clang alone, so code that GCC rejects
+          often compiles with Clang.
+        when: {tensorflow: ">=2.13", system: linux, compiler: gcc}
+        unless: [tested_compiler, bare_word]
+  log:
+    - cues: ["error: bad value", unknown target CPU]
+      pattern: (?:value|CPU) \W{0,2}(?P<flag>[\w.+-]+)
+      example:
+        log: "cc1plus: error: bad value ('znver9') for '-march=' switch"
+        says: znver9
+    - cues: {use: refusals}
+      pattern: '\b(?:gcc|g\+\+|cc1\w*|cc|c\+\+|clang|clang\+\+|clang-cl)(?:-[\w.]+)?(?:\.exe)?: .{0,90}?[''`\"\u2018«»“„]\s?(?P<flag>-[\w=+.,-]+)'
+      example:
+        log: "gcc: error: unrecognized command-line option '-mavx3'; did you mean '-mavx2'?"
+        says: -mavx3
+    - pattern: 'error: no such file or directory: ''(?P<flag>(?P<bare_word>[\w=+-]+|/\w+:[\w+]+))'''
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          clang: error: no such file or directory: 'march=native'
+        says: start with a dash
+    - pattern: '(?:gcc|g\+\+|cc1\w*|cc|c\+\+)\S*: error: (?P<flag>(?P<bare_word>[\w=+-]+|/\w+:[\w+]+)): (?:linker input file not|No such file)'
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          gcc: error: /arch:AVX2: No such file or directory
+        says: /arch:AVX2
+    - pattern: 'error: no such file or directory: ''(?P<flag>/d2\w+)'''
+      example:
+        log: "clang.exe: error: no such file or directory: '/d2Reduced'"
+        says: /d2Reduced
+    - pattern: "(?:D8021|D8016|nvcc fatal +: Unknown option).*?'(?P<flag>[^']+)'"
+      example:
+        log: "cl : Command line error D8021 : invalid numeric argument '/Wno-sign-compare'"
+        says: /Wno-sign-compare
+    - pattern: 'error: (?:unknown|unrecognized|unsupported|invalid) (?:warning |command.line )?(?:option|argument):? [''`\"\u2018«»“„]\s?(?P<flag>-[\w=+.,-]+)'
+      phases: compile
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          error: unknown warning option '-Wnew' [-Werror,-Wunknown-warning-option]
+        says: -Wnew
+
+- code: clang-missing-libstdcxx
+  summary: The compiler cannot find its C++ standard library.
+  headline: "Clang cannot find its C++ standard library: there is no <{header}>"
+  explanation: The library is installed apart from the compiler, and Clang has none of its own.
+  source: tensorflow/tensorflow#62459
+  cure:
+    advice:
+      - "It selects GCC {gcc}: install libstdc++-{gcc}-dev."
+      - text: On Linux, Clang takes that of the newest GCC, which `clang -v` shows, even if that GCC
+          came without it. The package is libstdc++-N-dev on Debian and Ubuntu, and libstdc++-devel
+          on Red Hat.
+        when: {system: linux}
+      - text: On macOS, reinstall Xcode's command line tools, and check SDKROOT.
+        when: {system: macos}
+      - text: On Windows, install Visual Studio's C++ tools, and point BAZEL_VC at them.
+        when: {system: windows}
+  details:
+    - 'Selected GCC installation: \S*/(?P<gcc>\d+)'
+  log:
+    - cues: file not found
+      pattern: 'error: [''\"<](?!(?:barrier|bit|charconv|compare|concepts|coroutine|execution|expected|filesystem|format|latch|memory_resource|numbers|print|ranges|semaphore|source_location|span|stop_token)\b)(?P<header>[a-z_][a-z_0-9]+|cxxabi\.h|bits/c\+\+config\.h)[''\">] file'
+      example:
+        log: |-
+          Selected GCC installation: /usr/lib/gcc/x86_64-linux-gnu/14
+          config.h:5:10: fatal error: 'cstddef' file not found
+        says: libstdc++-14-dev
+    - cues: [cannot find -lstdc++, unable to find library -lstdc++]
+      example:
+        log: "/usr/bin/ld: cannot find -lstdc++: No such file or directory"
+        says: libstdc++-N-dev
+
+- code: assembler-too-old
+  summary: The assembler lacks instructions that the compiler emits.
+  headline: the assembler does not know {instruction}, which the compiler emits
+  explanation: GCC hands its output to the `as` of binutils, and this one is older than GCC.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Install newer binutils, set `compiler.path` to Clang, which has its own assembler, or choose
+        an older CPU in `cpu.target`.
+  log:
+    - cues: ["Error: no such instruction", "Error: unsupported instruction"]
+      pattern: instruction:? \W{0,2}(?P<instruction>\w+)
+      example:
+        log: "/tmp/cc.s:7: Error: no such instruction: `vfmadd231ps %ymm1'"
+        says: vfmadd231ps
+    - cues: unrecognized option
+      pattern: '\bas: unrecognized option \W--gdwarf'
+      example:
+        log: "/usr/bin/as: unrecognized option '--gdwarf-5'"
+        says: binutils
+
+- code: linker-missing
+  summary: The compiler cannot run the linker that the build asks for.
+  headline: the compiler cannot run the {linker} linker, which the build asks for
+  explanation: The tree's configs choose a linker with -fuse-ld, and it is a separate package.
+  source: {use: unrecorded}
+  replaces: [compiler-flag-rejected]
+  cure:
+    advice:
+      - "Install it beside the compiler: lld comes as lld, and gold with binutils."
+  details:
+    - -fuse-ld=(?P<linker>\w+)
+  log:
+    - cues: invalid linker name in argument
+      example:
+        log: "clang: error: invalid linker name in argument '-fuse-ld=lld'"
+        says: the lld linker
+    - cues: "collect2: fatal error: cannot find"
+      example:
+        log: "collect2: fatal error: cannot find 'ld'"
+        says: binutils
+    - cues: {use: refusals}
+      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>-fuse-ld=\w+)'
+      example:
+        log: "gcc: error: unrecognized command line option '-fuse-ld=lld'"
+        says: the lld linker
+
+- code: undeclared-inclusion
+  summary: The compiler's headers are not where Bazel recorded them.
+  headline: the compiler reads {header}, outside the directories that Bazel recorded for it
+  explanation: Bazel notes the compiler's include directories once. They stop matching when the
+    compiler is wrapped, reached through a link, moved or upgraded.
+  source: tensorflow/tensorflow#10665
+  cure:
+    advice:
+      - Set `compiler.path` to the compiler's real path, not to ccache or a link, then run `tfcfg
+        write` and `bazel clean --expunge`.
+      - If the files listed are the project's own, that rule's `deps` lack them instead.
+  details:
+    - \s\s'(?P<header>(?:[A-Za-z]:)?/[\w/.+-]+)'
+  log:
+    - cues: [undeclared inclusion(s) in rule, absolute path inclusion(s) found in rule]
+      example:
+        log: |-
+          ERROR: BUILD:1:1: Compiling a.c failed: absolute path inclusion(s) found in rule '//:a':
+            '/opt/llvm/include/stddef.h'
+        says: /opt/llvm/include/stddef.h
+    - cues: missing dependency declarations for the following files
+      example:
+        log: this rule is missing dependency declarations for the following files
+        says: --expunge
+
+- code: libstdcxx-too-old
+  summary: The libstdc++ that is loaded is older than the code needs.
+  headline: the libstdc++ that is loaded lacks {symbols}, which the code was built against
+  explanation: The compiler is newer than the system's or Conda's libstdc++, and Bazel runs its
+    tools without LD_LIBRARY_PATH.
+  source: tensorflow/tensorflow#40860
+  replaces: [import-from-source-tree]
+  cure:
+    advice:
+      - >-
+        For the build, link it statically: add `build --repo_env=BAZEL_LINKLIBS=-l%:libstdc++.a:-lm`
+        to `extra_lines`.
+      - For an import, update the libstdc++ that the line names (libstdcxx-ng in Conda).
+  log:
+    - cues: [": version", ", version"]
+      pattern: version \W{0,2}(?P<symbols>(?:GLIBCXX|CXXABI)_[\d.]*\d)
+      examples:
+        - log: "ImportError: a.so: symbol f, version GLIBCXX_3.4.21 not defined in file"
+          says: 3.4.21
+        - log: "ImportError: /conda/lib/libstdc++.so.6: version `CXXABI_1.3.9' not found"
+          says: CXXABI_1.3.9
+    - cues: undefined reference to
+      pattern: '[^@]@(?P<symbols>(?:GLIBCXX|CXXABI)_[\d.]*\d)'
+      example:
+        log: "a.so: undefined reference to `std::f()@GLIBCXX_3.4.26'"
+        says: GLIBCXX_3.4.26
+
+- code: clang-layering-check
+  summary: Bazel's check of Clang's module maps stops the build.
+  explanation: With Clang, some dependencies ask Bazel to check their includes against module maps.
+    The check fails outside a sandbox, and for a rule that lacks a direct dependency.
+  source: [tensorflow/tensorflow#60420, tensorflow/tensorflow#57872]
+  replaces: [undeclared-inclusion]
+  cure:
+    advice:
+      - line: build --features=-layering_check
+      - From Bazel 7, the build's own tools need --host_features=-layering_check as well.
+  log:
+    - cues: .cppmap'
+      pattern: '''\S+\.cppmap''$'
+      near: missing dependency declarations
+      example:
+        log: |-
+          ERROR: BUILD:1:1: undeclared inclusion(s) in rule '//:a':
+          this rule is missing dependency declarations for the following files included by 'a.cc':
+            'bazel-out/b.cppmap'
+        says: -layering_check
+    - cues: does not depend on a module exporting
+      example:
+        log: "a.cc:1:1: error: module //:a does not depend on a module exporting 'b.h'"
+        says: -layering_check
+
+- code: include-path-outside-build
+  summary: Bazel refuses an absolute include path.
+  headline: Bazel refuses the include path {folder}
+  explanation: An -I or -isystem option may name only the build's own folders and those that the
+    compiler searches by itself.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Take that option out. Set CPATH to the folder in both `bazel.repo_env` and
+        `bazel.action_env` instead, so that Bazel counts it among the compiler's own.
+  log:
+    - cues: outside of the execution root
+      pattern: include path '(?P<folder>[^']+)'
+      example:
+        log: "ERROR: BUILD:1:1: The include path '/opt/include' references a path outside of the execution root."
+        says: /opt/include

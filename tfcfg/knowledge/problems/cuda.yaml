@@ -1,0 +1,334 @@
+# CUDA
+
+- code: hermetic-cuda-version-unsupported
+  summary: The tree cannot download that CUDA or cuDNN version.
+  headline: the tree cannot download {component} {version}
+  explanation: Bazel looks the version up as text in a table of downloads, so 12.9 does not find
+    12.9.1.
+  source: JuliaPackaging/Yggdrasil#10292
+  cure:
+    advice:
+      - Set `{setting}` to one of {supported}.
+      - Or use an installed copy, through `cuda.path` or `cuda.cudnn_path`.
+  details:
+    - versions are\s+\[(?P<supported>[\d\"., ]+)\]
+    - JSON URL for \w+ version=(?P<version>[\w.]*\w)
+  log:
+    - cues: supported CUDA versions are
+      facts: {component: CUDA, setting: cuda.version}
+      example:
+        log: 'Error in fail: The supported CUDA versions are ["12.5.1"]. Or add JSON URL for CUDA version=12.5.'
+        says: '`cuda.version` to one of "12.5.1"'
+    - cues: supported CUDNN versions are
+      facts: {component: cuDNN, setting: cuda.cudnn_version}
+      example:
+        log: 'Error in fail: The supported CUDNN versions are ["9.3.0"].'
+        says: "`cuda.cudnn_version` to one"
+    - cues: Please provide a supported version in
+      pattern: HERMETIC_(?P<component>[A-Z]+)_VERSION
+      example:
+        log: Please provide a supported version in HERMETIC_NVSHMEM_VERSION
+        says: cuda.path
+
+- code: cuda-wheel-config-missing
+  summary: A CUDA wheel needs --config=cuda_wheel.
+  explanation: From 2.18 the wheel must not link the CUDA libraries, and ./configure does not add
+    the config that leaves them out.
+  source: tensorflow/tensorflow#86405
+  cure:
+    advice:
+      - Add --config=cuda_wheel after --config=cuda; `tfcfg write` prints the whole command.
+  log:
+    - cues: [be built with CUDA dependencies, Please provide `--config=cuda_wheel`]
+      example:
+        log: Please provide `--config=cuda_wheel` for bazel build command.
+        says: cuda_wheel
+    - cues: cannot open shared object
+      pattern: 'ImportError: libnvrtc-builtins\.so'
+      example:
+        log: "ImportError: libnvrtc-builtins.so.12.5: cannot open shared object file"
+        says: cuda_wheel
+
+- code: unsupported-gpu-architecture
+  summary: The CUDA compiler does not know a capability.
+  headline: the CUDA compiler does not know the capability {capability}
+  explanation: Each CUDA toolkit, and each Clang, knows only the GPUs of its time, and toolkits drop
+    old ones.
+  source: wutzebaer/tensorflow-5090#4
+  cure:
+    advice:
+      - Write {misspelt} in a form such as 8.6, sm_86 or compute_86.
+      - The versions of CUDA that know it are {toolkits}.
+      - Take {capability} out of `cuda.capabilities`, or move to a toolkit and compiler that know
+        it.
+      - If you did not choose it, `--fix supported-capabilities` trims the tree's defaults.
+      - A newer GPU can run the PTX of an older compute_NN in `cuda.capabilities`.
+  log:
+    - cues: [gpu architecture, GPU architecture]
+      pattern: '[Uu]nsupported .{0,9} architecture:? \W{0,2}(?P<capability>(?:sm|compute)_\w*)'
+      examples:
+        - log: "nvcc fatal   : Unsupported gpu architecture 'compute_30'"
+          says: compute_30
+        - log: "nvcc fatal   : Unsupported gpu architecture 'compute_120'"
+          says: 12.8 and later
+    - cues: is not defined for option
+      pattern: (?P<capability>(?:sm|compute)_\w*).*gpu-
+      example:
+        log: "ptxas fatal   : Value 'sm_89' is not defined for option 'gpu-name'"
+        says: sm_89
+    - cues: [Unsupported .target, Unknown arch name]
+      pattern: (?P<capability>(?:sm|compute)_\w*)
+      example:
+        log: "ptxas a.ptx, line 6; fatal : Unsupported .target 'sm_120'"
+        says: sm_120
+    - cues: "Invalid compute capability:"
+      pattern: 'capability: (?P<capability>(?P<misspelt>[\w.]+))'
+      example:
+        log: "Cuda Configuration Error: Invalid compute capability: 86"
+        says: sm_86
+    - cues: GPU arch
+      pattern: arch (?P<capability>(?:sm|compute)_\w*) (?:is supported by|requires) CUDA
+      example:
+        log: "clang: error: GPU arch sm_35 is supported by CUDA versions between 7.0 and 11.8"
+        says: sm_35
+
+- code: cuda-host-compiler-too-new
+  summary: The host compiler is too new for this nvcc.
+  headline: the host compiler is too new for this nvcc, which accepts {compiler} up to {newest}
+  explanation: Each CUDA toolkit refuses compilers that came out after it.
+  source: FloopCZ/tensorflow_cc#47
+  cure:
+    advice:
+      - Set `compiler.path` to {compiler} {newest} or older.
+      - A newer toolkit in `cuda.version` accepts newer compilers.
+      - text: With `cuda.clang` set to true, nvcc's limits do not apply.
+        when: {system: [linux, macos]}
+  details:
+    - gcc versions later than (?P<newest>[\d.]*\d)
+  log:
+    - cues: GNU version
+      pattern: "[Uu]nsupported GNU"
+      facts: {compiler: GCC}
+      in_warning: true
+      example:
+        log: "host_config.h:1:2: error: #error -- unsupported GNU version! gcc versions later than 12 are not supported!"
+        says: GCC 12 or older
+    - cues:
+        - unsupported clang version!
+        - unsupported Microsoft Visual Studio version!
+        - cannot find a supported version of
+      example:
+        log: "host_config.h(1): fatal error C1189: #error: -- unsupported Microsoft Visual Studio version!"
+        says: cuda.version
+    - cues: of the host compiler
+      pattern: nvcc fatal.*is not supported
+      example:
+        log: "nvcc fatal : The version ('9') of the host compiler ('clang') is not supported"
+        says: cuda.
+
+- code: cuda-component-not-found
+  summary: A part of the CUDA installation is not found.
+  headline: "{component} is not found in the CUDA installation"
+  explanation: It is missing, lies outside the directories that are searched, or has another version
+    than the one asked for.
+  source: tensorflow/tensorflow#53621
+  replaces: [configure-prompt-exhausted]
+  cure:
+    advice:
+      - Version {version} was asked for.
+      - text: >-
+          {tensorrt_file} belongs to TensorRT, which --config=cuda_clang turns on in 2.15 even if
+          you did not ask for it. To build without it, pass `--fix no-tensorrt` and leave
+          `cuda.tensorrt` off. To build with it, set `cuda.tensorrt_path`.
+        settings: {fixes+: [no-tensorrt]}
+      - text: Up to 2.17, list the base directories of CUDA and cuDNN in `cuda.search_paths`, and
+          set `cuda.version` and `cuda.cudnn_version` to what is installed.
+        when: {tensorflow: <=2.17}
+        unless: tensorrt_file
+      - text: From 2.18, Bazel downloads CUDA if --config=cuda is on. `cuda.path` and
+          `cuda.cudnn_path` replace the download, and must hold include and lib folders.
+        when: {tensorflow: ">=2.18"}
+        unless: tensorrt_file
+  details:
+    - matching version '(?P<version>[\d.]+)'
+    - \A.*?(?P<tensorrt_file>NvInfer\w*\.h|libnvinfer\w*)
+  log:
+    - cues: Could not find any
+      pattern: any (?P<component>[\w.*+-]+).{0,80} (?:matching version|in any subdirectory)
+      unless: Configuration finished
+      examples:
+        - log: "Could not find any cublas_api.h matching version '10' in any subdirectory:"
+          says: cublas_api.h
+        - log: "Could not find any NvInferVersion.h matching version '' in any subdirectory:"
+          says: --fix no-tensorrt
+    - cues: Invalid path to
+      pattern: to (?P<component>(?:CUDA|cuDNN|NCCL)[ \d.]{0,8} toolkit)
+      unless: [Configuration finished, times in a row]
+      example:
+        log: "Invalid path to cuDNN 7 toolkit. None of the following files can be found:"
+        says: cuDNN 7
+    - cues: Inconsistent CUDA toolkit path
+      unless: Configuration finished
+      example:
+        log: "Inconsistent CUDA toolkit path: /opt vs /opt/lib"
+        says: cuda.search_paths
+    - cues: Cannot find line containing
+      pattern: (?P<component>CUDNN_[A-Z]+)
+      example:
+        log: Cannot find line containing '#define CUDNN_MAJOR' in /opt/cudnn.h
+        says: CUDNN_MAJOR
+    - cues: ["error: cannot find CUDA installation", "error: cannot find libdevice"]
+      example:
+        log: "clang: error: cannot find libdevice for sm_70"
+        says: cuda.search_paths
+    - cues: Cannot find
+      pattern: find (?:\w+ library )?(?P<component>(?:lib)?(?:cu(?:da|dnn|blas|fft|rand|solver|sparse|pti)|nv(?:cuda|infer|rtc)|nccl)\w*\.(?:h|so|lib|a|[\d.]*dylib)(?:\.\d+)*\b|nvcc|libdevice|cuda toolkit|cudnn install)
+      example:
+        log: "Cuda Configuration Error: Cannot find cuda library libcudnn.so.6"
+        says: libcudnn.so.6
+    - cues: ["No library found under:", "libraries match their SONAME:"]
+      pattern: /(?P<component>(?:lib)?(?:cu(?:da|dnn|blas|fft|rand|solver|sparse|pti)|nv(?:cuda|infer|rtc)|nccl)\w*\.(?:h|so|lib|a|[\d.]*dylib)(?:\.\d+)*\b)
+      examples:
+        - log: "No library found under: C:/Program Files/CUDA/cudart.lib"
+          says: cudart.lib
+        - log: "No library found under: /opt/cuda/lib64/libcublas.so.11.0"
+          says: libcublas.so.11.0
+    - cues: "fatal error:"
+      pattern: 'error: ''?[\w/]*?(?P<component>(?:cuda|cuda_runtime|cudnn|cudnn_version|cupti|nccl|NvInfer)\.h)(?:: No such|'' file not)'
+      examples:
+        - log: "a.h:1:1: fatal error: NvInfer.h: No such file or directory"
+          says: NvInfer.h
+        - log: "a.h:1:1: fatal error: gpus/cudnn/cudnn.h: No such file"
+          says: cudnn.h
+    - cues: version detected from
+      pattern: (?P<component>CUDA|cuDNN) version detected.*does not match
+      example:
+        log: cuDNN version detected from cudnn.h (7.1) does not match TF_CUDNN_VERSION (6)
+        says: cuDNN
+
+- code: cuda-dll-missing
+  summary: A CUDA library is not found when TensorFlow is imported.
+  headline: "{library} is not found when TensorFlow is imported"
+  explanation: A GPU build loads the very CUDA and cuDNN versions that it was built for, by file
+    name.
+  source: {use: unrecorded}
+  replaces: [import-from-source-tree]
+  cure:
+    advice:
+      - Install the version that has {library}, and put its folder on PATH (LD_LIBRARY_PATH on
+        Linux).
+      - Or build for what is installed, with `cuda.version` and `cuda.cudnn_version`.
+      - text: The CMake build of 1.4 asks for cuDNN 6 whatever is installed.
+        when: {tensorflow: "1.4", system: windows}
+  log:
+    - cues: [Could not find, Could not locate, Could not load library]
+      pattern: \b(?P<library>(?:cu(?:da|dnn|blas|fft|rand|solver|sparse|pti)|nv(?:cuda|infer|rtc)|nccl)\w*\.dll)
+      example:
+        log: "ImportError: Could not find 'cudart64_90.dll'."
+        says: cudart64_90.dll
+    - cues: [cannot open shared object, "ImportError:"]
+      pattern: '(?:Import|OS|NotFound)Error: (?P<library>(?:lib)?(?:cu(?:da|dnn|blas|fft|rand|solver|sparse|pti)|nv(?:cuda|infer|rtc)|nccl)\w*\.(?:h|so|lib|a|[\d.]*dylib)(?:\.\d+)*\b):'
+      example:
+        log: "ImportError: libcublas.so.9.0: cannot open shared object file"
+        says: libcublas.so.9.0
+    - cues: Could not load dynamic library
+      pattern: '''(?P<library>(?:cu(?:da|dnn|blas|fft|rand|solver|sparse|pti)|nv(?:cuda|infer|rtc)|nccl)\w*\.dll)'
+      near: "ImportError: DLL"
+      in_warning: true
+      example:
+        log: |-
+          Could not load dynamic library 'cudnn64_8.dll'
+          ImportError: DLL load failed
+        says: cudnn64_8.dll
+    - cues: "Library not loaded:"
+      pattern: '@rpath/(?P<library>lib(?:cu(?:da|dnn|blas|fft|rand|solver|sparse|pti)|nv(?:cuda|infer|rtc)|nccl)[\w.]*)'
+      example:
+        log: "ImportError: dlopen(a.so): Library not loaded: @rpath/libcudart.8.0.dylib"
+        says: libcudart.8
+
+- code: clang-given-nvcc-flags
+  summary: Clang is given options that are meant for nvcc.
+  explanation: Only the wrapper around nvcc understands -nvcc_options. The tree wrote its options
+    for nvcc, and then selected a toolchain that runs Clang directly.
+  source: {use: unrecorded}
+  replaces: [compiler-flag-rejected]
+  cure:
+    advice:
+      - text: From 2.18, `--fix cuda-toolchain` makes the toolchain run nvcc.
+        when: {tensorflow: ">=2.18"}
+        settings: {fixes+: [cuda-toolchain]}
+      - text: With `cuda.clang` set to true, the tree writes its options for Clang.
+        settings: {cuda.clang: "true"}
+  log:
+    - cues: unknown argument
+      pattern: argument:? '-nvcc_options
+      example:
+        log: "clang: error: unknown argument: '-nvcc_options=ftz=true'"
+        says: cuda.clang
+
+- code: cuda-too-new-for-clang
+  summary: This Clang cannot compile with this CUDA toolkit.
+  explanation: Clang's own CUDA headers reach into the toolkit's, so each Clang works only with the
+    toolkits of its time. Clang 21 still needs a file that is gone from CUDA 13.
+  source: [bazel-contrib/rules_cuda#480, a run of Clang 18 with CUDA 13]
+  cure:
+    advice:
+      - text: Set `cuda.clang` to false, so that nvcc compiles the CUDA code.
+        settings: {cuda.clang: "false"}
+      - Or use a newer Clang, or an older toolkit in `cuda.version`, such as a CUDA 12.
+  log:
+    - cues: file not found
+      pattern: texture_fetch_functions\.h
+      example:
+        log: "wrapper.h:3:1: fatal error: 'texture_fetch_functions.h' file not found"
+        says: CUDA 12
+    - cues: fatbinary fatal
+      pattern: Unknown option '-+image
+      example:
+        log: "fatbinary fatal   : Unknown option '-image'"
+        says: newer Clang
+    - pattern: '__clang_cuda_\w+\.h:\d+:\d+: (?:fatal )?error'
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          /llvm/__clang_cuda_texture_intrinsics.h:6:1: error: no template named 'texture'
+        says: nvcc
+
+- code: nvcc-rejects-system-header
+  summary: A header of the host compiler is beyond nvcc.
+  headline: nvcc cannot read {header}, which belongs to the host compiler or the C library
+  explanation: nvcc parses those headers itself, and does not know Arm's vector types or built-in
+    functions that are newer than the toolkit.
+  source: [tensorflow/tensorflow#58381, abseil/abseil-cpp#1665]
+  cure:
+    advice:
+      - Set `cuda.clang` to true, so that Clang compiles the CUDA code without nvcc.
+      - Otherwise bring the two closer in age, through `cuda.version` or `compiler.path`.
+  log:
+    - pattern: \b(?P<header>arm_\w+\.h|\w+intrin\.h|math-vector\.h|floatn[\w-]*\.h|mathcalls\.h)\(\d+\):\s+error
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          /usr/include/arm_neon.h(40): error: identifier "__Int8x8_t" is undefined
+        says: arm_neon.h
+    - pattern: identifier "(?:__Int8x8_t|__builtin_(?:ia32|aarch64|neon)_\w+|_Float32)" is undef
+      example:
+        log: 'error: identifier "_Float32" is undefined'
+        says: cuda.clang
+
+- code: gpu-not-configured
+  summary: The build asks for a GPU platform that is not configured.
+  headline: the build asks for --config={platform}, but the tree is not configured for it
+  explanation: The config selects the toolchain, but the variables that set that toolchain up do not
+    reach the repository rules.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: Set `{platform}.enabled` to true and run `tfcfg write`, or leave the config out.
+        settings: {"{platform}.enabled": "true"}
+  log:
+    - cues: but TensorFlow is not configured
+      pattern: --config=(?P<platform>cuda|rocm|sycl)
+      example:
+        log: "ERROR: Building with --config=rocm but TensorFlow is not configured"
+        says: "`rocm.enabled`"

@@ -1,0 +1,156 @@
+# Dependencies and downloads
+
+- code: system-library-mismatch
+  summary: The tree cannot use a library from the system.
+  headline: the tree needs a target that its BUILD file for {library} lacks
+  explanation: A library that is taken from the system gets a short stand-in BUILD file from
+    third_party/systemlibs, and those files often fall behind the rest of the tree.
+  source: [tensorflow/tensorflow#60667, tensorflow/tensorflow#50147, tensorflow/tensorflow#42591]
+  cure:
+    advice:
+      - Take {library} out of `system_libs` (TF_SYSTEM_LIBS), or add the missing target to its
+        stand-in file.
+      - text: If `system_libs` does not list it, your own workspace defines another version of that
+          repository before TensorFlow does.
+        unless: system_libs
+  log:
+    - pattern: no such target '@+(?P<library>com_google_protobuf|com_github_grpc_grpc|com_google_absl|boringssl)//
+      example:
+        log: "ERROR: BUILD:1:1: no such target '@com_google_protobuf//:any_proto'"
+        says: com_google_protobuf out
+    - pattern: 'no such package ''@+(?P<library>com_google_protobuf|com_github_grpc_grpc|com_google_absl|boringssl)//\w[^'']*'': BUILD file not found'
+      example:
+        log: "ERROR: no such package '@com_github_grpc_grpc//src/compiler': BUILD file not found"
+        says: system_libs
+    - pattern: "cannot load '@+(?P<library>com_google_protobuf|com_github_grpc_grpc|com_google_absl|boringssl)//[^']*': no such file"
+      example:
+        log: "ERROR: cannot load '@com_google_protobuf//bazel:a.bzl': no such file"
+        says: system_libs
+
+- code: system-nccl-broken
+  summary: This release cannot build with an installed NCCL.
+  explanation: In 2.15.0, third_party/nccl/system.BUILD.tpl loads a file from a package that has
+    moved.
+  source: [spack/spack#41069, third_party/nccl/system.BUILD.tpl in 2.15.0]
+  cure:
+    advice:
+      - Leave `cuda.nccl_version` (TF_NCCL_VERSION) unset, so that the bundled NCCL is built.
+      - text: Or correct the label in that file to
+          @local_tsl//tsl/platform/default:cuda_build_defs.bzl.
+        when: {tensorflow: "2.15"}
+  log:
+    - pattern: local_config_nccl.*cuda_build_defs\.bzl
+      example:
+        log: "ERROR: error loading package '@local_config_nccl//': Label '//a:cuda_build_defs.bzl' is invalid"
+        says: cuda.nccl_version
+
+- code: download-checksum-mismatch
+  summary: A download differs from its pinned checksum.
+  headline: the download for @{repository} differs from its pinned checksum
+  explanation: Either the transfer went wrong, or the server has packed the files anew.
+  source: tensorflow/addons#2802
+  replaces: [download-failed]
+  cure:
+    advice:
+      - Try again. If it persists, find a copy whose SHA-256 is {wanted}.
+      - Bazel takes such a copy from a folder of `cache.distdir`. The checksum guards against
+        tampering, so do not replace it with one that you have not verified.
+  details:
+    - but wanted (?P<wanted>[0-9a-f]{64})
+    - fetch of repository '@*(?P<repository>[\w.~+-]+)'
+  log:
+    - cues: [Checksum was, does not match expected SHA-256, does not match expected value]
+      example:
+        log: "Error downloading [https://example.org/a.zip]: Checksum was 0000000000000000000000000000000000000000000000000000000000000000 but wanted ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff"
+        says: ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
+    - cues: Checksum was
+      near:
+        - error occurred during the fetch
+        - failed to fetch
+        - ": fetching"
+        - Error download
+        - Error in download
+      in_warning: true
+      example:
+        log: |-
+          WARNING: Download failed: Checksum was 00 but wanted ff
+          ERROR: An error occurred during the fetch of repository 'icu':
+        says: "@icu"
+
+- code: download-failed
+  summary: Bazel cannot download one of the tree's dependencies.
+  headline: Bazel cannot download {url}
+  explanation: >-
+    Every mirror failed: there is no network, a proxy or certificate is in the way, or the archive
+    is gone.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Check HTTPS_PROXY and try again, or put the archive in a folder of `cache.distdir`.
+  log:
+    - cues: Error downloading [
+      pattern: downloading \[(?P<url>[\w:/.%+~@-]+)(?!.*Permission denied)
+      example:
+        log: "java.io.IOException: Error downloading [https://example.org/a.zip] to /a: Unknown host"
+        says: https://example.org/a.zip
+
+- code: downloads-disabled
+  summary: An offline build lacks one of its archives.
+  headline: this offline build lacks the archive of {repository}
+  explanation: Downloads are turned off, and the archive is in neither the repository cache nor a
+    distdir. Which archives are needed depends on the options and the target.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - On a machine with a network, run `tfcfg build --fetch` with the same settings, or Bazel with
+        --nobuild. Then copy the folder of `cache.repository` here.
+      - Or put the archive in a folder of `cache.distdir`, or turn `cache.offline` off.
+  details:
+    - (?:download|fetch of|External) repository '?@*(?P<repository>[\w.~+-]*\w)
+  log:
+    - cues: [download is disabled, fetching repositories is disabled]
+      example:
+        log: |-
+          ERROR: An error occurred during the fetch of repository 'zlib':
+             Traceback (most recent call last):
+          	File "/src/rule.bzl", line 9, column 13, in _impl
+          		fail(problem)
+          Error in download: Failed to download repository @zlib: download is disabled.
+        says: archive of zlib
+
+- code: download-not-trusted
+  summary: A download fails because its certificate is not trusted.
+  explanation: A proxy that inspects HTTPS signs with a certificate of its own. Bazel's Java has its
+    own list of trusted certificates, and so has pip.
+  source: [tensorflow/tensorflow#54899, bazelbuild/bazel#922]
+  replaces: [download-failed]
+  cure:
+    advice:
+      - Add the certificate to a Java trust store, and name that store in `bazel.startup` with
+        --host_jvm_args=-Djavax.net.ssl.trustStore=FILE.
+      - For pip, name the certificate's file in PIP_CERT.
+  log:
+    - pattern: PKIX path|SSLHandshakeException|ValidatorException|trustAnchors|CERTIFICATE_VERIFY_FAILED|SSL certificate problem
+      example:
+        log: |-
+          ERROR: An error occurred during the fetch of repository 'a':
+             Traceback (most recent call last):
+          	File "/src/rule.bzl", line 9, column 13, in _impl
+          		fail(problem)
+          Error in download: Error downloading [https://example.org/a] to /a: PKIX path building failed
+        says: trustStore
+
+- code: remote-cache-failed
+  summary: Bazel cannot use the remote cache or executor.
+  explanation: The server cannot be reached, refuses these credentials, or has lost a file. The
+    tree's rbe_ configs work only for Google's own accounts.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Check `cache.remote` and `cache.executor`, and the credentials in your own ~/.bazelrc.
+      - To build without the server, take those settings and any rbe_ config out.
+  log:
+    - pattern: Failed to query remote|Failed to init auth|Application Default Credentials|remote (?:cache|execution).*(?:UNAVAILABLE|DENIED)|CacheNotFoundException
+      example:
+        log: "ERROR: Failed to query remote execution capabilities: UNAVAILABLE"
+        says: cache.remote

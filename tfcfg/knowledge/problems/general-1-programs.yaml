@@ -1,0 +1,290 @@
+# Classes of failure: programs that cannot run
+
+- code: program-not-found
+  kind: class
+  summary: A program that the build runs is not found.
+  headline: the program {missing} is not found
+  explanation: It is not installed, or lies outside the PATH that Bazel gives to its steps, which
+    can be shorter than yours.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: Put MSYS2's usr/bin, Python and Git on PATH, and set BAZEL_SH to MSYS2's bash.exe.
+        matching: for the given pattern
+      - Install it in a standard folder, or pass your PATH on with `build --action_env=PATH` in
+        `extra_lines`.
+      - If the file exists, the interpreter on its first line is what is missing.
+      - text: Bazel downloaded that program, which needs glibc's loader in its usual place. Alpine
+          and NixOS lack that, so build in a container that has it.
+        matching: external/\S+-linux-gnu/bin/
+  log:
+    - pattern: '(?:command not found|fish: Unknown command): (?P<missing>[\w/.+-]+)'
+      example:
+        log: "zsh: command not found: ninja"
+        says: ninja is not
+    - pattern: ^Command '(?P<missing>[\w/.+-]+)' not found
+      example:
+        log: "Command 'cmake' not found, but can be installed with:"
+        says: program cmake
+    - pattern: '(?P<missing>[\w/.+-]+): (?:command not found|not found$|bad interpreter)'
+      example:
+        log: "/bin/sh: 1: cmake: not found"
+        says: cmake is not
+    - pattern: 'execvp\((?P<missing>[\w/.+-]+), [\w.]+\)\": No such'
+      examples:
+        - log: |-
+            ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 1): bash failed: error executing command
+            wrapper.cc:80: "execvp(/usr/bin/ar, ...)": No such file or directory
+          says: /usr/bin/ar
+        - log: |-
+            ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 1): bash failed: error executing command
+            wrapper.cc:80: "execvp(external/python_x86_64-unknown-linux-gnu/bin/python3, ...)": No such file or directory
+          says: Alpine
+    - pattern: (?:env:|Can't exec|Cannot run program) \W{0,2}(?P<missing>[\w/.+-]+).*No such file
+      example:
+        log: "env: 'node': No such file or directory"
+        says: node is not
+    - pattern: '''(?P<missing>[\w/.+-]+)'' is not recognized as'
+      example:
+        log: "'swig' is not recognized as an internal or external command,"
+        says: swig is not
+    - pattern: (?:Cannot|Failed to) find (?P<missing>[\w/.+-]+) (?:in PATH|binary$)
+      example:
+        log: |-
+          ERROR: An error occurred during the fetch of repository 'a':
+             Traceback (most recent call last):
+          	File "/src/rule.bzl", line 9, column 13, in _impl
+          		fail(problem)
+          Error in fail: Cannot find bash in PATH, please make sure
+        says: bash is not
+    - pattern: unable to find utility \"(?P<missing>[\w/.+-]+)
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 1): bash failed: error executing command
+          xcrun: error: unable to find utility "metal", not a developer tool or in PATH
+        says: metal is not
+    - pattern: '(?P<missing>[\w/.+-]+): cannot execute: required file not found'
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 1): bash failed: error executing command
+          /bin/bash: line 1: /opt/gen: cannot execute: required file not found
+        says: first line
+    - pattern: CreateProcessW?\(\"[^\"]*?(?P<missing>[\w/.+-]+)\".*cannot find the (?:file|path)
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 1): bash failed: error executing command
+          ERROR: CreateProcessW("C:/msys64/usr/bin/perl.exe" a.pl): The system cannot find the file specified.
+        says: perl.exe
+    - pattern: Could not find files for the given pattern
+      example:
+        log: |-
+          ERROR: An error occurred during the fetch of repository 'a':
+             Traceback (most recent call last):
+          	File "/src/rule.bzl", line 9, column 13, in _impl
+          		fail(problem)
+          Error in fail: INFO: Could not find files for the given pattern(s).
+        says: BAZEL_SH
+    - pattern: 'sh: (?:line )?\d+: (?P<missing>[\w/.+-]+): No such file'
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 1): bash failed: error executing command
+          /bin/bash: line 1: /opt/m4: No such file or directory
+        says: /opt/m4
+    - pattern: (?:trying to exec|cannot execute) \W{0,2}(?P<missing>[\w/.+-]+).*No such file
+      example:
+        log: "gcc: error trying to exec 'as': execvp: No such file or directory"
+        says: program as is
+    - pattern: No such file|\A\Z
+      step: \(Exit 127\)
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 127): bash failed: error executing command
+          launcher: No such file or directory
+        says: first line
+
+- code: shared-library-not-found
+  kind: class
+  summary: A shared library cannot be loaded.
+  headline: the shared library {library} cannot be loaded
+  explanation: It is not installed, or lies outside the folders that the loader searches.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: That library is TensorFlow's own. A plug-in or op that asks for it needs the release
+          that it was built for. If the wheel itself does, `tfcfg verify` shows what it lacks.
+        matching: '(?:libtensorflow|_pywrap_tensorflow)\w*\.(?:so|\d|dylib)[\w.]*(?:: cannot|''?$)'
+      - Install the package that has {library}, in that exact version.
+      - text: On Windows, the DLL's folder must be on PATH.
+        when: {system: windows}
+      - text: Bazel runs its steps without your LD_LIBRARY_PATH. If the library is in an unusual
+          folder, add `build --action_env=LD_LIBRARY_PATH --host_action_env=LD_LIBRARY_PATH` to
+          `extra_lines`.
+        when: {system: linux}
+        unless: after_build
+      - The {after_build} also finds it if its folder is on the loader's path (LD_LIBRARY_PATH).
+  log:
+    - pattern: '(?P<library>[\w.+-]+): cannot open shared object'
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          clang: error while loading shared libraries: libtinfo.so.5: cannot open shared object file
+        says: --action_env=LD_LIBRARY_PATH
+    - pattern: 'Library not loaded: ''?(?P<library>[\w@/.+-]+)'
+      example:
+        log: |-
+          Traceback (most recent call last):
+            File "a.py", line 1, in <module>
+              import tensorflow
+          ImportError: dlopen(a.so): Library not loaded: @rpath/libomp.dylib
+        says: libomp.dylib
+    - step: \(Exit -1073741515\)
+      example:
+        log: |
+          ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit -1073741515): bash failed: error executing command
+        says: PATH
+
+- code: wrong-architecture
+  kind: class
+  summary: A program or library is for another kind of processor.
+  explanation: >-
+    Files for two architectures meet: a tool was built or downloaded for another machine, or a cross
+    build picked up a library of this one.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Run `file` on the file that the line names, and on Bazel, Python and the compiler.
+      - If that file is Bazel, install the one for this processor. Bazelisk may lack it for a
+        version that is not a release.
+      - For a cross build, select the toolchain with `cpu.cross_config`, so that the build's own
+        tools stay native.
+      - text: On Apple silicon, no part may run under Rosetta.
+        when: {system: macos}
+  log:
+    - pattern: (?i)Exec format error|Relocations in generic ELF|cannot execute binary|incompatible (?:architecture|target)|file in wrong format|is incompatible with (?:elf|aarch)|wrong ELF class|LNK1112|Bad CPU type|not a valid Win32|but attempting to link with
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 1): bash failed: error executing command
+          /bin/bash: protoc: cannot execute binary file: Exec format error
+        says: cpu.cross_config
+
+- code: sandbox-failed
+  kind: class
+  summary: Bazel's sandbox does not work on this machine.
+  explanation: Containers, network disks and some kernels refuse the mounts that it needs.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Add `build --spawn_strategy=local` to `extra_lines`, which builds without it.
+  log:
+    - pattern: 'linux-sandbox[\w-]*\.cc:\d+: \"(?!execvp)|during sandboxed execution'
+      example:
+        log: 'linux-sandbox-pid1.cc:180: "mount": Operation not permitted'
+        says: spawn_strategy
+
+- code: permission-denied
+  kind: class
+  summary: The build may not read, write or run a file.
+  explanation: The usual reasons are files left by a build under another account, a script without
+    its execute bit, and a disk that is mounted read-only or noexec.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: That folder belongs to the system's Python. Run `python3 -m venv DIR`, and install
+          there.
+        matching: /usr/\S*(?:site|dist)-packages
+      - Check the owner and mode of the file that the line names.
+      - To move Bazel's output to a local disk of your own, add --output_user_root=DIR to
+        `bazel.startup`.
+      - text: On Windows, a virus scanner or an editor may be holding the file open.
+        when: {system: windows}
+  log:
+    - pattern: "[Pp]ermission denied|Access is denied|Read-only file system|not permitted$"
+      examples:
+        - log: "ERROR: cannot create /cache/a (Permission denied)"
+          says: owner
+        - log: "ERROR: Could not install packages due to an OSError: [Errno 13] Permission denied: '/usr/lib/python3/dist-packages/a'"
+          says: venv
+        - log: "Error in download_and_extract: Error downloading [https://example.org/a.zip] to /a: /a (Permission denied)"
+          says: owner
+
+- code: memory-exhausted
+  kind: class
+  summary: A program cannot get the memory that it asks for.
+  explanation: The machine is short of memory, or a limit on the process is too low.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Use fewer `jobs`, or give the machine more memory.
+      - text: Check `ulimit -v` and the container's limit.
+        when: {system: [linux, macos]}
+  log:
+    - pattern: MemoryError|bad_alloc|Cannot allocate memory|[Oo]ut of memory|paging file
+      example:
+        log: |-
+          Traceback (most recent call last):
+            File "a.py", line 1, in <module>
+              import tensorflow
+          MemoryError
+        says: fewer `jobs`
+
+- code: build-interrupted
+  kind: class
+  summary: The build was stopped from outside.
+  explanation: A person, a time limit or a closed terminal ended it before anything had failed.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: Raise that limit, which `ulimit -a` shows.
+        matching: limit exceeded
+      - Run it again. Finished steps are kept. In CI, keep `cache.disk` between runs.
+      - A CI runner can also be shut down for lack of memory, so try fewer `jobs`.
+  log:
+    - pattern: '[Bb]uild interrupted|KeyboardInterrupt|caught \w+ signal|TIME LIMIT|exit code 143|operation was canceled|maximum execution time|received a shutdown signal|execution took longer than|Build timed out|(?:Terminated|Hangup|limit exceeded) signal terminated'
+      examples:
+        - log: "ERROR: build interrupted"
+          says: Run it again
+        - log: The operation was canceled.
+          says: Run it again
+        - log: "gcc: internal compiler error: CPU time limit exceeded signal terminated program cc1plus"
+          says: ulimit
+    - step: \((?:Terminated|Hangup|Interrupt|CPU time limit)
+      example:
+        log: "ERROR: BUILD:1:1: Compiling a.cc failed: (Terminated): gcc failed"
+        says: Run it again
+
+- code: arguments-too-long
+  kind: class
+  summary: A command is longer than the system allows.
+  explanation: Some steps name thousands of files, and the environment counts towards the limit.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Add `build --features=compiler_param_file` to `extra_lines`, and shorten the paths with
+        --output_user_root=DIR in `bazel.startup`.
+  log:
+    - pattern: Argument list too long
+      example:
+        log: "gcc: Argument list too long"
+        says: compiler_param_file
+
+- code: gpu-cannot-run
+  kind: class
+  summary: TensorFlow cannot run its code on this GPU.
+  explanation: The build, the driver and the installed CUDA files must all suit the GPU.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: Add this GPU's capability to `cuda.capabilities`, and build again. `tfcfg verify`
+          lists those that a wheel has.
+        matching: no kernel image|NO_BINARY
+      - text: XLA needs CUDA's libdevice when it runs. Set XLA_FLAGS=--xla_gpu_cuda_data_dir=DIR to
+          the toolkit's folder.
+        matching: libdevice
+      - >-
+        `nvidia-smi` shows the newest CUDA that the driver can run. Update the driver if the build's
+        CUDA is newer.
+  log:
+    - pattern: no kernel image|libdevice not found at|driver version is insufficient|CUDA_ERROR_(?:\w+_PTX|NO_BINARY)
+      example:
+        log: "RuntimeError: no kernel image is available for execution on the device"
+        says: cuda.capabilities

@@ -1,0 +1,198 @@
+# Classes of failure: Bazel's rules
+
+- code: android-setup-failed
+  kind: class
+  summary: The build cannot use the Android NDK or SDK.
+  explanation: Each release knows the layout of only a few NDK versions.
+  source: [tensorflow/tensorflow#62046, bazelbuild/bazel#4068]
+  cure:
+    advice:
+      - Set `android.enabled`, `android.ndk_path` and `android.sdk_path`, and run `tfcfg write`.
+      - Use an NDK version that _SUPPORTED_ANDROID_NDK_VERSIONS lists in the tree's configure.py.
+  log:
+    - pattern: '@android[ns]dk//|android_[ns]dk_repository|ANDROID_NDK_HOME|ndk\S*/(?:platforms|RELEASE)'
+      phases: [configure, repository-rule, analysis]
+      example:
+        log: "ERROR: no such package '@androidndk//': Could not read RELEASE.TXT"
+        says: android.ndk_path
+
+- code: no-toolchain
+  kind: class
+  summary: Bazel has no toolchain for this platform.
+  explanation: The options name a processor or compiler that no toolchain is registered for, or the
+    tree has no toolchain for this machine.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Check --cpu, --compiler and --platforms. A cross build needs one of the tree's configs in
+        `cpu.cross_config`, and an Android build needs `android.enabled` and its NDK.
+      - Recent trees download their compiler and Python, for a few platforms only. On another
+        platform, name a local compiler in `compiler.path`.
+      - use: fetch-again
+  log:
+    - pattern: (?i)not contain a toolchain|no matching toolchains|no toolchain found|find a CC toolchain|Toolchain identifier .* was not found|no default_toolchain|android/crosstool
+      example:
+        log: "ERROR: BUILD:1:1: cc_toolchain_suite ':a' does not contain a toolchain for cpu 'ppc'"
+        says: cpu.cross_config
+
+- code: platform-not-supported
+  kind: class
+  summary: A part of the build has no rule for this platform.
+  explanation: Its sources, BUILD file or download list name the processors and systems that it
+    knows, and this combination of platform and options is not among them.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - use: ways-around
+      - Compare the platforms that it lists with your --cpu and configs. Turn off the feature that
+        needs this part, or try a later release, which may know the platform.
+  log:
+    - pattern: doesn't match this configuration|No platform declared for|Unsupported architecture|The supported platforms are|is incompatible and cannot be built|(?i:(?:unknown|unsupported) (?:target.cpu\b(?! ')|platform|cpu\b|architecture))|Unrecognized \w+_PROCESSOR
+      example:
+        log: 'ERROR: BUILD:1:1: configurable attribute "deps" in @XNNPACK//:a doesn''t match this configuration.'
+        says: tflite_with_xnnpack
+
+- code: repository-not-defined
+  kind: class
+  summary: The build uses a repository that nothing defines.
+  headline: the build uses the repository {label}, which nothing defines
+  explanation: TensorFlow defines its repositories in its WORKSPACE file. Bazel does not read the
+    WORKSPACE file of a dependency, and from version 8 reads none unless it is told to.
+  source: [tensorflow/tensorflow#66203, tensorflow/tensorflow#62340, tensorflow/tensorflow#109163]
+  cure:
+    advice:
+      - In a project that builds on TensorFlow, repeat every step of this release's WORKSPACE file,
+        in its order. That includes the setup of Python and CUDA where it has them.
+      - use: tested-bazel
+  log:
+    - pattern: No repository visible as '(?P<label>[^']+)'
+      example:
+        log: "ERROR: No repository visible as '@rules_python' from main repository"
+        says: "@rules_python"
+    - pattern: '[Rr]epository (?:named )?''(?P<label>[^''\[]+)'' (?:is not defined|could not be resolved)'
+      example:
+        log: "ERROR: Repository '@local_xla' is not defined"
+        says: WORKSPACE file
+    - pattern: '(?P<label>@+[\w.-]+)//\S*: The repository could not be resolved'
+      example:
+        log: "ERROR: Unable to load package for '@a//b:c.bzl': The repository could not be resolved"
+        says: repository @a,
+    - pattern: Failed to load Starlark extension '(?P<label>@+[\w.-]+)|[Cc]ycle in the workspace
+      example:
+        log: "ERROR: Failed to load Starlark extension '@a//:b.bzl'."
+        says: repository @a,
+
+- code: target-not-found
+  kind: class
+  summary: A target, package or file that the build names is not there.
+  headline: the build names {label}, which is not there
+  explanation: Targets move between releases, so a command or BUILD file for one release may not fit
+    another. Some files exist only once the tree is configured.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: Bazel suggests {suggestion}.
+        matching: did you mean '?(?P<suggestion>[\w./+-]+)
+      - text: Bazel took that word of the command for a target. Write options without the brackets
+          that the guide puts around them, and with two plain dashes.
+        matching: Skipping '(?:\[|[\u2013\u2014]|\w+=)
+      - text: MSYS2's shell has taken a slash off the label. Set MSYS2_ARG_CONV_EXCL=* there, or
+          write the label without its leading slashes.
+        when: {system: windows}
+        matching: Skipping '/\w
+      - text: The tree generates {generated} from its configuration, and leaves most of it out when
+          that feature is off or not found. Check that the configs agree with the settings.
+        matching: '''@+(?P<generated>local_config_\w+)//'
+      - If you typed the name, write it in full, as in //tensorflow:libtensorflow_cc.so. `bazel
+        query //tensorflow:all` lists a package's targets.
+      - use: suspect-system-libs
+      - Otherwise run `tfcfg write` or ./configure, and check that the checkout is whole, with `git
+        status` and `git submodule update --init`.
+      - If it belongs to a dependency, check that your workspace does not define another version of
+        it before TensorFlow does, and run `bazel clean --expunge`.
+      - use: tested-bazel
+  log:
+    - pattern: (?:no such target|missing input file|[Cc]annot load|Extension file not found:) '(?P<label>[^']+)'
+      examples:
+        - log: "ERROR: no such target '//tensorflow:gone': target 'gone' not declared"
+          says: //tensorflow:gone
+        - log: "Extension file not found: 'a/b.bzl'."
+          says: submodule
+        - log: "ERROR: no such target '//:whel': target 'whel' not declared (did you mean 'wheel'?)"
+          says: suggests wheel
+        - log: "ERROR: no such target '@local_config_rocm//rocm:hip': target 'hip' not declared"
+          says: generates local_config_rocm
+    - pattern: "(?:no such package|find package for) '?(?P<label>[^' ]+)'?: BUILD file not"
+      example:
+        log: "ERROR: no such package 'tensorflow/gone': BUILD file not found"
+        says: tensorflow/gone
+    - pattern: Label '(?P<label>[^']+)' is invalid because '\S+' is not a package
+      example:
+        log: "ERROR: Label '//a:b.bzl' is invalid because 'a' is not a package"
+        says: //a:b.bzl
+    - pattern: target '(?P<label>[^']+)' not declared in package
+      example:
+        log: target 'gone' not declared in package 'a' defined by /src/a/BUILD
+        says: gone
+    - pattern: (?:target|rule) '(?P<label>@*\w*//[^']+)' does not exist
+      example:
+        log: "ERROR: /src/BUILD:1:1: in deps attribute of cc_library rule //:a: rule '//:gone' does not exist"
+        says: //:gone
+    - pattern: "Skipping '(?P<label>[^']+)': (?:invalid (?:target|package)|not a valid)"
+      examples:
+        - log: "ERROR: Skipping '[--config=option]': invalid target name"
+          says: brackets
+        - log: "ERROR: Skipping '/tensorflow:a': not a valid absolute pattern"
+          says: MSYS2_ARG_CONV_EXCL
+
+- code: analysis-failed
+  kind: class
+  summary: Bazel rejects the tree's build rules.
+  explanation: The usual reasons are a Bazel that the tree was not written for, a dependency in
+    another version than the tree pins, and configs that do not go together.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: This line only follows from an earlier error, so diagnose the whole log.
+        matching: contains an error and its package|Could not load //external|' has errors
+      - text: A folder on that label's path has a BUILD file, which makes it a subpackage. If `git
+          status` shows that file as new, delete it. Otherwise write the label as Bazel suggests, or
+          use an older Bazel, which checks less.
+        matching: subpackage
+      - line: build --check_visibility=false
+        text: Depend on a public target, or add {line} to `extra_lines`.
+        matching: not visible from|Visibility error
+      - text: Two conditions hold at once. Leave out one of the configs or defines behind them.
+        matching: Illegal ambiguous match
+      - text: To link a shared library, wrap it in a cc_import or list it in srcs.
+        matching: is misplaced here
+      - text: The rules use a name that this Bazel, or this version of a set of rules, does not
+          have. If your workspace defines that repository itself, let TensorFlow's definition come
+          first.
+        matching: not contain symbol|no such attribute|is not defined|unexpected keyword|has no field or method
+      - text: A rule needs a file that this combination of configs and system does not make. Try
+          without your own configs, and check the versions of Bazel and the compiler.
+        matching: no input file|does not produce any|expected a single
+      - use: ways-around
+      - use: tested-bazel
+      - use: suspect-system-libs
+      - Try a release tag without your own configs. Bazel's --nobuild makes each trial quick.
+  log:
+    - pattern: boundary of subpackage|is a subpackage|not visible from|Illegal ambiguous match
+      examples:
+        - log: "ERROR: /src/BUILD:1:1: Label '//a:b/c.h' crosses boundary of subpackage 'a/b'"
+          says: has a BUILD file
+        - log: "ERROR: /src/BUILD:1:1: Illegal ambiguous match on configurable attribute"
+          says: Two conditions
+    - pattern: is misplaced here|does not contain symbol
+      example:
+        log: "ERROR: /src/a.bzl:1:1: file '@b//:c.bzl' does not contain symbol 'd'"
+        says: come first
+    - phases: analysis
+      examples:
+        - log: "ERROR: /src/BUILD:1:1: //:a: no such attribute 'src' in 'cc_library' rule"
+          says: --nobuild
+        - log: "ERROR: /src/BUILD:1:1: Target '//a:b' contains an error and its package is in error"
+          says: whole log
+        - log: "ERROR: /src/BUILD:1:1: in cmd attribute of genrule rule //:a: variable '$<' : no input file"
+          says: does not make

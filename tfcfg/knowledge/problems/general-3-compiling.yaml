@@ -1,0 +1,314 @@
+# Classes of failure: compiling
+
+- code: compiler-crash
+  kind: class
+  summary: The compiler crashes.
+  explanation: A crash on the same file every time is a bug in the compiler. One that moves from
+    file to file points to a lack of memory, or to faulty hardware.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Run the build again with fewer `jobs`, to see which it is.
+      - use: tested-compiler
+      - To get past one file, compile it with less optimisation, through Bazel's --per_file_copt.
+      - use: ways-around
+  log:
+    - pattern: (?i)internal (?:compiler )?error|submit a (?:full )?bug report|frontend command fail|Segmentation fault|died (?:due to|with)|LLVM ERROR|error in backend|\bC1001\b|unrecognizable insn|insn does not satisfy|command failed due to signal|Stack dump
+      phases: compile
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          a.cc:1:1: internal compiler error: in tsubst, at cp/pt.c:1
+        says: fewer `jobs`
+    - phases: compile
+      step: \((?:Segmentation fault|Exit 139|Bus error)\)
+      example:
+        log: |
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Segmentation fault): cc_wrapper.sh failed: error executing command (from target //:a)
+        says: fewer `jobs`
+
+- code: missing-header
+  kind: class
+  summary: The compiler does not find a header.
+  headline: the compiler does not find the header {header}
+  explanation: A header of the system needs its development package. One of the tree or of a
+    dependency is missing from the rule's dependencies, or from an incomplete download.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: The standard library cannot reach the C library's own header. Take /usr/include out of
+          any -isystem option, CPATH and CPLUS_INCLUDE_PATH, and check the sysroot.
+        matching: \A\S*include/(?:c\+\+|bits)/
+      - text: That is a recent header of the C++ standard library, and the installed library is too
+          old to have it. Install a newer GCC, whose library Clang uses too.
+        matching: \A.*[ '](?:barrier|bit|charconv|compare|concepts|coroutine|execution|expected|filesystem|format|latch|memory_resource|numbers|print|ranges|semaphore|source_location|span|stop_token)\W+(?:No such|file not)
+      - text: That header exists only for one kind of processor, so the options or the code assume
+          another one than the compiler builds for. Check --cpu and `cpu.target`.
+        matching: \b(?:\w+intrin|cpuid|arm_\w+|altivec)\.h\W+(?:No such|file not)
+      - text: Windows has no such header, so this target or option is not supported there.
+        matching: C1083.*'(?:unistd|pthread|dlfcn|dirent|sys/\w+)\.h
+      - text: The build generates that header. For your own code, take the headers from the wheel,
+          or from the target //tensorflow:install_headers.
+        matching: \.(?:pb\.h|h\.inc)\W+(?:No such|file not)
+      - use: ways-around
+      - use: suspect-system-libs
+      - If it is the system's, install the package that has it. Bazel does not pass CPATH on unless
+        `bazel.action_env` sets it.
+      - If it is the tree's, check out a release tag and run `bazel clean --expunge`. In your own
+        code, add the library that has the header to the rule's dependencies.
+      - Outside Bazel, give the compiler the include folders of TensorFlow's dependencies too. The
+        installed wheel has them all, and tf.sysconfig.get_compile_flags() names its folder.
+  log:
+    - pattern: 'error: (?P<header>[\w/\\.+-]+): No such file'
+      phases: compile
+      examples:
+        - log: |-
+            ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            a.cc:1:1: fatal error: zlib.h: No such file or directory
+          says: zlib.h
+        - log: "/opt/gcc/include/c++/9/cmath:45:15: fatal error: math.h: No such file or directory"
+          says: -isystem
+        - log: "a.cc:1:10: fatal error: arm_neon.h: No such file or directory"
+          says: one kind of processor
+    - pattern: 'error: ''(?P<header>[\w/\\.+-]+)'' file not found'
+      examples:
+        - log: "a.cc:1:1: fatal error: 'absl/base/config.h' file not found"
+          says: absl/base/config.h
+        - log: "a.cc:1:10: fatal error: 'a/graph.pb.h' file not found"
+          says: install_headers
+        - log: "a.cc:1:10: fatal error: 'format' file not found"
+          says: too old
+    - pattern: (?:C1083.*?|cannot open source file )['\"](?P<header>[\w/\\.+-]+)
+      examples:
+        - log: "a.cc(1): fatal error C1083: Cannot open include file: 'unistd.h': No such file"
+          says: unistd.h
+        - log: "a.cc(1): fatal error C1083: Cannot open include file: 'unistd.h': No such file or directory"
+          says: Windows has no
+
+- code: warning-as-error
+  kind: class
+  summary: A warning is treated as an error.
+  headline: the warning -W{warning} is treated as an error
+  explanation: The code was written for another version of the compiler, which did not warn here or
+    let the warning pass.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - line: build --copt=-Wno-error={warning} --host_copt=-Wno-error={warning}
+      - text: Turn that one warning off, with --copt and --host_copt.
+        unless: warning
+      - use: ways-around
+      - use: tested-compiler
+  log:
+    - pattern: ^(?!.*function \W{1,3}(?:_mm|__builtin|v\w+_b?[fsup]\d)).*\[-Werror(?:=|,-W)(?P<warning>[\w+-]+)
+      example:
+        log: "a.c:1:1: error: unused [-Werror,-Wunused-but-set-variable]"
+        says: --copt=-Wno-error=unused-but-set-variable
+    - pattern: '^(?!.*function \W{1,3}(?:_mm|__builtin|v\w+_b?[fsup]\d)).*error: .*\[-W(?!error)(?P<warning>[\w+-]+)\]'
+      example:
+        log: "a.c:1:1: error: implicit declaration of 'f' [-Wimplicit-function-declaration]"
+        says: -Wno-error=implicit-function-declaration
+    - pattern: \[-Werror\]|warnings being treated as errors|\bC2220\b
+      example:
+        log: 'a.c:1:1: error: "A" redefined [-Werror]'
+        says: that one warning
+
+- code: instructions-not-enabled
+  kind: class
+  summary: The code uses instructions that the flags leave out.
+  explanation: The processor flags contradict each other, or one of them overrides the flags that a
+    file sets for itself.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Take the -m flags out of `cpu.opt_flags` and the command line, and name the processor in
+        `cpu.target` instead.
+      - use: ways-around
+      - use: tested-compiler
+  log:
+    - pattern: target specific option mismatch|(?:requires|needs) target feature|selected processor does not support|instruction requires:|conflicts with .?-march|requires the .-m\w+. option|needs isa option
+      phases: compile
+      example:
+        log: "a.h:1:1: error: inlining failed in call to 'f': target specific option mismatch"
+        says: cpu.target
+
+- code: assembler-error
+  kind: class
+  summary: The assembler rejects the code that it is given.
+  explanation: Usually binutils is older than the compiler, or the code is for another processor
+    than the flags name.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Install newer binutils, or name an older processor in `cpu.target`.
+      - use: ways-around
+      - use: tested-compiler
+  log:
+    - pattern: '\.[sS]:\d+: Error: |\{standard input\}:\d+: Error|<inline asm>'
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          /tmp/cc.s: Assembler messages:
+          /tmp/cc.s:9: Error: operand type mismatch for `vxorps'
+        says: binutils
+
+- code: cxx-standard-mismatch
+  kind: class
+  summary: The code needs a newer C++ standard or library.
+  explanation: A -std option selects an older standard than the code uses, or the standard library
+    is too old or does not suit the compiler.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: This code needs C++{standard}. Give CMake -DCMAKE_CXX_STANDARD={standard}, or Bazel
+          that standard in --cxxopt and --host_cxxopt.
+        matching: (?:requires|available) .{0,30}[cC]\+\+ ?(?P<standard>\d\d)
+      - Look for -std options with `tfcfg explain`. The last one wins, and tools need theirs in
+        --host_cxxopt. TensorFlow needs C++17 from 2.10.
+      - use: tested-compiler
+  log:
+    - pattern: '(?:optional|variant|string_view|\w+_[vt]|filesystem|make_unique)\W{0,2}(?: in namespace| is not a member of|: is not a member of) \W{0,2}std\b|only available (?:with|from) .{0,8}[cC]\+\+|requires .{0,30}[cC]\+\+ ?\d\d'
+      phases: compile
+      example:
+        log: "a.h:1:1: error: no template named 'is_same_v' in namespace 'std'"
+        says: -std
+
+- code: missing-standard-include
+  kind: class
+  summary: The code uses a standard name that is not declared.
+  headline: the code uses std::{name}, which is not declared
+  explanation: >-
+    Usually the file lacks an #include, and an older standard library supplied the name along with
+    another header. The name may also need a newer C++ standard.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - "Add the #include for that name to the file. A later release may have it already."
+      - If the file is in a dependency, `build --cxxopt=-include --cxxopt=HEADER` in `extra_lines`
+        includes the header everywhere. Tools need the same in --host_cxxopt.
+      - use: tested-compiler
+  log:
+    - pattern: (?P<name>\w+)\W{0,2} (?:is not a member of|in namespace) \W{0,2}std\b(?!::)
+      phases: compile
+      example:
+        log: "a.cc:4:2: error: 'numeric_limits' is not a member of 'std'"
+        says: std::numeric_limits
+
+- code: compile-error
+  kind: class
+  summary: The compiler rejects the source code.
+  headline: the compiler rejects the code in {source}
+  explanation: A release compiles with its tested compiler and its own dependencies, so the usual
+    reason is a compiler, library or option that differs from those. Between releases, the tree
+    itself can be broken. In your own code, it is usually just what the line says.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: The code stops on purpose, and its message says what it needs of the compiler, the
+          platform or a library.
+        matching: \A.*(?:#error|C1189|STL\d{4})
+      - line: build --macos_minimum_os={macos}
+        text: "The code needs macOS {macos}: add {line} to `extra_lines`."
+        matching: '(?:unavailable: introduced in|only available on) macOS (?P<macos>[\d.]*\d)'
+      - line: build --copt=/bigobj
+        matching: \bC1128\b
+      - text: >-
+          {intrinsic} belongs to an extension of the processor. Either the compiler is too old for
+          it, or the -m flags do not suit the code: try without your own.
+        matching: \A.*error.*?\b(?P<intrinsic>_mm\d*_\w+|__m\d{3}\w*|v(?:ld\d|st\d|[qp]?add|q?sub|mul|div|fm[as]|ml[as]|(?:us|bf)?(?:dot|mmla)|cvt|dup|[gs]et|rnd|reinterpret|combine|q?mov|max|min|sh[lr]|q?tbl|zip|uzp|trn)\w*_b?[fsup](?:8|16|32|64)|\w+\dx\d+_t|__builtin_(?:ia32|neon|aarch64|mma|vsx|altivec)\w+|_Float\d+|__bf16|__fp16)\b
+      - text: The error is in the standard library of GCC {gcc}, which may be too new or too old for
+          this Clang or nvcc. From version 16, Clang takes another GCC's library with
+          --gcc-install-dir=DIR.
+        matching: \A\S*include/c\+\+/(?P<gcc>\d+)
+      - text: The error is in Apple's SDK, which may be newer than the compiler or the release. Use
+          Xcode's own Clang, or an older Xcode.
+        matching: \A\S*\.sdk/
+      - text: The error is in {system_header}, which belongs to this machine. Check that it suits
+          the compiler, and that it does not hide a library that the tree bundles.
+        matching: \A(?!\S*(?:\.sdk|c\+\+)/)(?P<system_header>/(?:usr|opt)/(?:[\w.+-]+/)*include/[\w/.+-]+)[:(]\d
+      - text: The error is about {library}, so check that no other version of that library is on the
+          include path, as in /usr/local/include or Conda, or defined first by your workspace.
+        matching: \A.*error.*?\b(?P<library>absl|protobuf|flatbuffers|pybind11|llvm|grpc)(?:::|')
+      - text: The error is about Python's C interface, which changes between versions. Use a Python
+          that the release supports.
+        matching: \A.*error.*?\b_?Py[A-Z_]\w+
+      - use: ways-around
+      - use: tested-compiler
+      - use: suspect-system-libs
+      - text: From 2.16 the tree can be built with clang-cl instead of MSVC, through win_clang in
+          `configs`, and newer code often compiles only that way.
+        when: {tensorflow: ">=2.16"}
+        matching: error C\d{4}
+      - text: The file belongs to {dependency}, which the tree pins at one version. A later release
+          of TensorFlow may pin one that suits this compiler.
+        matching: \A\S*?external[/\\](?!local_|org_tensorflow|xla|tsl)(?P<dependency>[\w.+-]+)
+      - If the compiler is the tested one, try a release tag without your own options, and search
+        TensorFlow's issues for the error line.
+  log:
+    - pattern: (?P<source>[\w.+-]+)(?::\d+(?::\d+)?|\([\d,]+\) ?):\s+(?:fatal )?(?:error|sorry|Fehler|erreur|错误)
+      phases: compile
+      examples:
+        - log: "a.cc:3:9: error: 'Shape' was not declared in this scope"
+          says: code in a.cc
+        - log: "/usr/include/c++/14/tuple:3:9: error: no matching function"
+          says: standard library of GCC 14
+        - log: "a.h:3:2: error: #error This needs a newer compiler"
+          says: on purpose
+        - log: "a.cc:3:9: error: 'value' is unavailable: introduced in macOS 10.14"
+          says: --macos_minimum_os=10.14
+        - log: "a.cc(1): fatal error C1128: number of sections exceeded object file format limit"
+          says: /bigobj
+        - log: "a.c:3:9: error: implicit declaration of function 'vdotq_s32' [-Werror=implicit-function-declaration]"
+          says: vdotq_s32 belongs
+        - log: "/Library/SDKs/MacOSX.sdk/usr/include/stdio.h:3:9: error: expected ')'"
+          says: Apple's SDK
+        - log: "/usr/local/include/png.h:3:9: error: expected ')'"
+          says: belongs to this machine
+        - log: "a.cc:3:9: error: 'PyFrame_Copy' was not declared in this scope"
+          says: Python's C interface
+        - log: "external/boringssl/a.c:3:9: error: expected ')'"
+          says: system's OpenSSL
+        - log: "core/kernels/mkl/a.cc:3:9: error: expected ')'"
+          says: oneDNN
+        - log: "core/platform/s3/a.cc:3:9: error: expected ')'"
+          says: noaws
+        - log: "compiler/tf2tensorrt/a.cc:3:9: error: expected ')'"
+          says: no-tensorrt
+        - log: "external/nccl_archive/a.cc:3:9: error: expected ')'"
+          says: nonccl
+        - log: "stream_executor/rocm/a.cc:3:9: error: expected ')'"
+          says: AMD's fork
+        - log: "a.c:10:3: error: unknown type name 'uint32_t'"
+          says: code in a.c
+    - pattern: '\bC\d{4}:|^error: '
+      phases: compile
+      examples:
+        - log: "a.cc(3): error C2065: 'x': undeclared identifier"
+          says: code in a.cc
+        - log: |-
+            ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            error: too few arguments
+          says: tested with
+
+- code: compiler-failed
+  kind: class
+  summary: The compiler fails, and not over a line of the source.
+  explanation: That points to the compiler's installation, its options, or a wrapper around it.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: >-
+          Bazel says only that an output is missing. The compiler's own error is earlier in the log,
+          under `INFO: From Compiling`.
+        matching: was not created
+      - use: other-python
+      - use: ways-around
+      - Run `tfcfg doctor`, which tries the compiler with the planned flags.
+      - use: tested-compiler
+  log:
+    - phases: compile
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          nvcc fatal   : Failed to preprocess host compiler properties.
+        says: tfcfg doctor

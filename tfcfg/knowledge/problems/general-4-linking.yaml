@@ -1,0 +1,233 @@
+# Classes of failure: linking
+
+- code: undefined-symbol
+  kind: class
+  summary: A symbol is used, but nothing that is linked defines it.
+  headline: "{symbol} is used, but nothing that is linked defines it"
+  explanation: A library is missing from the link, or has another version or C++ ABI than the
+    headers that the code was compiled with.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - >-
+        {loaded} is loaded beside a library of another version than it was built with. If it is
+        installed, uninstall every TensorFlow package and install one again. `ldd -r` on it shows
+        which libraries LD_LIBRARY_PATH or Conda supplies.
+      - text: The symbol belongs to the C++ runtime, so the compiler, its standard library and the
+          linker's options do not agree. Try -lstdc++ in `linkopts`.
+        matching: \A.*(?:to|symbol:?) \W?(?:std::|__cxa_|__gxx_|operator new)
+      - text: The symbol belongs to the compiler's own runtime, and the installed libgcc is older
+          than the compiler. Use a newer GCC's, or with Clang add --rtlib=compiler-rt to `linkopts`.
+        matching: \A.*(?:to|symbol:?) \W?__(?:trunc|extend|mulo|aarch64_|cpu_)
+      - text: "The symbol is in libatomic: add -latomic to `linkopts`."
+        matching: \A.*(?:to|symbol:?) \W?(?:__atomic_)
+        settings: {linkopts+: [-latomic]}
+      - text: "The symbol is in libdl: add -ldl to `linkopts`."
+        matching: \A.*(?:to|symbol:?) \W?(?:dl(?:open|sym|close|error|addr)\b)
+        settings: {linkopts+: [-ldl]}
+      - text: "The symbol is in liblog: add -llog to `linkopts`."
+        matching: \A.*(?:to|symbol:?) \W?(?:__android_log)
+        settings: {linkopts+: [-llog]}
+      - text: "The symbol is in libpthread: add -lpthread to `linkopts`."
+        matching: \A.*(?:to|symbol:?) \W?(?:pthread_)
+        settings: {linkopts+: [-lpthread]}
+      - text: "The symbol is in librt: add -lrt to `linkopts`."
+        matching: \A.*(?:to|symbol:?) \W?(?:clock_gettime|shm_(?:open|unlink))
+        settings: {linkopts+: [-lrt]}
+      - text: The symbol is Abseil's or protobuf's, so the headers and the library that is linked
+          probably differ in version or C++ standard. Use one copy for both.
+        matching: (?i)\A.*(?:to|symbol:|\") ?\W?(?:_\w{1,6})?(?:absl|google(?:::|8)protobuf)
+      - use: suspect-system-libs
+      - Find the library that should define it, with `nm -C`. If that is a system library, add it to
+        `linkopts`. If it is the tree's, try without your own configs and defines.
+      - text: In your own program, link both libtensorflow_cc and libtensorflow_framework, after
+          your object files. A static TensorFlow Lite also needs its dependencies' libraries.
+        unless: loaded
+      - text: With CMake, the list of TensorFlow Lite's sources sometimes lacks a file. Search the
+          tree for the definition, and add its file in tensorflow/lite/CMakeLists.txt.
+        matching: tflite::|TfLite
+      - text: On Windows, TensorFlow's DLLs export only the symbols that
+          tensorflow/tools/def_file_filter lists. Add the symbol there, or use the C API.
+        when: {system: windows}
+        unless: loaded
+  details:
+    - '(?P<loaded>[\w.+-]{1,100}\.so[.\d]*): undefined symbol'
+  log:
+    - pattern: 'undefined (?:reference to(?: symbol)?|(?:hidden )?symbol:?) \W{0,2}(?:[^(\n]{0,200}__cdecl )?(?P<symbol>[\w:~?@$]{1,120})'
+      examples:
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            a.cc:(.text+0x9): undefined reference to `__atomic_load_8'
+            collect2: error: ld returned 1 exit status
+          says: -latomic
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            ld.lld: error: undefined symbol: std::terminate()
+          says: -lstdc++
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            a.o: undefined reference to `__truncsfhf2'
+          says: compiler-rt
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            a.o: undefined reference to `dlopen'
+          says: -ldl
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            a.o: undefined reference to `__android_log_print'
+          says: -llog
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            a.o: undefined reference to `pthread_create'
+          says: -lpthread
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            a.o: undefined reference to `shm_open'
+          says: -lrt
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            a.o: undefined reference to `absl::StrCat()'
+          says: one copy
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            a.o: undefined reference to `tflite::Profiler::Start()'
+          says: CMakeLists.txt
+    - pattern: \"(?:[^(\n]{0,200}__cdecl )?(?P<symbol>[\w:~?@$]{1,120}).*\", referenced from
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          Undefined symbols for architecture arm64:
+            "_CFRelease", referenced from:
+                f in a.o
+        says: _CFRelease is used
+    - pattern: Undefined symbols|LNK20(?:01|19)|LNK1120|[Ss]ymbol(?:\(s\))? not found|DSO missing
+      example:
+        log: "a.obj : error LNK2019: unresolved external symbol f"
+        says: DLLs export
+    - pattern: \A\Z
+      step: \(Exit 1120\)
+      example:
+        log: |
+          ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1120): cc_wrapper.sh failed: error executing command (from target //:a)
+        says: nm -C
+
+- code: duplicate-symbol
+  kind: class
+  summary: The linker finds two definitions of one symbol.
+  explanation: The same code is linked in twice, often once bundled and once from the system, or
+    once statically and once in a shared library.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - use: suspect-system-libs
+      - The line names both files. Try without configs that change how TensorFlow is split into
+        libraries, such as monolithic.
+      - use: tested-compiler
+  log:
+    - pattern: multiple definition of|duplicate symbol|LNK2005|LNK1169
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          lld-link: error: duplicate symbol: f
+        says: both files
+
+- code: link-library-not-found
+  kind: class
+  summary: The linker does not find a library.
+  headline: the linker does not find {library}
+  explanation: Its development package is not installed, or it is in a folder that the linker does
+    not search.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: That file belongs to the C library, so the compiler's sysroot is missing or does not
+          suit the linker. With Conda, install its sysroot package or use another compiler.
+        matching: \b(?:S?crt\w+\.o|lib(?:c|m|pthread)(?:_nonshared)?\.(?:so|a)|-lgcc)
+      - text: Windows has no such library. A rule passes an option that is meant for Unix, so take
+          it out of that rule's linkopts.
+        matching: '''(?:m|dl|rt|pthread)\.lib'''
+      - Install the development package, or name the library's folder in `linkopts`.
+      - use: suspect-system-libs
+  log:
+    - pattern: (?:cannot find|unable to find library|library not found for|cannot open) (?P<library>-l[\w:.+-]*[\w+]|[\w/.+-]+\.(?:[oa]|so)\b)
+      phases: link
+      examples:
+        - log: "/usr/bin/ld: cannot find -lz: No such file or directory"
+          says: find -lz
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            /usr/bin/ld: cannot find crti.o: No such file or directory
+          says: sysroot
+    - pattern: "(?:LNK1104|LNK1181|could not open|ld: library).*?'(?P<library>[^']+)'"
+      phases: link
+      examples:
+        - log: "LINK : fatal error LNK1181: cannot open input file 'python311.lib'"
+          says: python311.lib
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            LINK : fatal error LNK1181: cannot open input file 'm.lib'
+          says: meant for Unix
+
+- code: link-error
+  kind: class
+  summary: The linker fails.
+  explanation: The usual reason is a linker that differs from the one that the tree's options were
+    written for, or an option of your own that it does not take.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: A static library in the link was compiled without {flag}. Rebuild it with that flag
+          (CMAKE_POSITION_INDEPENDENT_CODE=ON in CMake), or link its shared version.
+        matching: recompile with (?P<flag>-fPI[CE])
+      - text: This linker lacks an option that the build gives it. Either Bazel found another linker
+          when it set up the toolchain, so run `bazel clean --expunge`, or the target is written for
+          another system.
+        matching: (?:unknown|unrecognized) (?:option|argument)
+      - text: That library was made for link-time optimisation by another version of the compiler.
+          Use that version, or add -fno-lto to `linkopts`.
+        matching: "LTO version|Producer: 'LLVM"
+      - text: The linker itself has crashed, so try another one, or fewer `jobs`.
+        matching: internal error|terminated with signal|Segmentation fault
+      - text: An input of the link is damaged, or is a stand-in for a feature that is not
+          configured. Check the settings for it, and run `bazel clean --expunge`.
+        matching: file is empty|file too short|truncated|file format not recognized|corrupt
+      - text: link.exe exits with the number of its error, so look up LNK{number}. A debug build or
+          a full disk is a common reason.
+        matching: '\(Exit (?P<number>1\d{3})\): link\.exe'
+      - "`tfcfg explain` shows where each --linkopt comes from. Take out any that the line names."
+      - text: On Linux, TensorFlow's own builds link with lld. To try it, add `build
+          --linkopt=-fuse-ld=lld --host_linkopt=-fuse-ld=lld` to `extra_lines`.
+        when: {system: linux}
+      - use: tested-compiler
+  log:
+    - phases: link
+      examples:
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            ld: can't open -exported_symbols_list file: a.lds
+            clang: error: linker command failed with exit code 1
+          says: --linkopt
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            ld: unknown option: --gc-sections
+            clang: error: linker command failed with exit code 1
+          says: lacks an option
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            /usr/bin/ld.gold: internal error in relocate, at x86_64.cc:3
+            collect2: error: ld returned 1 exit status
+          says: has crashed
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            /usr/bin/ld.gold: error: liba.so: file is empty
+            collect2: error: ld returned 1 exit status
+          says: damaged
+        - log: |-
+            ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+            lto1: fatal error: bytecode stream in file 'liba.a' generated with LTO version 9.0
+          says: -fno-lto
+    - pattern: \A\Z
+      step: '\(Exit 1\d{3}\): link\.exe'
+      example:
+        log: "ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1140): link.exe failed: error executing command (from target //:a)"
+        says: LNK1140

@@ -1,0 +1,246 @@
+# Classes of failure: starting and fetching
+
+- code: bazel-option-rejected
+  kind: class
+  summary: Bazel rejects one of its options.
+  headline: Bazel rejects the option {option}
+  explanation: The option is misspelt, has a bad value, stands in the wrong place, or belongs to
+    another version of Bazel.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - >-
+        `tfcfg explain` shows which rc file gives it. A compiler's flag needs --copt= before it, and
+        a startup option stands before the word build.
+      - use: tested-bazel
+  log:
+    - pattern: (?:Unrecognized option:|While parsing option|Unknown startup option:|Invalid options syntax:) '?(?P<option>-[\w@/:.-]*\w)
+      example:
+        log: "ERROR: Unrecognized option: --copts=-O2"
+        says: option --copts
+
+- code: outside-workspace
+  kind: class
+  summary: Bazel was run outside the source tree.
+  explanation: It looks for a WORKSPACE or MODULE.bazel file in the current folder and above.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Change to the top folder of the checkout, and run it there.
+  log:
+    - pattern: only supported from within a workspace
+      example:
+        log: "ERROR: The 'build' command is only supported from within a workspace"
+        says: top folder
+
+- code: bazel-cannot-run
+  kind: class
+  summary: Bazel itself cannot start, or crashes.
+  explanation: Its installation or output folder may be damaged or on a network disk, or it may lack
+    a Java that suits it.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Run `bazel version` outside the checkout. If that fails too, install Bazel again, in the
+        build that brings its own Java.
+      - Run `bazel shutdown`, then give it a fresh folder on a local disk, with
+        --output_user_root=DIR in `bazel.startup`.
+      - use: tested-bazel
+  log:
+    - pattern: 'corrupt installation|Server crashed during|ouldn''t (?:connect to server|find java)|bazel crashed|FATAL: |\bFATAL [\d:.]+ src/main'
+      phases: start-up
+      example:
+        log: "FATAL: corrupt installation: file 'A-server.jar' is missing"
+        says: output_user_root
+    - pattern: Unhandled exception thrown during build|could not (?:run|start) Bazel|java\.lang\.\w+(?:Error|StateException|PointerException)|Command '\[.{0,80}bazel.{0,60}'(?:--)?version'\]' returned
+      example:
+        log: "subprocess.CalledProcessError: Command '['bazel', 'version']' returned non-zero exit status 36"
+        says: bazel version
+
+- code: cmake-error
+  kind: class
+  summary: CMake cannot configure the build.
+  explanation: A package or file that the project needs is missing, or this CMake does not suit the
+    project.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: CMake 4 refuses projects that ask for a version below 3.5. Pass
+          -DCMAKE_POLICY_VERSION_MINIMUM=3.5.
+        matching: Compatibility with CMake < 3\.5
+      - text: If you have {package}, add the folder in which it is installed to CMAKE_PREFIX_PATH.
+          Otherwise install its development package.
+        matching: (?:Could NOT find |file provided by \"|providing \"Find)(?P<package>\w+)
+      - text: A cross build of TensorFlow Lite needs a flatc for this machine. Build it from
+          tensorflow/lite/tools/cmake/native_tools/flatbuffers, and name its folder in
+          TFLITE_HOST_TOOLS_DIR.
+        matching: TFLITE_HOST_TOOLS_DIR|flatc
+      - text: TensorFlow Lite can be installed only if each of its dependencies is installed
+          already. Turn TFLITE_ENABLE_INSTALL off, and use it through add_subdirectory.
+        matching: not in any export set|file INSTALL cannot find
+      - text: CMake downloads the dependencies with Git and HTTPS, so check the network and proxy.
+        matching: Failed to (?:clone|checkout)|(?:Build|CMake) step for|download
+      - use: ways-around
+      - Supply what the message names, and start again in an empty build folder, because CMake keeps
+        earlier answers.
+  log:
+    - pattern: CMake Error
+      examples:
+        - log: |-
+            CMake Error at CMakeLists.txt:1 (cmake_minimum_required):
+              Compatibility with CMake < 3.5 has been removed
+          says: POLICY_VERSION
+        - log: 'CMake Error: install(EXPORT "a" ...) includes target "a" which requires target "b" that is not in any export set.'
+          says: TFLITE_ENABLE_INSTALL
+        - log: |-
+            CMake Error at FetchContent.cmake:9 (message):
+              Build step for eigen failed: 2
+          says: network
+
+- code: configure-failed
+  kind: class
+  summary: TensorFlow's ./configure fails.
+  explanation: It runs Bazel, Python and the compiler, and stops if one of them fails or answers in
+    a way that it does not expect.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Run `tfcfg write` instead. It takes the same variables, and names a wrong one.
+  log:
+    - phases: configure
+      example:
+        log: |-
+          Traceback (most recent call last):
+            File "configure.py", line 1, in <module>
+              import tensorflow
+          OSError: odd
+        says: tfcfg write
+
+- code: locked-package-failed
+  kind: class
+  summary: A Python package that the tree pins does not install.
+  explanation: Bazel runs pip for each package in the tree's requirements lock. That fails without a
+    way to the package index, or when the pinned version has no wheel for this Python and platform.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - use: other-python
+      - Behind a proxy or mirror, pass HTTPS_PROXY or PIP_INDEX_URL in `bazel.repo_env`.
+      - text: Otherwise choose another `python.version`, or change the pin in the requirements_lock
+          file of your Python version.
+        when: {tensorflow: ">=2.14"}
+  log:
+    - pattern: whl_library|wheel_installer|pip_repository
+      example:
+        log: |-
+          Error in fail: whl_library pypi_h5py failed: Collecting h5py
+          ERROR: No matching distribution found for h5py==1
+        says: PIP_INDEX_URL
+    - step: repository '@*(?:pypi|\w*pip_deps)_
+      example:
+        log: |-
+          ERROR: An error occurred during the fetch of repository 'pypi_lit':
+             Traceback (most recent call last):
+          	File "/src/rule.bzl", line 9, column 13, in _impl
+          		fail(problem)
+          Error in fail: the command returned 1
+        says: requirements_lock
+
+- code: patch-failed
+  kind: class
+  summary: A patch of the tree does not apply to its dependency.
+  explanation: The dependency is not the version that the patch was made for, or Git changed the
+    patch's line ends.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Undo any change to the dependency's version or to the patch, and clone with `git clone -c
+        core.autocrlf=false`.
+  log:
+    - pattern: 'Error applying patch|Hunk #\d+ FAILED|Error in patch|patch -p1'
+      example:
+        log: |-
+          ERROR: An error occurred during the fetch of repository 'a':
+             Traceback (most recent call last):
+          	File "/src/rule.bzl", line 9, column 13, in _impl
+          		fail(problem)
+          Error in patch: Error applying patch /src/a.patch: Incorrect Chunk
+        says: autocrlf
+
+- code: fetch-failed
+  kind: class
+  summary: A dependency cannot be fetched or unpacked.
+  explanation: Either it is not there, the network or a proxy is in the way, or what arrived is not
+    the archive.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: That Bazel may not be published for this processor. Build it from source, or take it
+          from the system's packages or Conda.
+        matching: download Bazel.*(?:\b404|unsupported)
+      - text: The repository has no such branch or tag. `git ls-remote URL` lists those it has.
+        matching: Remote branch \S+ not found|couldn't find remote ref
+      - Try again, and check HTTPS_PROXY. An archive that you fetch by other means can go in a
+        folder of `cache.distdir`.
+      - If it arrived but cannot be unpacked, check the free space, set a UTF-8 locale, and run
+        `bazel clean --expunge`.
+  log:
+    - pattern: 'Could not resolve host|failure in name resolution|UnknownHostException|git-upload-pack|(?:Read|[Cc]onnect(?:ion)?) timed out|Network is unreachable|^curl: \(\d+\)|could not resolve the version|GET returned [45]\d\d'
+      example:
+        log: "curl: (6) Could not resolve host: example.org"
+        says: HTTPS_PROXY
+    - phases: download
+      examples:
+        - log: |-
+            ERROR: An error occurred during the fetch of repository 'a':
+               Traceback (most recent call last):
+            	File "/src/rule.bzl", line 9, column 13, in _impl
+            		fail(problem)
+            Error in extract: Error extracting a.tar.gz: Input is not in the .gz format
+          says: cache.distdir
+        - log: "fatal: Remote branch v2.99.0 not found in upstream origin"
+          says: ls-remote
+
+- code: repository-rule-failed
+  kind: class
+  summary: A rule that sets up a dependency fails.
+  headline: the rule that sets up {repository} fails
+  explanation: Such rules look at the machine before the build, and the quoted message is the rule's
+    own. A missing program or a wrong variable is the usual reason.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: An earlier attempt has left its files behind, which `bazel clean --expunge` removes.
+        matching: File exists|already exists
+      - line: build --java_runtime_version=remotejdk_11
+        text: Install a JDK and set JAVA_HOME to it, or add {line} to `extra_lines`.
+        matching: local_jdk|JAVA_HOME
+      - use: other-python
+      - use: ways-around
+      - Run `tfcfg doctor`, which checks the programs and variables that these rules use.
+      - use: tested-bazel
+      - use: fetch-again
+  log:
+    - phases: repository-rule
+      examples:
+        - log: |-
+            ERROR: An error occurred during the fetch of repository 'local_config_git':
+               Traceback (most recent call last):
+            	File "/src/rule.bzl", line 9, column 13, in _impl
+            		fail(problem)
+            Error in fail: something new
+          says: sets up local_config_git
+        - log: |-
+            ERROR: An error occurred during the fetch of repository 'a':
+               Traceback (most recent call last):
+            	File "/src/rule.bzl", line 9, column 13, in _impl
+            		fail(problem)
+            Error in symlink: Could not create symlink from /a to /b (File exists)
+          says: earlier attempt
+        - log: |-
+            ERROR: An error occurred during the fetch of repository 'local_jdk':
+               Traceback (most recent call last):
+            	File "/src/rule.bzl", line 9, column 13, in _impl
+            		fail(problem)
+            Error in fail: something new
+          says: JAVA_HOME

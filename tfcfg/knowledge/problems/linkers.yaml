@@ -1,0 +1,101 @@
+# Linkers and C libraries
+
+- code: library-too-large
+  summary: A library is too large for its code to reach across it.
+  explanation: >-
+    Jumps and addresses have a limited range: 128 MB for a call on AArch64, and 2 GB on x86-64.
+    Debug information and each GPU capability add to the size.
+  source: [tensorflow/tensorflow#69951, tensorflow/tensorflow#93639]
+  cure:
+    advice:
+      - line: build --linkopt=-fuse-ld=lld --host_linkopt=-fuse-ld=lld
+        text: Install lld, and add {line} to `extra_lines`.
+        when: {system: linux}
+        matching: \A(?!.*ld\.lld)
+      - Build without debug information, and with fewer entries in `cuda.capabilities` if there are
+        any.
+  log:
+    - cues: [relocation truncated to fit, relocation overflow]
+      example:
+        log: "a.cc:(.text+0x8): relocation truncated to fit: R_AARCH64_CALL26 against symbol `f'"
+        says: lld
+    - cues: out of range
+      pattern: relocation R_\w+ out of range
+      example:
+        log: "ld.lld: error: a.o:(.text+0x8): relocation R_X86_64_PC32 out of range: 2147483700"
+        says: debug
+
+- code: linker-too-old
+  summary: The linker is older than the compiler whose output it reads.
+  explanation: Bazel often runs the linker in /usr/bin, even for a compiler from Conda, a module or
+    /opt that comes with newer binutils.
+  source: easybuilders/easybuild-easyconfigs#7800
+  cure:
+    advice:
+      - For a CUDA or ROCm build, set GCC_HOST_COMPILER_PREFIX in `bazel.repo_env` to the folder of
+        the compiler's own binutils.
+      - line: build --linkopt=-fuse-ld=lld --host_linkopt=-fuse-ld=lld
+        text: Install lld, and add {line} to `extra_lines`.
+        when: {system: linux}
+        matching: \A(?!.*ld\.lld)
+  log:
+    - pattern: unsupported reloc \d|unrecognized relocation|unknown type \[0x13\]|unable to initialize decompress status
+      phases: link
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          /usr/bin/ld.gold: error: crtbeginS.o: unsupported reloc 42 against f
+        says: binutils
+
+- code: glibc-too-old
+  summary: The C library is older than a program or library needs.
+  headline: the C library lacks {symbols}, which a program or library needs
+  explanation: That file was built on a newer system. It may be Bazel, a downloaded compiler or
+    Python, or a wheel. Conda's compilers link against an old C library of their own.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - For a wheel, build on a system as old as the oldest that must run it. `tfcfg verify` shows
+        which glibc a wheel needs.
+      - For a downloaded tool, build in a newer container, or name a local compiler in
+        `compiler.path`. With Conda, install a newer sysroot package.
+  log:
+    - pattern: version \W{0,2}(?P<symbols>GLIBC_[\d.]*\d)\W{0,2} not
+      example:
+        log: "bazel: /lib64/libc.so.6: version `GLIBC_2.25' not found (required by bazel)"
+        says: GLIBC_2.25
+    - pattern: undefined reference to (?!symbol).*@(?P<symbols>GLIBC_(?:[\d.]*\d|PRIVATE))
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          liba.so: undefined reference to `memcpy@GLIBC_2.14'
+        says: sysroot
+
+- code: glibc-too-new
+  summary: A bundled library is older than this system's C library.
+  explanation: glibc 2.30 added gettid, which old versions of gRPC define themselves. glibc 2.34
+    made SIGSTKSZ a function call, which old versions of Abseil take for a constant.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Build in a container of a system from the release's time, or move to a later release.
+  log:
+    - pattern: 'error: .*(?:declaration of .{0,12}gettid|max\(long int, int\))'
+      example:
+        log: "log_linux.cc:4:1: error: ambiguating new declaration of 'long int gettid()'"
+        says: container
+
+- code: version-script-rejected
+  summary: This lld rejects the tree's lists of exported symbols.
+  explanation: The lists name symbols that a library does not define, which lld let pass before
+    version 17.
+  source: [tensorflow/tensorflow#62416, llvm/llvm-project#60859]
+  cure:
+    advice:
+      - line: build --linkopt=-Wl,--undefined-version --host_linkopt=-Wl,--undefined-version
+  log:
+    - cues: version script assignment of
+      pattern: symbol not defined
+      example:
+        log: "ld.lld: error: version script assignment of 'global' to symbol 'init_a' failed: symbol not defined"
+        says: --undefined-version

@@ -1,0 +1,155 @@
+# macOS and Xcode
+
+- code: xcode-not-selected
+  summary: Bazel finds no usable Xcode.
+  explanation: Apple's toolchain in Bazel needs the whole of Xcode, with its licence accepted. The
+    command line tools alone are not enough.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: If --macos_sdk_version names this SDK, take that option out.
+        matching: SDK \W?macosx\d
+      - Install Xcode, then run `sudo xcode-select -s /Applications/Xcode.app` and `sudo xcodebuild
+        -license`.
+      - Then run `bazel clean --expunge`, because Bazel remembers the Xcode that it saw first.
+  log:
+    - cues: [Xcode version must be specified, invalid active developer path]
+      example:
+        log: "xcrun: error: invalid active developer path (/Library/Developer)"
+        says: xcode-select
+    - cues: [agreed to the Xcode, "requires Xcode, but active developer directory"]
+      example:
+        log: You have not agreed to the Xcode license agreements.
+        says: -license
+    - pattern: SDK \S+ cannot be located|xcode-locator|DEVELOPER_DIR|xcrun failed with
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          xcrun: error: SDK "macosx10.11" cannot be located
+        says: xcode-select
+    - pattern: unable to lookup item \S+ in SDK|not determine Xcode version
+      examples:
+        - log: "xcrun: error: unable to lookup item 'Path' in SDK 'macosx13.1'"
+          says: --macos_sdk_version
+        - log: "Error in fail: Could not determine Xcode version at all."
+          says: xcode-select
+
+- code: xcode-14-linker
+  summary: The linker of Xcode 14.0 to 14.2 damages large libraries.
+  explanation: It writes a table of exported symbols that it cannot read back.
+  source: [tensorflow/tensorflow#58368, tensorflow/tensorflow#60179]
+  cure:
+    advice:
+      - Move to Xcode 14.3 or later, and run `bazel clean --expunge`.
+  log:
+    - cues: malformed trie
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          ld: malformed trie, node past end file 'a.so'
+        says: "14.3"
+
+- code: xcode-15-linker
+  summary: The new linker of Xcode 15 refuses what the old one took.
+  explanation: Xcode 15 replaced the linker, and trees from before it were never tried with it.
+  source: pytorch/pytorch#111086
+  cure:
+    advice:
+      - line: build --linkopt=-ld_classic --host_linkopt=-ld_classic
+        text: Add {line} to `extra_lines`, which selects the old linker while Xcode still has it.
+  log:
+    - pattern: "ld: .*(?:duplicate LC_RPATH|without LC_BUILD_VERSION)"
+      phases: link
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          ld: duplicate LC_RPATH '@loader_path' in 'a.so'
+        says: -ld_classic
+    - pattern: "ld: Assertion failed"
+      phases: link
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          ld: Assertion failed: (aliasSectionNum == sectionNum), file Layout.cpp
+        says: -ld_classic
+
+- code: macos-refuses-wrapper
+  summary: This macOS refuses to run Bazel's compiler wrapper.
+  explanation: macOS 26 runs only programs that have a UUID, and older versions of Bazel and
+    apple_support link wrapped_clang with -no_uuid.
+  source: [tensorflow/tensorflow#103590, google-ai-edge/LiteRT-LM#1278]
+  cure:
+    advice:
+      - Take -Wl,-no_uuid out of crosstool/osx_cc_configure.bzl in the build_bazel_apple_support
+        repository, or pin a newer apple_support. Then run `bazel clean --expunge`.
+  log:
+    - cues: missing LC_UUID load command
+      example:
+        log: "dyld[80]: missing LC_UUID load command"
+        says: apple_support
+
+- code: apple-sdk-too-new
+  summary: A bundled library mistakes this macOS for classic Mac OS.
+  headline: the bundled {library} mistakes this macOS for classic Mac OS
+  explanation: The Clang of Xcode 16.3 and later defines TARGET_OS_MAC by itself, which old versions
+    of zlib and libpng take for the system of the 1990s.
+  source: [madler/zlib#1076, tensorflow/metadata#58]
+  cure:
+    advice:
+      - line: build --copt=-fno-define-target-os-macros --host_copt=-fno-define-target-os-macros
+      - Or take {library} from the system, through `system_libs`, or use Xcode 16.2 or older.
+  log:
+    - cues: "error: expected"
+      pattern: '_stdio\.h:'
+      near: zutil
+      facts: {library: zlib}
+      example:
+        log: |-
+          In file included from zlib/zutil.c:10:
+          /sdk/_stdio.h:318:7: error: expected ')'
+        says: bundled zlib
+    - cues: file not found
+      pattern: '''fp\.h'' file'
+      facts: {library: png}
+      example:
+        log: "pngpriv.h:5:1: fatal error: 'fp.h' file not found"
+        says: bundled png
+
+- code: linker-name-misread
+  summary: Bazel misread the linker's name from Clang's output.
+  headline: Bazel took {word} for the name of the linker
+  explanation: Bazel picks the linker's name out of what `clang -v` prints, and gets it wrong with a
+    Clang that is not Apple's, such as Homebrew's. No linker is missing.
+  source: [bazelbuild/bazel#16053, bazelbuild/bazel#16286, bazelbuild/bazel#20838]
+  replaces: [compiler-flag-rejected, linker-missing]
+  cure:
+    advice:
+      - >-
+        Build with Apple's Clang: put /usr/bin first on PATH, unset CC, and run `bazel clean
+        --expunge`.
+  log:
+    - cues: invalid linker name
+      pattern: -fuse-ld=(?P<word>-[\w=-]+|[\w./]+:)
+      example:
+        log: "clang: error: invalid linker name in argument '-fuse-ld=ld64.lld:'"
+        says: Apple's Clang
+
+- code: macos-lacks-gnu-tool
+  summary: The build needs the GNU version of a program.
+  headline: the build needs the GNU version of {tool}
+  explanation: The tree's scripts use options that the program in macOS does not have.
+  source: [tensorflow/tensorflow#61341, tensorflow/tensorflow#60179]
+  cure:
+    advice:
+      - Run `brew install coreutils gnu-sed`, and put their libexec/gnubin folders first on PATH.
+  log:
+    - cues: illegal option
+      pattern: '\b(?P<tool>realpath|readlink|cp|sed|date|stat): illegal option'
+      example:
+        log: "realpath: illegal option -- -"
+        says: coreutils
+    - cues: "realpath: command not found"
+      facts: {tool: realpath}
+      example:
+        log: "/bin/bash: realpath: command not found"
+        says: coreutils

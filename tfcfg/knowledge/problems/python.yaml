@@ -1,0 +1,205 @@
+# Python
+
+- code: hermetic-python-unsupported
+  summary: The tree cannot build for that Python version.
+  headline: the tree cannot build for Python {version}
+  explanation: It needs a requirements lock for the version, which is taken from `python3` on PATH
+    unless it is set.
+  source: Homebrew/homebrew-core#201589
+  cure:
+    advice:
+      - The tree has locks for {supported}.
+      - Set `python.version` to a version that has a requirements_lock file.
+  details:
+    - 'Specified python version: (?P<version>[\w.-]+)'
+    - 'requirements?_lock\.txt files: (?P<supported>[\d., ]*\d)'
+  log:
+    - cues: file matching specified Python version
+      example:
+        log: |-
+          Could not find requirements_lock.txt file matching specified Python version.
+          Specified python version: 3.8
+          Python versions with available requirement_lock.txt files: 3.9, 3.10
+        says: for 3.9, 3.10.
+    - cues: Python versions with available
+      example:
+        log: "Python versions with available requirement_lock.txt files: 3.12"
+        says: for 3.12.
+    - cues: no such target
+      pattern: :requirements_lock_3_\d+\.txt
+      example:
+        log: "ERROR: no such target '//:requirements_lock_3_14.txt'"
+        says: python.version
+
+- code: python-package-missing
+  summary: The Python that builds lacks a package or its headers.
+  headline: the Python that builds lacks {package}
+  explanation: The build runs Python, and compiles against its headers and NumPy's.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - text: Install {package} for the interpreter in `python.path`, which builds up to 2.13.
+        when: {tensorflow: <=2.13}
+      - text: From 2.14 Bazel downloads Python and its packages. Check that `python.version` has a
+          lock in the tree, and run `bazel clean --expunge`.
+        when: {tensorflow: ">=2.14"}
+  log:
+    - cues: No module named
+      pattern: named \W{0,2}(?P<package>numpy|keras_preprocessing|packaging|mock)\b(?!\.)
+      near: ["ERROR: ", Problem getting numpy]
+      example:
+        log: |-
+          ERROR: /src/tf/BUILD:3:1: Compiling a.cc failed: (Exit 1): gcc failed: error executing
+          ModuleNotFoundError: No module named 'numpy'
+        says: Install numpy
+    - cues: Python.h
+      pattern: 'fatal error: \W{0,2}Python'
+      facts: {package: the headers (python3-dev)}
+      example:
+        log: "a.cc:1:10: fatal error: Python.h: No such file or directory"
+        says: python3-dev
+    - pattern: "python_include: Genrules without outputs"
+      facts: {package: the headers (python3-dev)}
+      example:
+        log: "ERROR: BUILD:1:1: in outs attribute of genrule rule @local_config_python//:python_include: Genrules without outputs don't make sense"
+        says: python3-dev
+    - pattern: invalid command 'bdist_wheel'
+      facts: {package: wheel}
+      example:
+        log: "error: invalid command 'bdist_wheel'"
+        says: Install wheel
+    - pattern: No module named '?distutils
+      facts: {package: setuptools}
+      example:
+        log: "ModuleNotFoundError: No module named 'distutils'"
+        says: Install setuptools
+
+- code: python-too-new
+  summary: A script of the tree needs a module that Python has dropped.
+  headline: a script of the tree imports {module}, which this Python no longer has
+  explanation: Python 3.12 dropped imp, and 3.13 dropped pipes. The CUDA and ROCm compiler wrappers
+    run under the Python on PATH, even where the build downloads its own.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Put an older Python first on PATH, and name it in `python.path`.
+  log:
+    - pattern: No module named '(?P<module>pipes|imp)'
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          ModuleNotFoundError: No module named 'pipes'
+        says: imports pipes
+
+- code: python-not-usable
+  summary: The build cannot use the Python that it is given.
+  explanation: The interpreter or its package folder has moved since the tree was configured, or was
+    never there.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Name a working interpreter in `python.path`, activate its environment, and run `tfcfg write`
+        again.
+  log:
+    - pattern: Invalid python library path|Is it the python binary|Cannot find python in PATH|Problem getting python|System Python was not found|Python was not found; run
+      example:
+        log: |-
+          ERROR: An error occurred during the fetch of repository 'local_config_python':
+             Traceback (most recent call last):
+          	File "/src/rule.bzl", line 9, column 13, in _impl
+          		fail(problem)
+          Error in fail: Invalid python library path: /gone
+        says: python.path
+
+- code: hermetic-python-as-root
+  summary: The downloaded Python refuses to be set up by root.
+  explanation: rules_python protects that interpreter by making it read-only, which does not stop
+    root.
+  source: bazel-contrib/rules_python#1169
+  cure:
+    advice:
+      - Build as an ordinary user, or pass ignore_root_user_error = True where the workspace calls
+        python_register_toolchains.
+  log:
+    - cues: The current user is root
+      example:
+        log: "Error in fail: The current user is root, please run as non-root"
+        says: ordinary user
+
+- code: numpy-version-mismatch
+  summary: This NumPy does not suit this TensorFlow.
+  explanation: TensorFlow is compiled against NumPy's C interface, which changes between versions.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Install the NumPy range that the release's tensorflow/tools/pip_package/setup.py names.
+      - text: Releases up to 2.17 need a NumPy below 2.
+        when: {tensorflow: <=2.17}
+  log:
+    - pattern: compiled using NumPy 1|_ARRAY_API not found|numpy\.core\.\w+ failed to import|numpy\.(?:dtype|ndarray) size changed|compiled against API version|module 'numpy' has no attribute|removed in the NumPy 2
+      example:
+        log: |-
+          Traceback (most recent call last):
+            File "a.py", line 1, in <module>
+              import tensorflow
+          AttributeError: _ARRAY_API not found
+        says: below 2
+    - pattern: Unable to convert function return value
+      phases: import
+      example:
+        log: |-
+          Traceback (most recent call last):
+            File "a.py", line 1, in <module>
+              import tensorflow
+          TypeError: Unable to convert function return value to a Python type!
+        says: NumPy range
+    - pattern: "error: .*(?:PyArray_Descr|PyUFuncGenericFunction|npy_intp)"
+      phases: compile
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          a.cc:1:1: error: no member named 'f' in '_PyArray_Descr'
+        says: setup.py
+
+- code: protobuf-version-mismatch
+  summary: Two versions of protobuf meet.
+  explanation: Code that protoc generates works only with a protobuf library of about the same
+    version.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - In Python, install the protobuf range that this TensorFlow's wheel requires.
+      - In C++, use the headers and protoc that come with TensorFlow. Keep other copies, such as
+        those in /usr/local or Conda, off the include path.
+  log:
+    - pattern: generated by an? (?:older|newer) version of protoc|Descriptors cannot (?:not )?be|incompatible Protobuf|incompatible version of Protobuf|Protobuf C\+\+ gencode|cannot import name \S+ from 'google\.protobuf|no attribute 'GetPrototype'
+      example:
+        log: |-
+          Traceback (most recent call last):
+            File "a.py", line 1, in <module>
+              import tensorflow
+          TypeError: Descriptors cannot be created directly.
+        says: protobuf range
+
+- code: wheel-wrong-python
+  summary: The wheel was built for another Python or platform.
+  headline: the wheel is for Python {major}.{minor} on {platform}, and this Python is not
+  explanation: A wheel installs only for the Python version and the platform in its name.
+  source: tensorflow/tensorflow#72166
+  cure:
+    advice:
+      - Install it with Python {major}.{minor}.
+      - text: Up to 2.13, the wheel is for the interpreter in `python.path`. Name the one that you
+          use there, and build again.
+        when: {tensorflow: <=2.13}
+      - text: From 2.14 the build downloads its own Python. To build for the one that you use, put
+          its version in `python.version`, or pass `--fix hermetic-python`.
+        when: {tensorflow: ">=2.14"}
+        settings: {fixes+: [hermetic-python]}
+  details:
+    - -cp(?P<major>\d)(?P<minor>\d+)-\w+-(?P<platform>[\w.]+)\.whl
+  log:
+    - cues: [is not a supported wheel on this platform, module was compiled for Python]
+      example:
+        log: "ERROR: tensorflow_cpu-2.19.0-cp39-cp39-win_amd64.whl is not a supported wheel on this platform."
+        says: Python 3.9 on win_amd64

@@ -1,0 +1,61 @@
+# ROCm
+
+- code: rocm-component-not-found
+  summary: A part of the ROCm installation is not found.
+  headline: "{component} is not found in the ROCm installation"
+  explanation: The part is not installed, or this ROCm keeps it where the release does not look.
+    ROCm moves files between its versions.
+  source: the messages of each tree's rocm_configure.bzl
+  cure:
+    advice:
+      - Set `rocm.path` to the installation's real folder, such as /opt/rocm-6.2.0, and install
+        ROCm's development packages.
+      - If the file is there under another name, use a ROCm from the time of this release, or the
+        matching branch of AMD's fork, ROCm/tensorflow-upstream.
+  log:
+    - cues: Cannot find rocm library
+      pattern: library (?P<component>[\w.+-]+)
+      example:
+        log: "ROCm Configuration Error: Cannot find rocm library rccl"
+        says: rccl is not found
+    - cues: [Failed to run find_rocm_config, cannot find ROCm device library]
+      example:
+        log: "clang: error: cannot find ROCm device library; provide its path"
+        says: rocm.path
+    - pattern: /(?P<component>hipcc|rocm_agent_enumerator)\b.{0,12}No such file
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          sh: line 1: /opt/rocm/hip/bin/hipcc: No such file or directory
+        says: hipcc
+    - pattern: 'error: ''?(?P<component>(?:rocm/|(?:hip|roc[a-z]|rocm|miopen|MIOpen|rccl|amdhip|hsa))[\w/.-]*\.h(?:pp)?)(?:: No|'' file)'
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          a.h:1:1: fatal error: 'rocm/include/rocblas.h' file not found
+        says: rocblas.h
+    - pattern: (?:ROC[Mm]|MIOpen|[Hh][Ii][Pp]|roc|rccl).{0,20}version file.*not found|ROCM_PATH.*not exist
+      example:
+        log: |-
+          ERROR: An error occurred during the fetch of repository 'local_config_rocm':
+             Traceback (most recent call last):
+          	File "/src/rule.bzl", line 9, column 13, in _impl
+          		fail(problem)
+          Error in fail: Repository command failed
+          ERROR: MIOpen version file not found in []
+        says: rocm.path
+
+- code: rocm-target-invalid
+  summary: The ROCm build has no valid AMD GPU to compile for.
+  explanation: Without a list of targets, the build asks this machine's GPUs. A machine or container
+    without one gives an empty name, and a compiler knows only the GPUs of its time.
+  source: the messages of each tree's rocm_configure.bzl
+  cure:
+    advice:
+      - Name the GPUs in `rocm.targets` (TF_ROCM_AMDGPU_TARGETS), such as gfx90a. `rocminfo` prints
+        the name on the machine that has the GPU.
+  log:
+    - cues: [Invalid AMDGPU target, invalid target ID, unsupported HIP gpu architecture]
+      example:
+        log: "clang: error: invalid target ID 'gfx1299'"
+        says: rocm.targets

@@ -1,0 +1,256 @@
+# Windows and MSVC
+
+- code: windows-path-with-spaces
+  summary: A path that the build uses has a space in it.
+  headline: a path that the build uses has a space in it, after {start}
+  explanation: Some of the tree's rules run Python and other tools by an unquoted path.
+  source: tensorflow/tensorflow#52213
+  cure:
+    advice:
+      - Install Python under a path without spaces and put it in `python.path`. Keep the checkout
+        and Bazel's output base free of spaces too.
+  log:
+    - cues: [is not recognized as an internal, 不是内部或外部命令]
+      pattern: '''(?P<start>[A-Za-z]:[\\/][\w\\/-]+)'' '
+      example:
+        log: '''D:\Users\Ada'' is not recognized as an internal or external command,'
+        says: D:\Users\Ada
+    - cues: [\Program, \\Program, /Program, \program, /program, /c/Program]
+      pattern: (?P<start>(?:[A-Za-z]:|/c)[\\/]+[Pp]rogram)['\":]
+      examples:
+        - log: Der Befehl "C:/Program" ist entweder falsch geschrieben oder
+          says: C:/Program
+        - log: "/usr/bin/bash: /c/Program: No such file or directory"
+          says: /c/Program
+    - cues: can't open file
+      pattern: '''(?P<start>[A-Za-z]:[\\/]+[Uu]sers[\\/]+[\w-]+)'''
+      example:
+        log: 'python.exe: can''t open file ''C:\Users\Ada'': [Errno 2] No such file'
+        says: C:\Users\Ada
+    - cues: work properly from paths containing spaces
+      example:
+        log: "ERROR: bazel does not currently work properly from paths containing spaces"
+        says: python.path
+
+- code: windows-symlinks-refused
+  summary: Windows does not let the build make symbolic links.
+  explanation: The tree sets up LLVM and its runfiles with links, which an ordinary account may not
+    create.
+  source: [tensorflow/tensorflow#54749, tensorflow/tensorflow#56658]
+  cure:
+    advice:
+      - Turn on Developer Mode in Windows' settings, then run `bazel shutdown`.
+  log:
+    - cues: ["[WinError 1314]", symbolic link privilege not held]
+      example:
+        log: "OSError: [WinError 1314] x"
+        says: Developer Mode
+    - pattern: required privilege is not held|[cC]reateSymbolicLinkW? failed
+      example:
+        log: "ERROR: CreateSymbolicLinkW failed (permission denied)"
+        says: Developer Mode
+
+- code: windows-path-too-long
+  summary: A path or command is longer than Windows allows.
+  explanation: The compiler cannot open a path of more than 260 characters, and Bazel's output
+    folder takes up many of them.
+  source: [tensorflow/tensorflow#15776, tensorflow/tensorflow#61310, tensorflow/tensorflow#65905]
+  cure:
+    advice:
+      - Add --output_user_root=C:/b to `bazel.startup`, and keep the checkout near the top of its
+        drive.
+      - For a command that is too long, add `build --features=compiler_param_file` to `extra_lines`.
+  log:
+    - cues: command is longer than
+      pattern: CreateProcess
+      example:
+        log: "a.cc(...)): command is longer than CreateProcessW's limit"
+        says: compiler_param_file
+    - pattern: 'filename or extension is too long|WinError 206|D8022.*\.params|command line is too long|C1083: Cannot open compiler generated file'
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
+          a.cc : fatal error C1083: Cannot open compiler generated file: ''
+        says: output_user_root
+
+- code: windows-bash-not-found
+  summary: Bazel does not find the Bash of MSYS2.
+  explanation: The tree's rules run shell commands on Windows too. The bash.exe of Windows starts
+    WSL, which cannot run them.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Install MSYS2 with its patch and unzip packages, and set BAZEL_SH to its usr/bin/bash.exe.
+        Then run `bazel shutdown`.
+  log:
+    - pattern: BAZEL_SH.{0,30} not (?:set|defined)|Subsystem for Linux has no installed
+      example:
+        log: "ERROR: BAZEL_SH environment variable is not set"
+        says: MSYS2
+    - pattern: (?i)(?:system32|WindowsApps)[/\\]bash\.exe
+      example:
+        log: |-
+          ERROR: An error occurred during the fetch of repository 'a':
+             Traceback (most recent call last):
+          	File "/src/rule.bzl", line 9, column 13, in _impl
+          		fail(problem)
+          Error in fail: Error applying patch command C:/Windows/system32/bash.exe -l
+        says: WSL
+    - pattern: '^/bin/bash: (?:line 1: )?source \S+genrule-setup\.sh;'
+      example:
+        log: |-
+          ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 1): bash failed: error executing command
+          /bin/bash: line 1: source tools/genrule-setup.sh; cp a b: No such file or directory
+        says: WSL
+
+- code: clang-cl-not-found
+  summary: Bazel does not find clang-cl.
+  explanation: --config=win_clang compiles with LLVM's clang-cl, and still needs Visual Studio's
+    headers and libraries.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Install LLVM, set BAZEL_LLVM to its top folder, and run `bazel clean --expunge`.
+  log:
+    - cues: [clang_installation_error, check your Clang installation]
+      example:
+        log: "ERROR: BUILD:1:1: clang_installation_error.bat failed"
+        says: BAZEL_LLVM
+
+- code: msvc-not-found
+  summary: The build does not find the Visual C++ tools.
+  explanation: They are not installed, or Bazel or CMake predates this Visual Studio and does not
+    know its layout.
+  source: microsoft/vcpkg#26609
+  cure:
+    advice:
+      - >-
+        `tfcfg doctor` names the Visual Studio for the release. Install its C++ workload, and set
+        BAZEL_VC to the VC folder inside it.
+  log:
+    - cues:
+        - check your VC installation
+        - check your VC++ installation
+        - find undname.exe
+        - VCVARSALL.BAT not found
+        - Cannot find compiler 'cl.exe'
+      example:
+        log: VCVARSALL.BAT doesn't exist, please check your VC++ installation
+        says: BAZEL_VC
+    - cues: Visual C++ build tools
+      pattern: tools not found|requires Visual|find a valid|seems to be installed
+      example:
+        log: "Auto-Configuration Error: Visual C++ build tools not found on your machine."
+        says: BAZEL_VC
+    - cues: [vc_installation_error.bat failed, vc_installation_error_x64.bat failed]
+      example:
+        log: "ERROR: BUILD:1:1: (Exit 1): vc_installation_error_x64.bat failed: error"
+        says: BAZEL_VC
+    - cues: non-zero exit code
+      pattern: get_vc_dir
+      example:
+        log: 'Auto-Configuration Error: non-zero exit code: 1, command ["./get_vc_dir.bat"]'
+        says: BAZEL_VC
+    - cues: [find any instance of Visual Studio, MSB8020]
+      example:
+        log: "Platform.targets(57,5): error MSB8020: v140"
+        says: BAZEL_VC
+
+- code: msvc-source-codepage
+  summary: MSVC reads UTF-8 sources in the system's code page.
+  headline: MSVC reads UTF-8 sources in code page {codepage}
+  explanation: That breaks string literals. The syntax errors that follow, C2070 among them, come
+    from the same lines and have nothing to do with AVX.
+  source: google/re2#163
+  cure:
+    advice:
+      - Run `set CL=/utf-8` before building. Unlike a CMake option, that variable reaches every
+        compiler that the build starts. The scripts of `tfcfg cmake` set it.
+  details:
+    - C4819\D{1,200}\((?P<codepage>\d{3,5})\)
+  log:
+    - cues: C2001
+      pattern: \b(?:C|LNK)\d{4}(?:\s?[:\uff1a]|\t)|\bError +(?:C|LNK)\d{4}
+      example:
+        log: |-
+          a.cc(1): warning C4819: コード ページ (932) で
+          a.cc(9): error C2001: 定数が
+        says: page 932
+    - cues: C2070
+      pattern: "re2::"
+      example:
+        log: "a.cc(9): error C2070: 're2::ErrorTest []': illegal sizeof operand"
+        says: /utf-8
+    - cues: [C2220, C1057, C2143, C2146, C2059, C2070]
+      near: C4819
+      example:
+        log: |-
+          a.cc(1): error C2220: Warnung wird als Fehler behandelt
+          a.cc(1): warning C4819: x
+        says: /utf
+
+- code: msvc-out-of-heap
+  summary: MSVC runs out of heap space.
+  explanation: Visual Studio comes with two builds of its compiler for x64. The one in x86_amd64 is
+    a 32-bit program, so it can never use more than 4 GB.
+  source: tensorflow/tensorflow#15393
+  cure:
+    advice:
+      - Select the 64-bit compiler. The scripts of `tfcfg cmake` do so for the shell, for CMake (-T
+        host=x64) and for MSBuild.
+      - With that compiler the machine itself is short of memory, so use fewer `jobs`.
+  log:
+    - cues: [C1060, C1002, C1076, C3859, LNK1102]
+      pattern: \b(?:C|LNK)\d{4}(?:\s?[:\uff1a]|\t)|\bError +(?:C|LNK)\d{4}
+      examples:
+        - log: "a.cc(9): fatal error C1002: 在第 2 遍中编译器的堆空间不足"
+          says: host=x64
+        - log: "Error\tC1060\tcompiler is out of heap space\ttf_core_kernels"
+          says: host=x64
+
+- code: msvc-intrinsic-missing
+  summary: MSVC lacks an AVX2 intrinsic that the tree uses.
+  headline: MSVC lacks {intrinsic}, which the tree uses with /arch:AVX2
+  explanation: Older releases call intrinsics that Visual Studio 2015 does not have.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Build with /arch:AVX instead.
+  log:
+    - cues: C3861
+      pattern: (?P<intrinsic>_mm256_\w+)
+      example:
+        log: "a.h(9): error C3861: '_mm256_extract_epi16': identifier not found"
+        says: _mm256_extract_epi16
+
+- code: nvcc9-msvc-assertion
+  summary: CUDA 9.0's nvcc crashes on this release's Eigen.
+  explanation: It happens only on Windows, and Eigen works around it from TensorFlow 1.5.
+  source: tensorflow/tensorflow#14126
+  cure:
+    advice:
+      - Set `cuda.version` to 8.0 up to 1.4, or build 1.5 or later with CUDA 9.0.
+  log:
+    - cues: assertion failed
+      pattern: \blookup\.c\b
+      example:
+        log: 'Internal error: assertion failed at: "D:/edg/src/lookup.c", line 1'
+        says: cuda.version
+
+- code: windows-debug-link-limit
+  summary: The DLL has more symbols than Windows allows.
+  explanation: An import library holds 65,535 symbols, and a Debug build exports more.
+  source: tensorflow/tensorflow#10867
+  cure:
+    advice:
+      - Build Release or RelWithDebInfo (with Bazel, `-c opt`).
+      - LNK1248 is a library over 4 GB, which RelWithDebInfo can produce too.
+  log:
+    - cues: [LNK1189, LNK1248, too many exported symbols]
+      example:
+        log: "LINK : fatal error LNK1189: 超过 65535 对象的库限制"
+        says: Release
+    - cues: [(Exit 1189), (Exit 1248)]
+      example:
+        log: "ERROR: BUILD:1:1: Linking a.dll failed: (Exit 1189): link.exe failed"
+        says: Release
