@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tfcfg import Host
@@ -49,16 +51,13 @@ def test_the_tightest_limit_counts(files, gib, cores):
         ({"memory.max": 7 * GIB}, "auto", "auto", 3),
         ({"memory.max": GIB}, "auto", None, 1),
         ({}, "auto", 10 * 1024, 5),
-        ({"/proc/meminfo": ""}, "auto", None, 32),
     ],
 )
 def test_auto_is_what_both_cores_and_memory_feed(files, jobs, memory, expected):
     assert resolve_jobs(Machine(files), jobs, memory) == expected
 
 
-def test_without_proc_the_systems_programs_are_asked(sandbox):
-    sandbox.program("bin/sysctl", f"echo {16 * GIB}")
-    sandbox.program("bin/getconf", "echo 10")
+def test_without_proc_the_system_is_asked():
     mac = Machine({"/proc/meminfo": "", "/proc/self/status": ""})
-    mac.environ = sandbox.environ
-    assert (usable_memory(mac), usable_cores(mac)) == (16 * 1024, 10)
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 2**20
+    assert (usable_memory(mac), usable_cores(mac)) == (memory, os.cpu_count())

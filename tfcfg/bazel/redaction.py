@@ -1,9 +1,18 @@
-"""Keeping credentials out of everything that tfcfg prints."""
+"""Keeping credentials out of everything that tfcfg prints or publishes.
+
+A secret from the environment is hidden by its value, wherever that stands. Any other credential,
+such as one that was typed into an rc file, can only be told by the look of its line.
+"""
 
 from __future__ import annotations
 
+import json
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+from urllib.parse import quote as url_quoted
 
 import attrs
 
@@ -12,9 +21,21 @@ from tfcfg.bazel.syntax import pair_options, split_line
 
 HIDDEN = "***"
 
+_SECRET_WORD = re.compile(
+    r"(token|secrets?|passw(or)?d|passphrase|credentials?|apikey)[0-9]*(_|$)"
+    r"|(^|_)(key|pat|pass|auth|creds|cookie)[0-9]*(_|$)|_pwd(_|$)"
+)
+_SAYS_WHERE = re.compile(r"_(file|path|dir|sock|helper|url)$")  # As in TOKEN_FILE.
+_NO_SECRET = re.compile(r"(?is).{0,3}|[0-9]{4}|true|false|none")
+_SHORTEST_UNMISTAKABLE = 8
+_ASSIGNMENT = re.compile(r"(?<![\w.-])(?:-D)?([\w.-]+)=")
+# Every way in which a secret may be written. It only grows, since a value that was a secret for one
+# plan is still one in the messages about the next.
+_spellings: list[str] = []
+
 _SERVER_OPTION = r"--(?:remote_(?:cache|executor|downloader)|bes_backend|(?:\w+=)?\w*proxy)="
 _SECRET_NAME = r"secret|passw(?:or)?d|signature|api_?key|(?:access|secret|private)_key"
-_SMALL_VALUE = r"(?:[0-9]{1,4}|true|false)(?!\S)"  # As in -DMAX_TOKEN=512.
+_SMALL_VALUE = r"(?:[0-9]{1,4}|true|false)(?![^\s'])"  # As in -DMAX_TOKEN=512.
 # Each pattern's group stays, and the rest of its match goes.
 _CREDENTIALS = (
     r"\A(--\w*_header=(?:[\w-]+=)?).+",
@@ -33,16 +54,86 @@ _HEADERS = (
     r"(\bbearer +)(?!tokens?\b)[\w.~+/=-]+",
     r"""(\s(?:-u|--user)[ =]["']?[\w.@-]{1,99}:)(?![0-9]+\b)[^\s"']+""",  # As curl takes it.
 )
-_HINTS = ("_header", "authorization", "cookie", "key", "token", "bearer", "curl")
+_WORD = re.compile(rf"""(?!{_SMALL_VALUE})(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^\s"'`]+)""")
+_END_OF_OPTION = re.compile(r" '?-|\n")
+# Lower-case text with none of these has no credential. Each starts with plain letters, which are
+# found quickly: Bazel can print gigabytes.
+_HINTS = {
+    **dict.fromkeys(("_header", "authorization", "cookie", "bearer ", "curl", "proxy="), ""),
+    **dict.fromkeys(("--remote_", "--bes_backend", "signature=", "sig=", " -u", " --user"), ""),
+    **dict.fromkeys(("token", "secret", "pass", "key", "cred", "auth"), r"\w{0,60}[\"']?[=:]"),
+    **dict.fromkeys(("pat", "_pwd"), r"[0-9]*(?:_\w{0,60})?="),
+    ":/": r"[^@\n]{0,999}@",
+}
+_HINT_PATTERNS = {word: re.compile(re.escape(word) + rest) for word, rest in _HINTS.items()}
+_LONGEST_WHOLE_LINE = 1000
 # The header stands on the next line of an rc file, or of a diff of one.
 _CONTINUED_HEADER = r"""(_header[= \t]{1,99}\\\r?\n[-+]?[ \t]*["']?[\w-]+=).+"""
 
 
+def is_secret_name(name: str) -> bool:
+    """True for GITHUB_TOKEN, PASSWORD_PROD, authToken and x-api-key, but not for TOKEN_FILE."""
+    words = re.sub(r"[.-]|(?<=[a-z])(?=[A-Z])", "_", name).lower()
+    return bool(_SECRET_WORD.search(words)) and not _SAYS_WHERE.search(words)
+
+
+def remember_secrets(environ: Mapping[str, str], texts: Iterable[str] = ()) -> None:
+    """From now on, hide the value of each of these variables that has a secret's name.
+
+    So too for one whose value is given such a name in the `texts`, as in `SIGNING_KEY=value`.
+    """
+    given = [
+        text[match.end() :].partition(" -")[0]
+        for text in texts
+        for match in _ASSIGNMENT.finditer(text)
+        if is_secret_name(match[1])
+    ]
+    found = set(_spellings)
+    for name, value in environ.items():
+        value = value.strip().strip("\"'")
+        if is_secret_name(name) or any(_is_given(value, text) for text in given):
+            found.update(_spellings_of(value))
+    _spellings[:] = sorted(found, key=lambda text: (-len(text), text))
+
+
+def holds_secret(text: str) -> bool:
+    """Whether the text has a value that `remember_secrets` was told of."""
+    return without_secrets(text) != text
+
+
+def without_secrets(text: str) -> str:
+    """The text with `***` for each remembered value. A short one counts only as a whole word."""
+    for spelling in _spellings:
+        if spelling not in text:
+            continue
+        if len(spelling) >= _SHORTEST_UNMISTAKABLE:
+            text = text.replace(spelling, HIDDEN)
+        else:
+            text = re.sub(rf"(?<![^\W_]){re.escape(spelling)}(?![^\W_])", HIDDEN, text)
+    return text
+
+
 def redacted(text: str) -> str:
-    """An option, a message or a file, with `***` in place of each credential."""
+    """An option, a message, a file or a log, with `***` in place of each credential."""
+    text = without_secrets(text)
     if "_header" in text:
         text = re.sub(_CONTINUED_HEADER, rf"\1{HIDDEN}", text)
-    return "\n".join(map(_redacted_line, text.split("\n")))
+    pieces, done = [], 0
+    for position in _hints_in(text):
+        if position >= done:
+            start, end = _line_around(text, position, done)
+            pieces += (text[done:start], _redacted_line(text[start:end]))
+            done = end
+    return "".join([*pieces, text[done:]])
+
+
+def redacted_data(value: Any) -> Any:
+    """The same for every text in lists and dictionaries."""
+    if isinstance(value, str):
+        return redacted(value)
+    if isinstance(value, Mapping):
+        return {key: redacted_data(item) for key, item in value.items()}
+    return list(map(redacted_data, value)) if isinstance(value, list | tuple) else value
 
 
 def redacted_findings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -54,22 +145,64 @@ def redacted_findings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
             fix=redacted(finding.fix),
             place=finding.place and redacted(finding.place),
             evidence=finding.evidence and redacted(finding.evidence),
-            settings={key: _redacted_value(value) for key, value in finding.settings.items()},
+            settings=redacted_data(finding.settings),
         )
         for finding in dict.fromkeys(findings)
     )
 
 
-def _redacted_value(value: object) -> object:
-    if isinstance(value, list):
-        return list(map(_redacted_value, value))
-    return redacted(value) if isinstance(value, str) else value
+def _is_given(value: str, text: str) -> bool:
+    """In `SIGNING_KEY=$HOME/key.pem` the home folder is no secret."""
+    return value in text and f"{value}/" not in text
 
 
+def _spellings_of(value: str) -> Iterator[str]:
+    """As it is and line by line; and as a shell, an rc file, JSON, Python and a URL escape it."""
+    if _NO_SECRET.fullmatch(value):
+        return
+    lines = [line for line in map(str.strip, value.splitlines()) if len(line) > 3]
+    for text in (value, *lines):
+        yield from (text, text.replace("'", "'\\''"), text.replace("'", "'\"'\"'"))
+        yield text.replace("\\", "\\\\").replace('"', '\\"')
+        yield from (json.dumps(text)[1:-1], repr(text)[1:-1])
+        yield url_quoted(text, safe="", errors="surrogateescape")
+
+
+def _hints_in(text: str) -> list[int]:
+    lower = text.encode("ascii", "replace").lower().decode()  # That keeps each position.
+    patterns = (pattern for word, pattern in _HINT_PATTERNS.items() if word in lower)
+    return sorted(match.start() for pattern in patterns for match in pattern.finditer(lower))
+
+
+def _line_around(text: str, position: int, earliest: int) -> tuple[int, int]:
+    """Of a very long line, such as a compiler's command, only the option at this position."""
+    start = max(earliest, text.rfind("\n", earliest, position) + 1)
+    reach = position + _LONGEST_WHOLE_LINE
+    if (end := text.find("\n", position, reach)) < 0:
+        end = len(text) if len(text) < reach else reach
+    if end - start >= _LONGEST_WHOLE_LINE:
+        start = max(start, text.rfind(" -", start, position + 2))
+        next_option = _END_OF_OPTION.search(text, position + 1)
+        end = next_option.start() if next_option else len(text)
+    return start, end
+
+
+def _without_named_values(line: str) -> str:
+    """Hide the value in `SIGNING_KEY=value`. A bare KEY is the placeholder of many a message."""
+    pieces, done = [], 0
+    for name in _ASSIGNMENT.finditer(line):
+        if name.start() >= done and name[1].lower() != "key" and is_secret_name(name[1]):
+            if value := _WORD.match(line, name.end()):
+                pieces += (line[done : name.end()], HIDDEN)
+                done = value.end()
+    return "".join([*pieces, line[done:]])
+
+
+@lru_cache(maxsize=256)  # Each command in a log repeats the same variables.
 def _redacted_line(line: str) -> str:
-    if any(hint in line.lower() for hint in _HINTS):
-        for pattern in _HEADERS:
-            line = re.sub(pattern, rf"\1{HIDDEN}", line, flags=re.IGNORECASE)
+    line = _without_named_values(line)
+    for pattern in _HEADERS:
+        line = re.sub(pattern, rf"\1{HIDDEN}", line, flags=re.IGNORECASE)
     if "=" not in line and "@" not in line and "://" not in line:
         return line
     # A URL that was taken for a path has lost one of its slashes.
@@ -94,3 +227,6 @@ def _without_user(url: str) -> str:
     # A password may hold a slash, but in `host/image@digest` the @ belongs to the path.
     host, slash, _path = user.partition("/")
     return f"{HIDDEN}@{rest}" if at and (":" in host or not slash) else url
+
+
+remember_secrets(os.environ)

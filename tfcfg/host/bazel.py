@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import os
 import re
+from functools import lru_cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from tfcfg.base.files import MIB
+from tfcfg.base.findings import InputError
 from tfcfg.base.versions import Version
 from tfcfg.host.machine import Host
 from tfcfg.host.programs import Completed
 
 # Bazelisk is a few megabytes, and Bazel itself about fifty.
 _LARGEST_LAUNCHER = 20 * MIB
-_TIME_LIMIT = 30.0
+_TIME_LIMIT = 300.0  # On a busy machine, Bazel may take minutes to unpack itself.
 
 
 class BazelVersion(NamedTuple):
@@ -31,12 +34,16 @@ def find_bazel(host: Host) -> str | None:
     return host.which("bazel") or host.which("bazelisk")
 
 
+@lru_cache(maxsize=8)  # `_ask` runs Bazel in another environment, whose answers no host keeps.
 def bazel_version(host: Host, program: str, workspace: Path) -> BazelVersion:
     if _is_bazelisk(host, program):
         label, place = _bazelisk_choice(host, workspace)
         number = re.fullmatch(r"(?:[\w-]+/)?([0-9]{1,9}(?:\.[0-9]{1,9})*)(?:[.r-].*)?", label)
         return BazelVersion(Version.parse(number[1]) if number else None, place, label)
-    answer = _ask(host, program, workspace)
+    try:
+        answer = _ask(host, program, workspace)
+    except InputError as error:  # No answer leaves the version unknown, which stops nothing.
+        answer = Completed((program,), 0, "", error.findings[0].message)
     version = Version.search(answer.stdout, after=r"(?m)^(?:bazel|Build label:) ")
     return BazelVersion(version, program, answer=answer)
 
@@ -73,14 +80,13 @@ def _bazelisk_setting(host: Host, workspace: Path, name: str) -> tuple[str, str]
 
 
 def _ask(host: Host, program: str, workspace: Path) -> Completed:
-    from tempfile import TemporaryDirectory
-
     # A version manager's shim may hide a Bazelisk, which this leaves nowhere to download from.
     offline = host.with_environ({**host.environ, "BAZELISK_BASE_URL": f"file://{os.devnull}"})
     answer = offline.run([program, "--version"], cwd=str(workspace), limit=_TIME_LIMIT)
     if not answer.status or "--version" not in answer.stderr:
         return answer
-    # The oldest versions lack that option, and unpack themselves before they answer.
+    # The oldest versions lack that option, and unpack themselves before they answer. They do so
+    # once, in their usual place. The output base is new, since --batch stops the server of its own.
     with TemporaryDirectory() as scratch:
-        argv = [program, "--batch", f"--output_user_root={scratch}", "version"]
+        argv = [program, "--batch", f"--output_base={scratch}/base", "version"]
         return offline.run(argv, cwd=scratch, limit=_TIME_LIMIT)

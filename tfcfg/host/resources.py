@@ -8,6 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+import psutil
+
 from tfcfg.base.files import KIB, MIB
 from tfcfg.host.machine import Host
 
@@ -46,17 +48,11 @@ def usable_cores(host: Host) -> int:
     return min(limits)
 
 
-def _installed_bytes(host: Host) -> int | None:
+def _installed_bytes(host: Host) -> int:
+    """Linux is read through the host, which may describe another machine than this one."""
     if total := re.search(r"MemTotal:\s*([0-9]+) kB", host.read_text("/proc/meminfo") or ""):
         return int(total[1]) * KIB
-    for program, *arguments in (
-        ("sysctl", "-n", "hw.memsize"),
-        ("powershell", "-NoProfile", "(Get-CimInstance Win32_ComputerSystem).TotalPhysicalMemory"),
-    ):
-        if path := host.which(program):
-            answer = host.run([path, *arguments]).stdout.strip()
-            return int(answer) if answer.isdecimal() else None
-    return None
+    return int(psutil.virtual_memory().total)
 
 
 def _allowed_cores(host: Host) -> int:
@@ -65,11 +61,7 @@ def _allowed_cores(host: Host) -> int:
     if allowed := re.search(r"Cpus_allowed_list:\s*([0-9][0-9,-]*)", status):
         spans = re.findall(r"([0-9]+)(?:-([0-9]+))?", allowed[1])
         return sum(int(last or first) - int(first) + 1 for first, last in spans)
-    if count := host.environ.get("NUMBER_OF_PROCESSORS", ""):
-        return max(1, int(count)) if count.isdecimal() else 1
-    getconf = host.which("getconf")
-    answer = host.run([getconf, "_NPROCESSORS_ONLN"]).stdout.strip() if getconf else ""
-    return int(answer) if answer.isdecimal() else 1
+    return psutil.cpu_count() or 1
 
 
 def _cgroups(host: Host, controller: str) -> Iterator[str]:

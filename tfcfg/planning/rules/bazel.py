@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from tfcfg.base.findings import Code, Finding, Severity
 from tfcfg.base.versions import Span
-from tfcfg.host.bazel import bazel_version, find_bazel
+from tfcfg.host.bazel import bazel_version
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
+from tfcfg.settings.keys import bazel as keys
 from tfcfg.settings.keys import general
 
 NO_BAZEL = Code("no-bazel", Severity.WARNING, "Bazel is not on PATH, or its version is unreadable.")
@@ -21,10 +22,12 @@ def bazel(context: Context) -> Iterator[Finding]:
     accepted = context.look_up(releases.BAZEL_VERSIONS)
     if context.enabled(general.IGNORE_MAX_BAZEL_VERSION):
         accepted = accepted._replace(last="")
-    if not (program := find_bazel(context.host)):
+    program = context.program(keys.PATH) if context.get(keys.PATH) else context.bazel
+    if not program:
         yield NO_BAZEL.finding(
             "Bazel is not on PATH, and the build will need it",
-            fix="Install bazelisk under the name bazel; it fetches the version in .bazelversion.",
+            fix="Install bazelisk under the name bazel; it fetches the version in .bazelversion. "
+            f"Or name a Bazel in {keys.PATH.key}.",
         )
     elif accepted != releases.ALL and context.checkout.is_tensorflow:
         yield from _check_version(context, program, accepted)
@@ -39,7 +42,7 @@ def _check_version(context: Context, program: str, accepted: Span) -> Iterator[F
             evidence=found.answer.checked().excerpt if found.answer else None,
         )
     elif not accepted.covers(found.version):
-        fix = "Put such a Bazel first on PATH."
+        fix = f"Put such a Bazel first on PATH, or name it in {keys.PATH.key}."
         if accepted._replace(last="").covers(found.version):
             fix += f" To try it anyway, set {context.names(general.IGNORE_MAX_BAZEL_VERSION)}."
         yield BAZEL_OUT_OF_RANGE.finding(
