@@ -4,7 +4,7 @@ import io
 
 import pytest
 
-from tests.diagnose.failures import COMPILING
+from tests.diagnose.logs import COMPILING
 from tfcfg.diagnose import diagnose_log
 
 ANNOUNCEMENT = """\

@@ -5,17 +5,15 @@ import re
 
 import pytest
 
-from tests.diagnose.failures import FAILURES
-from tests.diagnose.reports import BAZEL_STEP, HARMLESS, REPORTS
+from tests.diagnose.logs import BAZEL_STEP, HARMLESS, examples_of
 from tfcfg.diagnose import diagnose_log
-from tfcfg.knowledge.causes import CAUSES, GENERAL_CAUSES
-from tfcfg.knowledge.causes.model import SILENT
+from tfcfg.knowledge.catalogue import problems
 
-LOGS = {code: [*REPORTS.get(code, []), *FAILURES.get(code, [])] for code in REPORTS | FAILURES}
-EVERY_REPORT = [
-    pytest.param(code, log, mention, id=f"{code}-{number}")
-    for code, reports in LOGS.items()
-    for number, (log, mention) in enumerate(reports)
+EXAMPLES = [
+    pytest.param(problem.name, pattern, log, says, id=f"{problem.name}-{number}")
+    for problem in problems()
+    for number, pattern in enumerate(problem.log)
+    for log, says in examples_of(pattern)
 ]
 
 
@@ -27,27 +25,23 @@ def codes(log):
     return [finding.code for finding in diagnose(log)]
 
 
-@pytest.mark.parametrize(("code", "log", "mention"), EVERY_REPORT)
-def test_a_report_gives_its_cause_alone_with_the_facts_filled_in(code, log, mention):
+@pytest.mark.parametrize(("code", "pattern", "log", "says"), EXAMPLES)
+def test_an_example_gives_its_entry_alone_with_the_facts_filled_in(code, pattern, log, says):
     [finding] = diagnose(f"{log}\nFAILED: Build did NOT complete successfully\n")
     assert finding.code == code
-    assert mention in f"{finding.message}\n{finding.fix}"
+    assert says in f"{finding.message}\n{finding.fix}"
     assert all(line in log for line in finding.evidence.split("\n"))
 
 
-@pytest.mark.parametrize("cause", CAUSES + GENERAL_CAUSES, ids=lambda cause: cause.name)
-def test_every_sign_and_symptom_has_a_report(cause):
-    logs = [log for log, _ in LOGS[cause.name]]
-    for sign in cause.signs:
+@pytest.mark.parametrize("problem", problems(), ids=lambda problem: problem.name)
+def test_each_pattern_fits_one_of_its_own_examples(problem):
+    for each in problem.log:
         assert any(
-            re.search(sign.pattern, log) and any(cue in log for cue in sign.cues) for log in logs
-        ), sign
-    for symptom in cause.symptoms:
-        assert any(
-            (symptom.message == SILENT or re.search(symptom.message, log, re.MULTILINE))
-            and re.search(symptom.step, log)
-            for log in logs
-        ), symptom
+            (each.pattern == r"\A\Z" or re.search(each.pattern, log, re.MULTILINE))
+            and re.search(each.step, log)
+            and (not each.cues or any(cue in log for cue in each.cues))
+            for log, _ in examples_of(each)
+        ), each
 
 
 @pytest.mark.parametrize("log", HARMLESS)

@@ -2,18 +2,21 @@
 
 import gzip
 import io
+import lzma
 import tracemalloc
 
 import pytest
 
-from tests.diagnose.failures import COMPILING
-from tests.diagnose.reports import REPORTS
+from tests.diagnose.logs import COMPILING
 from tfcfg.base.findings import InputError
 from tfcfg.diagnose import diagnose_log
-from tfcfg.diagnose.lines import LINE_END_SIZE
-from tfcfg.diagnose.log import BLOCK_SIZE
+from tfcfg.diagnose.log import BLOCK_SIZE, LINE_END_SIZE
 
-LOCKS = REPORTS["hermetic-python-unsupported"][0][0]
+LOCKS = (
+    "Could not find requirements_lock.txt file matching specified Python version.\n"
+    "Specified python version: 3.8\n"
+    "Python versions with available requirement_lock.txt files: 3.9, 3.10"
+)
 LOGS = [
     LOCKS,
     "a.h:1:1: error: 'uint8_t' does not name a type",
@@ -116,14 +119,28 @@ def test_a_very_long_line_is_read_in_little_memory_and_quoted_in_part():
     assert len(finding.evidence) < 500
 
 
+@pytest.mark.parametrize("pack", [bytes, gzip.compress], ids=["plain", "gzip"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("lines", [0, 20_000])
+def test_utf_16_and_gzip_are_read(lines, encoding, pack):
+    log = "[1 / 9] 正在编译 a.cc\r\n" * lines + LOCKS
+    assert diagnose(pack(f"\ufeff{log}".encode(encoding))) == diagnose(log.encode()) != []
+
+
+def test_the_callers_stream_stays_open():
+    stream = io.BytesIO(LOCKS.encode())
+    diagnose_log(stream)
+    assert not stream.closed
+
+
 @pytest.mark.parametrize(
     ("content", "reason"),
     [
-        *((LOCKS.encode(encoding), "UTF-16") for encoding in ("utf-16", "utf-16-le", "utf-16-be")),
-        ("错误: x".encode("utf-16"), "UTF-16"),
-        (gzip.compress(LOCKS.encode()), "compressed"),
+        (lzma.compress(LOCKS.encode()), "not with gzip"),
+        (gzip.compress(LOCKS.encode())[:-20], "cut short"),
+        (gzip.compress(LOCKS.encode())[:10] + b"\xff" * 50, "damaged"),
     ],
-    ids=["bom", "le", "be", "chinese", "gzip"],
+    ids=["xz", "short", "damaged"],
 )
 def test_a_log_that_cannot_be_read_is_refused_with_the_reason(content, reason):
     with pytest.raises(InputError, match=reason):

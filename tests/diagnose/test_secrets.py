@@ -2,7 +2,7 @@ import io
 
 import pytest
 
-from tests.diagnose.failures import COMPILING
+from tests.diagnose.logs import COMPILING
 from tests.support.command import tfcfg
 from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose import diagnose_log

@@ -6,7 +6,7 @@ import io
 
 import pytest
 
-from tests.diagnose.failures import COMPILING, GENERATING, LINKING, fetching, importing
+from tests.diagnose.logs import COMPILING, GENERATING, LINKING, fetching, importing
 from tfcfg.diagnose import examine_log
 from tfcfg.diagnose.log import BLOCK_SIZE
 

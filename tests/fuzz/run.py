@@ -21,7 +21,7 @@ import click
 
 import tfcfg
 from tests.cpu import machines
-from tests.diagnose.failures import FAILURES
+from tests.diagnose.logs import EXAMPLE_LOGS
 from tests.diagnose.test_advice import ANNOUNCEMENT
 from tests.support.sandbox import Sandbox
 from tfcfg.adoption.rc_options import read_foreign_rc
@@ -174,7 +174,6 @@ class Target(NamedTuple):
 
 
 _DUMPS = [machines.ATOM, machines.PI5, machines.INTEL_MAC, machines.COREINFO]
-_FAILED_LOGS = [log for logs in FAILURES.values() for log, _ in logs]
 TARGETS = {
     "settings": Target(_settings, [SETTINGS]),
     "target-file": Target(_target, [TARGET_FILE]),
@@ -187,7 +186,7 @@ TARGETS = {
     "wishes": Target(_wishes, ["GeForce RTX 5090,sm_86|3.12", "gfx90a|3.11|2.19", "8.7"]),
     "nvidia-smi": Target(_nvidia_smi, ["NVIDIA A10, 8.6, 550.54.15\nTesla K80, 470.82.01\n"]),
     "secrets": Target(_secrets, [RC, "curl -u me:pw -H 'Authorization: Bearer x' a?sig=1"]),
-    "log": Target(_log, [LOG, ANNOUNCEMENT, *_FAILED_LOGS]),
+    "log": Target(_log, [LOG, ANNOUNCEMENT, *EXAMPLE_LOGS]),
     "wheel": Target(_wheel, [_small_wheel()]),
 }
 

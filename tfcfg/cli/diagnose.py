@@ -11,8 +11,7 @@ from tfcfg.base.findings import InputError
 from tfcfg.cli.options import Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
 from tfcfg.cli.paths import PATH_OR_NAME
-from tfcfg.diagnose import examine_log
-from tfcfg.diagnose.diagnosis import Diagnosis
+from tfcfg.diagnose import Diagnosis, examine_log
 from tfcfg.diagnose.report import render_report
 from tfcfg.settings.layers import checked
 

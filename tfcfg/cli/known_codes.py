@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from importlib import import_module
 
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean
+from tfcfg.knowledge import catalogue
 
 UNKNOWN_CODE = Code("unknown-code", Severity.WARNING, "A name under `accept` is no finding's code.")
 
@@ -16,7 +17,7 @@ _PACKAGE = "tfcfg"
 
 def unknown_codes(names: Iterable[str], place: str) -> Iterator[Finding]:
     """Codes are declared where they are used, so modules are loaded until all are found."""
-    unknown, known = dict.fromkeys(names), set()
+    unknown, known = dict.fromkeys(map(catalogue.current_code, names)), set()
     for code in _declared_codes():
         known.add(code)
         unknown.pop(code, None)
@@ -31,12 +32,10 @@ def unknown_codes(names: Iterable[str], place: str) -> Iterator[Finding]:
 
 
 def _declared_codes() -> Iterator[str]:
+    yield from catalogue.codes()
     for name in _module_names():
-        for value in list(vars(import_module(name)).values()):
-            for item in value if type(value) is tuple else [value]:
-                code = getattr(item, "code", item)  # A cause of failed builds holds its code.
-                if isinstance(code, Code):
-                    yield code.name
+        values = list(vars(import_module(name)).values())
+        yield from (value.name for value in values if isinstance(value, Code))
 
 
 def _module_names() -> Iterator[str]:

@@ -1,18 +1,52 @@
-"""Naming the cause in the log of a failed build or import."""
+"""Naming the causes that the log of a failed build shows, or else the class of its failure."""
 
 from __future__ import annotations
 
 import os
-from typing import TYPE_CHECKING, BinaryIO
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+
+import attrs
 
 from tfcfg.base.files import unreadable
-from tfcfg.base.findings import Finding
-from tfcfg.diagnose.diagnosis import Diagnosis, diagnose
+from tfcfg.base.findings import Code, Finding, Severity
+from tfcfg.diagnose import wordings
+from tfcfg.diagnose.build import Build, read_announcement, read_build
+from tfcfg.diagnose.excerpts import SIGNS, Excerpts
+from tfcfg.diagnose.failure import Failure, read_failure
+from tfcfg.diagnose.log import read_windows, shortened
+from tfcfg.diagnose.search import Sieve, Survey, read_details
+from tfcfg.knowledge.catalogue import Kind, Phase, Problem, problems
+from tfcfg.knowledge.cuda import toolkits_for
 
 if TYPE_CHECKING:
     from tfcfg.planning.plan import Plan
+    from tfcfg.resolved.model import Resolved
 
-__all__ = ["diagnose_log"]
+_ONLY_THE_CLASS = "tfcfg recognises this kind of failure, but not its exact cause."
+# A cause that shows this many lines before a failed step may still be that step's own output.
+_LINES_BEFORE_STEP = 50
+# How many lines of the failure and of the announcement are searched for clues to the build.
+_TELLING_LINES = 200
+
+UNKNOWN_FAILURE = Code(
+    "unknown-failure", Severity.ERROR, "A log shows a failure of a kind that tfcfg does not know."
+)
+
+
+class Diagnosis(NamedTuple):
+    findings: list[Finding]
+    failure: Failure | None
+    build: Build
+    succeeded: bool
+    """True only if the log ends in a sign of success, and has no finding."""
+
+
+class _Seen(NamedTuple):
+    problem: Problem
+    facts: Mapping[str, str]
+    line: int
+    evidence: str
 
 
 def diagnose_log(
@@ -32,8 +66,155 @@ def examine_log(log: str | os.PathLike[str] | BinaryIO, plan: Plan | None) -> Di
     name = str(log if isinstance(log, str | os.PathLike) else getattr(log, "name", "<log>"))
     try:
         if not isinstance(log, str | os.PathLike):
-            return diagnose(log, name, resolved)
+            return _diagnose(log, name, resolved)
         with open(os.path.expanduser(log), "rb") as stream:
-            return diagnose(stream, name, resolved)
+            return _diagnose(stream, name, resolved)
     except OSError as error:
         raise unreadable(error, name) from error
+
+
+def _diagnose(stream: BinaryIO, name: str, resolved: Resolved | None) -> Diagnosis:
+    signed, excerpts = _scan(stream, name)
+    failure = read_failure(excerpts)
+    seen = _with_failures_cause(signed, failure) if failure else signed
+
+    announced = excerpts.lines_from(wordings.ANNOUNCEMENTS)
+    from_failure = excerpts.lines_from(wordings.STEPS) or excerpts.lines_from(wordings.ERRORS)
+    telling = [each.evidence for each in _roots(seen)]
+    telling += [
+        line.text
+        for line in (*from_failure[:_TELLING_LINES], *announced[:_TELLING_LINES], *excerpts.opening)
+    ]
+    options = list(read_announcement(announced))
+    build = read_build("\n".join(telling), options, failure.program if failure else None, resolved)
+
+    seen = [each for each in seen if not _blames_tree_for_users_flag(each, build)]
+    findings = [_finding(each, failure, build, name) for each in _roots(seen)]
+    since_start = [each for each in seen if each.line >= excerpts.bazel_start]
+    if failure and not any(_explains(each, failure) for each in since_start):
+        findings.insert(0, _classified(failure, build, name))
+    return Diagnosis(findings, failure, build, not findings and excerpts.ends_in_success)
+
+
+def _roots(seen: list[_Seen]) -> list[_Seen]:
+    replaced = {name for each in seen for name in each.problem.replaces}
+    return [each for each in seen if each.problem.name not in replaced]
+
+
+def _blames_tree_for_users_flag(seen: _Seen, build: Build) -> bool:
+    """XNNPACK's flags are ordinary ones, which the user or an rc file may have added as well."""
+    if seen.problem.name != "xnnpack-compiler-too-old" or "flag" not in seen.facts:
+        return False
+    return not {"flag_setting", "flag_source"}.isdisjoint(build.origin_of(seen.facts["flag"]).facts)
+
+
+def _scan(stream: BinaryIO, name: str) -> tuple[list[_Seen], Excerpts]:
+    """Read the log once, for the excerpts and each cause's first sign since Bazel succeeded."""
+    problem_of = {sign: problem for problem in problems() for sign in problem.log if sign.cues}
+    sieve = Sieve([*SIGNS, *problem_of])
+    found: dict[Problem, _Seen] = {}
+    excerpts = Excerpts()
+    for window in read_windows(stream, name):
+        excerpts.extend(window)
+        if possible := sieve.cues_in(window):
+            survey = Survey(window, possible)
+            # CMake and MSBuild also report the success of one part among many.
+            if success := survey.last(wordings.SUCCESSES[:1]):
+                found.clear()
+            suspects = {problem_of[s] for s, _ in possible if s in problem_of} - found.keys()
+            sighted = _sighted(survey, suspects, after=success.seen_until if success else 0)
+            found.update((seen.problem, seen) for seen in sighted)
+            excerpts.search(survey)
+    excerpts.finish()
+    return list(found.values()), excerpts
+
+
+def _sighted(survey: Survey, suspects: set[Problem], after: int) -> Iterator[_Seen]:
+    """Each of the causes that a window shows, in the log's order."""
+    causes = sorted(suspects, key=problems().index)
+    firsts = {cause: first for cause in causes if (first := survey.first(cause.log, after))}
+    for cause, first in sorted(firsts.items(), key=lambda item: item[1].line.start):
+        facts = read_details(cause.details, first.line.context) | first.facts
+        yield _Seen(cause, facts, first.line.number, first.quoted)
+
+
+def _with_failures_cause(signed: list[_Seen], failure: Failure) -> list[_Seen]:
+    """Add the cause that the failure's parts show, unless a cue has told as much."""
+    shown = _seen_in(failure, Kind.CAUSE)
+    if not shown or any(each.problem is shown.problem for each in signed):
+        return signed
+    explaining = {each.problem.name for each in signed if _explains(each, failure)}
+    return [shown, *signed] if explaining <= set(shown.problem.replaces) else signed
+
+
+def _seen_in(failure: Failure, kind: Kind) -> _Seen | None:
+    matches = failure.parts.matches(kind)
+    return _Seen(*matches[0], failure.decisive.number, failure.evidence) if matches else None
+
+
+def _explains(seen: _Seen, failure: Failure) -> bool:
+    """False for a sign that came well before a step which then gave a reason of its own."""
+    if not (failure.step and failure.reason):
+        return True
+    return seen.line >= min(failure.step.number, failure.reason[0].number) - _LINES_BEFORE_STEP
+
+
+def _classified(failure: Failure, build: Build, name: str) -> Finding:
+    if general := _seen_in(failure, Kind.CLASS) or _seen_in(failure, Kind.LAST_RESORT):
+        finding = _finding(general, failure, build, name)
+        return attrs.evolve(finding, fix=f"{_ONLY_THE_CLASS}\n{finding.fix}")
+    return _unknown_failure(failure, name)
+
+
+def _finding(seen: _Seen, failure: Failure | None, build: Build, name: str) -> Finding:
+    facts, settings = {**build.facts(), **seen.facts}, None
+    if failure and failure.repository:
+        facts.setdefault("repository", failure.repository)
+    if failure and failure.phase in (Phase.INSTALL, Phase.IMPORT):
+        facts["after_build"] = failure.phase
+    if toolkits := "capability" in facts and toolkits_for(facts["capability"]):
+        facts["toolkits"] = str(toolkits)
+    if "flag" in facts:
+        origin, settings = build.origin_of(facts["flag"])
+        facts |= origin
+    is_its_own = failure and seen.line == failure.decisive.number
+    finding = seen.problem.finding(
+        facts,
+        place=f"{name}:{seen.line}",
+        evidence=seen.evidence,
+        settings=settings,
+        build=build.conditions,
+        failure=failure.text if failure and is_its_own else seen.evidence,
+    )
+    if not (failure and failure.step and failure.step.number <= seen.line):
+        return finding
+    if seen.line > failure.decisive.number + _LINES_BEFORE_STEP:
+        return finding
+    # It shows in the failed step, so say which step that is, and what it said.
+    evidence = seen.evidence
+    if seen.line == failure.step.number != failure.decisive.number and evidence != failure.evidence:
+        evidence += f"\n{shortened(failure.decisive.text)}"
+    return attrs.evolve(finding, fix=f"{failure.description}\n{finding.fix}", evidence=evidence)
+
+
+def _unknown_failure(failure: Failure, log_name: str) -> Finding:
+    if failure.reason:
+        message = (
+            "tfcfg does not know the cause of this failure; this is the first line that reports it"
+        )
+        advice = (
+            "Run `tfcfg doctor` in the checkout, and search TensorFlow's issues for that line. "
+            "`tfcfg diagnose --report` prints a summary for a new one."
+        )
+    else:
+        message = "the log shows that the build failed, but not why"
+        advice = (
+            "The reason is in the failed program's own output, so give the whole log, captured "
+            "with 2>&1. Bazel's --verbose_failures prints the command, to try by hand."
+        )
+    return UNKNOWN_FAILURE.finding(
+        message,
+        fix=f"{failure.description}\n{advice}".lstrip(),
+        place=f"{log_name}:{failure.decisive.number}",
+        evidence=failure.evidence,
+    )

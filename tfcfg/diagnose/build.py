@@ -3,23 +3,66 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
 import attrs
 
 from tfcfg.base.findings import listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
-from tfcfg.diagnose.announcement import AnnouncedOption
-from tfcfg.knowledge.causes import Circumstances, clues
+from tfcfg.bazel.redaction import redacted
+from tfcfg.diagnose.excerpts import LogLine
+from tfcfg.diagnose.wordings import TABLES, look_up
 from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.tested import tested_with
 
 if TYPE_CHECKING:
     from tfcfg.resolved.model import Resolved
 
-T = TypeVar("T")
+_GENERATED_FILE = ".tf_configure.bazelrc"
+
+_FILE = re.compile(r"INFO: (?:Reading rc options for '\w+' from (?P<file>.+):|Options provided by)")
+_OPTIONS = re.compile(r"(?:Inherited )?'\w+' options: (?P<options>.*)")
+_CONFIG = re.compile(
+    r"INFO: Found applicable config definition \w+:(?P<config>\S+) in file (?P<file>.+?): "
+    r"(?P<options>-.*)"
+)
+
+
+class AnnouncedOption(NamedTuple):
+    text: str
+    """With its value, and without any credential."""
+    file: str
+    config: str
+
+    @property
+    def is_generated(self) -> bool:
+        return self.file.endswith(_GENERATED_FILE)
+
+    @property
+    def source(self) -> str:
+        return f"--config={self.config} in {self.file}" if self.config else self.file
+
+
+def read_announcement(lines: Iterable[LogLine]) -> Iterator[AnnouncedOption]:
+    """The options that Bazel announces at the start, as TensorFlow's .bazelrc asks it to."""
+    file = ""
+    for _, line in lines:
+        if heading := _FILE.match(line):
+            file = heading["file"] or ""
+        elif config := _CONFIG.match(line):
+            for text in _split(config["options"]):
+                yield AnnouncedOption(text, config["file"], config["config"])
+        elif file and (section := _OPTIONS.match(line)):
+            for text in _split(section["options"]):
+                yield AnnouncedOption(text, file, "")
+
+
+def _split(options: str) -> list[str]:
+    """Bazel prints them unquoted, so an option reaches to the next word with two dashes."""
+    return [redacted(text) for text in re.split(r" (?=--)", options)]
 
 
 class FlagOrigin(NamedTuple):
@@ -45,8 +88,10 @@ class Build:
         first, last = self.releases
         return Version.parse(first) if first and first == last else None
 
-    def circumstances(self, failure: str) -> Circumstances:
-        return Circumstances(self.releases, self.os, self.compiler, failure)
+    @property
+    def conditions(self) -> Facts:
+        """What the conditions of advice are judged by."""
+        return Facts(tensorflow=self.releases, system=self.os, compiler=self.compiler)
 
     def facts(self) -> dict[str, str]:
         """The facts that any cause's advice may use."""
@@ -102,10 +147,11 @@ def read_build(
     text: str, options: Sequence[AnnouncedOption], program: str | None, resolved: Resolved | None
 ) -> Build:
     """`text` holds the telling parts of the log, the failure first."""
-    releases, os = _releases_in(text), _first_clue(clues.SYSTEMS, text)
+    system, family = look_up("systems", text), look_up("compilers", program or "")
+    releases, os = _releases_in(text), System(system) if system else None
     if resolved and (os not in (None, resolved.os) or not releases.covers(resolved.release)):
         resolved = None
-    compiler = _first_clue(clues.COMPILERS, program or "")
+    compiler = Family(family) if family else None
     if resolved:
         series = str(resolved.release.series)
         releases, os = Span(series, series), resolved.os
@@ -121,23 +167,19 @@ def read_build(
 
 
 def _releases_in(text: str) -> Span:
-    for pattern in clues.RELEASE_NAMES:
+    for pattern in TABLES["release_names"]:
         if match := re.search(pattern, text):
             return Span(match["release"], match["release"])
-    spans = [span for pattern, span in clues.RELEASE_RANGES.items() if re.search(pattern, text)]
-    first = max((Version.parse(span.first) for span in spans if span.first), default=None)
-    last = min((Version.parse(span.last) for span in spans if span.last), default=None)
+    rows = [row for row in TABLES["release_ranges"] if re.search(row["pattern"], text)]
+    first = max((Version.parse(row["first"]) for row in rows if "first" in row), default=None)
+    last = min((Version.parse(row["last"]) for row in rows if "last" in row), default=None)
     if first and last and first > last:
         return Span()
     return Span(str(first or ""), str(last or ""))
 
 
-def _first_clue(table: Mapping[str, T], text: str) -> T | None:
-    return next((value for pattern, value in table.items() if re.search(pattern, text)), None)
-
-
 def _versions_in(text: str) -> Iterator[tuple[str, str]]:
-    for name, pattern in clues.VERSIONS.items():
+    for name, pattern in TABLES["versions"].items():
         if found := re.findall(pattern, text):
             yield name, found[-1]
 

@@ -7,17 +7,19 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tfcfg.base.files import KIB
-from tfcfg.diagnose import messages
-from tfcfg.diagnose.log import Window, decoded, without_escapes, without_prefix
-from tfcfg.diagnose.signs import Survey
-from tfcfg.knowledge.causes import Sign
+from tfcfg.bazel.redaction import redacted
+from tfcfg.diagnose import wordings
+from tfcfg.diagnose.log import LINE_REACH, Window, decoded, without_escapes, without_prefix
+from tfcfg.diagnose.search import Survey
+from tfcfg.diagnose.wordings import LineKind
 
 # A failed step can print its command and many warnings before its error.
 _EXCERPT_SIZE = 256 * KIB
 _OPENING_SIZE = 32 * KIB
+_NEAR_LINES = 25
 
-_KINDS = (messages.STEPS, messages.ERRORS, messages.SUMMARIES, messages.ANNOUNCEMENTS)
-SIGNS = tuple(sign for kind in (*_KINDS, messages.SUCCESSES, messages.STARTS) for sign in kind)
+_KINDS = (wordings.STEPS, wordings.ERRORS, wordings.SUMMARIES, wordings.ANNOUNCEMENTS)
+SIGNS = tuple(sign for kind in (*_KINDS, wordings.SUCCESSES, wordings.STARTS) for sign in kind)
 
 # These end a smaller job, so they vouch for a log only as its last line.
 _FINISHED = re.compile(
@@ -44,8 +46,8 @@ class Excerpts:
     """The log from the first line of each kind, counted since a build last succeeded."""
 
     def __init__(self) -> None:
-        self._kept: dict[tuple[Sign, ...], _Excerpt] = {}
-        self._read: dict[tuple[Sign, ...], list[LogLine]] = {}
+        self._kept: dict[LineKind, _Excerpt] = {}
+        self._read: dict[LineKind, list[LogLine]] = {}
         self._head = b""
         self._tail = (1, b"")
         self._error_before_start: _Excerpt | None = None
@@ -63,46 +65,54 @@ class Excerpts:
 
     def search(self, survey: Survey) -> None:
         start = 0
-        if success := survey.last(messages.SUCCESSES):
+        if success := survey.last(wordings.SUCCESSES):
             self._kept.clear()
             self._error_before_start = None
             start = success.seen_until
         for kind in _KINDS:
             self._keep_first(kind, survey, start)
-        started = survey.last(messages.STARTS)
+        started = survey.last(wordings.STARTS)
         if not started or started.start < start:
             return
-        if not self._shows_before(started.number, messages.STEPS, messages.SUMMARIES):
+        if not self._shows_before(started.number, wordings.STEPS, wordings.SUMMARIES):
             self.bazel_start = started.number
-            if self._shows_before(started.number, messages.ERRORS):
-                self._error_before_start = self._kept.pop(messages.ERRORS)
-                self._keep_first(messages.ERRORS, survey, started.seen_until)
+            if self._shows_before(started.number, wordings.ERRORS):
+                self._error_before_start = self._kept.pop(wordings.ERRORS)
+                self._keep_first(wordings.ERRORS, survey, started.seen_until)
 
     def finish(self) -> None:
         """An error from before Bazel's start counts after all, if the log shows nothing later."""
-        later = self._kept.keys() - {messages.ANNOUNCEMENTS}
+        later = self._kept.keys() - {wordings.ANNOUNCEMENTS}
         is_going_on = any(is_progress(line.text) for line in self.ending[-1:])
         if self._error_before_start and not (later or is_going_on):
-            self._kept[messages.ERRORS] = self._error_before_start
+            self._kept[wordings.ERRORS] = self._error_before_start
             self.bazel_start = 0
 
-    def _keep_first(self, kind: tuple[Sign, ...], survey: Survey, start: int) -> None:
+    def _keep_first(self, kind: LineKind, survey: Survey, start: int) -> None:
         if kind not in self._kept and (seen := survey.first(kind, after=start)):
             self._kept[kind] = _Excerpt(seen.line.number, seen.line.onwards, seen.line.before)
 
-    def _shows_before(self, number: int, *kinds: tuple[Sign, ...]) -> bool:
+    def _shows_before(self, number: int, *kinds: LineKind) -> bool:
         return any(self._kept[kind].number < number for kind in kinds if kind in self._kept)
 
-    def lines_from(self, kind: tuple[Sign, ...]) -> list[LogLine]:
+    def lines_from(self, kind: LineKind) -> list[LogLine]:
         """The first line of a kind and those after it, without blank ones. Empty if it has none."""
         if kind not in self._read:
             excerpt = self._kept.get(kind)
             self._read[kind] = _lines(excerpt.number, excerpt.text) if excerpt else []
         return self._read[kind]
 
-    def lines_before(self, kind: tuple[Sign, ...]) -> list[LogLine]:
+    def lines_before(self, kind: LineKind) -> list[LogLine]:
         number, _, before = self._kept[kind]
         return _lines(number - before.count(b"\n"), before)
+
+    def around(self, number: int) -> str:
+        """The line with this number and the few after it, then the few before it."""
+        lines = [line for kind in self._kept for line in self.lines_before(kind)]
+        lines += [line for kind in self._kept for line in self.lines_from(kind)]
+        near = {line for line in lines + self.ending if abs(line.number - number) <= _NEAR_LINES}
+        ordered = sorted(near, key=lambda line: (line.number < number, line))
+        return "\n".join(redacted(line.text)[:LINE_REACH] for line in ordered)
 
     @property
     def opening(self) -> list[LogLine]:
@@ -119,7 +129,7 @@ class Excerpts:
         if lines and _FINISHED.search(lines[-1]):
             return True
         for line in reversed(lines):
-            if any(cue in line for sign in messages.SUCCESSES for cue in sign.cues):
+            if any(cue in line for sign in wordings.SUCCESSES for cue in sign.cues):
                 return True
             if is_progress(line):
                 break

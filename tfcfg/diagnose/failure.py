@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
 import attrs
 
 from tfcfg.bazel.redaction import redacted
-from tfcfg.diagnose import messages
-from tfcfg.diagnose.decisive import explained, is_message, own_output, reason_in
-from tfcfg.diagnose.excerpts import Excerpts, LogLine
+from tfcfg.diagnose import wordings
+from tfcfg.diagnose.excerpts import Excerpts, LogLine, is_progress
 from tfcfg.diagnose.log import shortened
-from tfcfg.diagnose.matching import Parts
-from tfcfg.diagnose.phases import MATCHED_WIDTH, phase_of_message, phase_of_step
-from tfcfg.diagnose.signs import shows
-from tfcfg.diagnose.unlabelled import known_complaint, last_complaint
-from tfcfg.knowledge.causes.model import Phase
+from tfcfg.diagnose.search import is_harmless, read_details, shows
+from tfcfg.knowledge.catalogue import Kind, LogPattern, Phase, Problem, named_groups, problems
+
+_MATCHED_WIDTH = 2000  # Some patterns take a time that grows with the square of this.
+_SCRIPT_FAILED = "Repository command failed"
+_TRACEBACK = "Traceback (most recent call last)"
 
 _NEARBY_LINES = 3
 _CHILD_FAILED = "CalledProcessError"
@@ -48,6 +52,105 @@ _ACTIVITIES = {
     Phase.IMPORT: "importing",
 }
 
+_MAX_NESTING = 8
+# Python prints a frame's source on up to this many lines, with the marks under it.
+_LINES_PER_FRAME = 8
+
+# pip, which Bazel runs for the tree's packages, labels its errors in the same way.
+_BAZEL_SPEAKS = re.compile(
+    r"(?:ERROR|INFO|FAILED): (?!Could not (?:find a v|install|build w)|No matching dist|Ignored the"
+    r"|Failed (?:building|to build)|THESE PACKAGES|In --require-hashes)|Target \S+ failed to build"
+)
+_FRAME = re.compile(r'File "')
+# A notebook names its frames in other ways, and numbers their source lines.
+_NOTEBOOK_FRAME = re.compile(r"File \S|Cell In|\S+ in \S+\(|\S+ in <module>|\d+(?: |$)")
+_QUALIFIED_EXCEPTION = r"(?:[a-z_]+\.){1,9}[A-Z][a-z]+[A-Z]\w+: "
+_EXCEPTION = re.compile(
+    rf"[\w.]{{0,99}}(?:Error|Exception|Exit|Interrupt)(?::|$)|Error in \w+:|{_QUALIFIED_EXCEPTION}"
+)
+_CHAINED = re.compile(r"During handling of the above|The above exception was the direct")
+# A message that only introduces the real one.
+_INTRODUCTION = re.compile(
+    rf":$|{_SCRIPT_FAILED}|Failed to (?:run|execute)|whl_library \S+ failed"
+    r"|Error applying patch command|Problem getting|Undefined symbols for"
+    r"|Ignored the following"
+)
+# What surrounds a program's messages: echoed commands, Bazel's hints and quoted source.
+_NOT_A_MESSAGE = re.compile(
+    r"\(?cd |exec env|SET |\w+=|# (?:Configuration|Execution)|Execution platform|Use --"
+    r"|\[[\d,]+ / |In file included|from \S+:\d|[\d ]*\||[~^ ]+$|\.\.\.|(?:stdout|stderr):?$"
+    r"|\++ |\$ |echo |HEAD is now at|(?:INFO|WARNING|DEBUG):"
+    r"|.*: (?:In |At |in function| +required )|\d+ warnings? generated"
+    r"|\S+ (?:[-/@']\S+ ?){3}|\S+ @\S+\)?$|\S*bash(?:\.exe)? -c |.*\\$|-\w|-- "
+    r"|(?:(?:[^\s-]\S* )*-\S* ){6}"
+)
+_SOUNDS_BAD = re.compile(
+    r"(?i)(?<![\w/=.-])(?:error|fail\w*|cannot|can't|could not|unable|invalid|unknown|illegal"
+    r"|unsupported|not found|no such|denied|missing|undefined|unrecognized)(?![\w/=-]|\.\w)"
+    r"|\bld: |\b(?:C|LNK)\d{4}:"
+)
+
+_LAST_LINES = 8
+_COMPLAINT = re.compile(
+    r"(?i)(?:^|: )(?:could not|couldn't|cannot|can't|unable to|failed to) \w"
+    r"|^(?:fatal|panic|error)[: ](?! *0)|^[\w.]{0,80}(?-i:Error|Exception)$"
+    rf"|(?-i:^{_QUALIFIED_EXCEPTION}| ERROR \w)"
+)
+# Patterns are written for a line that is known to report a failure, and many match others too.
+_MAY_BE_COMPLAINT = re.compile(
+    r"(?i)(?<![/_-])\b(?:\w*error|\w*exception|fail\w*|fatal|not|no|cannot|\w+n't|unable|denied"
+    r"|un(?:known|supported|defined|bound|reachable)|invalid|bad|too (?:long|many)|out of memory"
+    r"|killed|fault|abort\w*|\w*interrupt\w*|canceled|exceeded|timed out|signal|already)"
+    r"\b(?![/_-]|\.\w)|^F\d{4} "
+)
+_SOURCE_CODE = re.compile(r"[;{},]$|^(?://|#|\*) ")
+
+
+class Match(NamedTuple):
+    problem: Problem
+    facts: dict[str, str]
+
+
+class Parts(NamedTuple):
+    """What the patterns without cues are matched against."""
+
+    message: str
+    phase: Phase | None
+    step: str = ""
+    context: str = ""
+
+    def matches(self, kind: Kind) -> list[Match]:
+        """The entries that fit, those that go by the phase alone last."""
+        found = [
+            Match(problem, read_details(problem.details, self.context) | facts)
+            for problem, pattern in _failure_patterns(kind)
+            if (facts := self._facts(pattern)) is not None
+        ]
+        replaced = {name for match in found for name in match.problem.replaces}
+        return [match for match in found if match.problem.name not in replaced]
+
+    def has_known_wording(self) -> bool:
+        patterns = (each for kind in Kind for _, each in _failure_patterns(kind) if each.pattern)
+        return any(self._facts(pattern) is not None for pattern in patterns)
+
+    def _facts(self, pattern: LogPattern) -> dict[str, str] | None:
+        fits = (
+            (not pattern.phases or self.phase in pattern.phases)
+            and re.search(pattern.step, self.step)
+            and (not pattern.near or any(phrase in self.context for phrase in pattern.near))
+            and not any(phrase in self.context for phrase in pattern.unless)
+        )
+        wanted = pattern.pattern or ("" if pattern.step else r"\S")
+        match = re.search(wanted, self.message, re.MULTILINE) if fits else None
+        return {**pattern.facts, **named_groups(match)} if match else None
+
+
+@cache
+def _failure_patterns(kind: Kind) -> list[tuple[Problem, LogPattern]]:
+    entries = (problem for problem in problems() if problem.kind is kind)
+    pairs = [(problem, each) for problem in entries for each in problem.log if not each.cues]
+    return sorted(pairs, key=lambda pair: not (pair[1].pattern or pair[1].step))
+
 
 @attrs.frozen(kw_only=True)
 class Failure:
@@ -66,14 +169,18 @@ class Failure:
     program: str | None = None
     for_tool: bool = False
     """True if the step builds a tool of the build, and not a part of the result."""
+    context: str = ""
+    """The lines around the decisive one."""
 
     @property
     def parts(self) -> Parts:
         """The message has the decisive line first."""
         # Without a step, the line that says that something failed may still give an exit status.
         lines = self.reason or (() if self.step else (self.decisive,))
-        message = "\n".join(line.text[:MATCHED_WIDTH] for line in reversed(lines))
-        return Parts(message, self.phase, self.step.text if self.step else "")
+        message = "\n".join(line.text[:_MATCHED_WIDTH] for line in reversed(lines))
+        return Parts(
+            message, self.phase, self.step.text if self.step else "", f"{message}\n{self.context}"
+        )
 
     @property
     def text(self) -> str:
@@ -105,48 +212,53 @@ class Failure:
 
 def read_failure(excerpts: Excerpts) -> Failure | None:
     """The first failure since a build last succeeded."""
-    from_error = excerpts.lines_from(messages.ERRORS)
-    if from_step := excerpts.lines_from(messages.STEPS):
-        output = own_output(from_step)
-        reason = reason_in(output)
+    failure = _first_failure(excerpts)
+    return failure and attrs.evolve(failure, context=excerpts.around(failure.decisive.number))
+
+
+def _first_failure(excerpts: Excerpts) -> Failure | None:
+    from_error = excerpts.lines_from(wordings.ERRORS)
+    if from_step := excerpts.lines_from(wordings.STEPS):
+        output = _own_output(from_step)
+        reason = _reason_in(output)
         if not reason and from_error and _belongs_to_step(from_error[0], from_step):
-            reason = explained(from_error)
-        reason = reason or known_complaint(output) or _last_words(from_step[0], output)
+            reason = _explained(from_error)
+        reason = reason or _known_complaint(output) or _last_words(from_step[0], output)
         return _of_step(from_step[0], _cleaned(reason))
-    from_summary = excerpts.lines_from(messages.SUMMARIES)
+    from_summary = excerpts.lines_from(wordings.SUMMARIES)
     if from_error and not _is_aftermath(from_error[0], from_summary):
-        return _of_error(from_error, excerpts.lines_before(messages.ERRORS))
+        return _of_error(from_error, excerpts.lines_before(wordings.ERRORS))
     if from_summary:
         # The reason has no label, but it is usually among the last things said.
-        before = excerpts.lines_before(messages.SUMMARIES)
-        reason = known_complaint(before) or reason_in(before[-_NEARBY_LINES:])
+        before = excerpts.lines_before(wordings.SUMMARIES)
+        reason = _known_complaint(before) or _reason_in(before[-_NEARBY_LINES:])
         if reason:
-            return _of_message(reason, phase_of_message(reason))
+            return _of_message(reason, _phase_of_message(reason))
         [summary] = _cleaned(from_summary[:1])
-        return Failure(phase=phase_of_message([summary]), step=None, reason=(), decisive=summary)
-    if not excerpts.ends_in_success and (reason := last_complaint(excerpts.ending)):
-        return _of_message(reason, phase_of_message(reason))
+        return Failure(phase=_phase_of_message([summary]), step=None, reason=(), decisive=summary)
+    if not excerpts.ends_in_success and (reason := _last_complaint(excerpts.ending)):
+        return _of_message(reason, _phase_of_message(reason))
     return None
 
 
 def _last_words(step: LogLine, output: list[LogLine]) -> list[LogLine]:
     """A script usually ends on its reason, however it words it. A compiler ends on warnings."""
-    if phase_of_step(step, ()) in (Phase.COMPILE, Phase.LINK):
+    if _phase_of_step(step, ()) in (Phase.COMPILE, Phase.LINK):
         return []
-    return [line for line in output if is_message(line.text)][-1:]
+    return [line for line in output if _is_message(line.text)][-1:]
 
 
 def _of_error(from_error: list[LogLine], before: list[LogLine]) -> Failure:
-    reason = explained(from_error)
+    reason = _explained(from_error)
     if _STEP_WITH_REASON.search(from_error[0].text):
         return _of_step(from_error[0], _cleaned(reason))
-    if _CHILD_FAILED in reason[-1].text and (complaint := known_complaint(before)):
-        return _of_message(complaint, phase_of_message(complaint))
+    if _CHILD_FAILED in reason[-1].text and (complaint := _known_complaint(before)):
+        return _of_message(complaint, _phase_of_message(complaint))
     # A traceback's frames tell its phase, and Bazel's next lines tell that of its error.
     around = from_error[: from_error.index(reason[-1]) + 1 + _NEARBY_LINES]
-    phase = phase_of_message(reason)
+    phase = _phase_of_message(reason)
     if phase in (None, Phase.IMPORT):  # The build's own scripts import packages too.
-        phase = phase_of_message(around) or phase
+        phase = _phase_of_message(around) or phase
     return _of_message(reason, phase)
 
 
@@ -158,7 +270,7 @@ def _of_message(reason: list[LogLine], phase: Phase | None) -> Failure:
 def _is_aftermath(error: LogLine, from_failure: list[LogLine]) -> bool:
     """Whether this is the traceback of a script that ran the build and saw it fail."""
     is_later = bool(from_failure) and from_failure[0].number < error.number
-    return is_later and messages.TRACEBACK in error.text
+    return is_later and _TRACEBACK in error.text
 
 
 def _belongs_to_step(error: LogLine, from_step: list[LogLine]) -> bool:
@@ -168,7 +280,7 @@ def _belongs_to_step(error: LogLine, from_step: list[LogLine]) -> bool:
         return step.number - error.number < _LONGEST_OUTPUT
     between = (line for line in later if line.number < error.number)
     return not _is_aftermath(error, from_step) and not any(
-        shows(messages.STEPS, line.text) for line in between
+        shows(wordings.STEPS, line.text) for line in between
     )
 
 
@@ -177,7 +289,7 @@ def _of_step(reported: LogLine, reason: tuple[LogLine, ...]) -> Failure:
     matches = filter(None, (re.search(pattern, step.text) for pattern in _STEP_PARTS))
     parts = {name: text for match in matches for name, text in match.groupdict().items()}
     return Failure(
-        phase=phase_of_step(step, reason),
+        phase=_phase_of_step(step, reason),
         step=step,
         reason=reason,
         decisive=reason[-1] if reason else step,
@@ -189,5 +301,129 @@ def _of_step(reported: LogLine, reason: tuple[LogLine, ...]) -> Failure:
     )
 
 
+def _phase_of_step(step: LogLine, reason: Sequence[LogLine]) -> Phase:
+    phase, told = _phase_in("phase_of_step", [step]), _phase_of_message(reason)
+    if phase is Phase.REPOSITORY and told is Phase.DOWNLOAD:
+        return told
+    # Without the name of a BUILD file, the start of the report is cut off.
+    return phase or (told if "BUILD" not in step.text else None) or Phase.TOOL
+
+
+def _phase_of_message(lines: Sequence[LogLine]) -> Phase | None:
+    return _phase_in("phase_of_message", lines)
+
+
+def _phase_in(table: str, lines: Sequence[LogLine]) -> Phase | None:
+    name = wordings.look_up(table, "\n".join(line.text[:_MATCHED_WIDTH] for line in lines))
+    return Phase(name) if name else None
+
+
 def _cleaned(lines: list[LogLine]) -> tuple[LogLine, ...]:
     return tuple(line._replace(text=redacted(line.text)) for line in lines)
+
+
+def _own_output(lines: Sequence[LogLine]) -> list[LogLine]:
+    """The lines after the first one, up to Bazel's next message."""
+    output = []
+    for previous, line in pairwise(lines):
+        # The tree's scripts label their errors as Bazel does, and this introduces their output.
+        if _BAZEL_SPEAKS.match(line.text) and not previous.text.endswith(_SCRIPT_FAILED):
+            break
+        output.append(line)
+    return output
+
+
+def _reason_in(output: Sequence[LogLine], depth: int = 0) -> list[LogLine]:
+    """The first error of a program's output, or else the line that is most like one."""
+    for index, line in enumerate(output):
+        if shows(wordings.ERRORS, line.text):
+            return _explained(output[index:], depth)
+    return [line for line in output if _is_message(line.text) and _SOUNDS_BAD.search(line.text)][:1]
+
+
+def _is_message(text: str) -> bool:
+    """False for commands, quoted source, warnings, and lines that only sum up a build."""
+    return not (
+        _NOT_A_MESSAGE.match(text)
+        or is_harmless(text)
+        or shows((*wordings.SUMMARIES, *wordings.SUCCESSES), text)
+        or re.search(wordings.IGNORED, text)
+    )
+
+
+def _explained(lines: Sequence[LogLine], depth: int = 0) -> list[LogLine]:
+    """The error that the lines start with, and what it leads to. The decisive line comes last."""
+    first, rest = lines[0], _own_output(lines)
+    if depth >= _MAX_NESTING or not rest:
+        return [first]
+    if _TRACEBACK in first.text:
+        return _exceptions(rest, depth) or [first]
+    if _FRAME.match(rest[0].text) and first.text.endswith(":"):
+        return _exceptions(rest, depth) or [first]
+    if not _INTRODUCTION.search(first.text):
+        return [first]
+    if first.text.endswith(":") and not shows(wordings.ERRORS, rest[0].text):
+        return [first, *_explained(rest, depth + 1)]
+    return [first, *(_reason_in(rest, depth + 1) or rest[:1])]
+
+
+def _exceptions(frames: Sequence[LogLine], depth: int) -> list[LogLine]:
+    """The exception that ends a traceback, followed by any that were raised in handling it."""
+    end = _end_of_frames(frames)
+    if end is None:
+        return []
+    following = frames[end + 1 : end + 1 + _LINES_PER_FRAME]
+    for offset, line in enumerate(following, end + 2):
+        if _CHAINED.match(line.text) and frames[offset:]:
+            return [frames[end], *_explained(frames[offset:], depth + 1)]
+    return _explained(frames[end:], depth + 1)
+
+
+def _end_of_frames(lines: Sequence[LogLine]) -> int | None:
+    """Pasted logs lose their indentation, so this goes by what the lines say."""
+    last_frame = last_seen = -1
+    for index, line in enumerate(lines):
+        if _EXCEPTION.match(line.text):
+            return index
+        if _FRAME.match(line.text):
+            last_frame = index
+        if _FRAME.match(line.text) or _NOTEBOOK_FRAME.match(line.text):
+            last_seen = index
+        elif index - last_seen > _LINES_PER_FRAME:
+            break
+    # Old versions of Bazel print the bare message, after the last frame's source line.
+    return last_frame + 2 if 0 <= last_frame < len(lines) - 2 else None
+
+
+def _known_complaint(lines: Sequence[LogLine]) -> list[LogLine]:
+    """The first of the last few lines whose wording a cause or class knows, if there is one.
+
+    A healthy build prints alarming words too and carries on, so only the last lines count.
+    """
+    for line in _last_messages(lines):
+        text = line.text[:_MATCHED_WIDTH]
+        if (
+            _MAY_BE_COMPLAINT.search(text)
+            and Parts(text, _phase_of_message([line])).has_known_wording()
+        ):
+            return [line]
+    return []
+
+
+def _last_complaint(lines: Sequence[LogLine]) -> list[LogLine]:
+    """A known complaint, or else the very last line if it says that something could not be done."""
+    return _known_complaint(lines) or [
+        line for line in _last_messages(lines[-1:]) if _COMPLAINT.search(line.text)
+    ]
+
+
+def _last_messages(lines: Sequence[LogLine]) -> list[LogLine]:
+    """The unlabelled ones after the last sign that the work went on."""
+    backwards = takewhile(lambda line: not is_progress(line.text), reversed(lines[-_LAST_LINES:]))
+    return [
+        line
+        for line in reversed(list(backwards))
+        if _is_message(line.text)
+        and not _SOURCE_CODE.search(line.text)
+        and not shows(wordings.ERRORS, line.text)
+    ]

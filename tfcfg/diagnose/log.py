@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import gzip
+import io
 import re
-from collections.abc import Iterator
-from itertools import chain
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain, pairwise
 from typing import BinaryIO, NamedTuple
 
-from tfcfg.base.files import KIB, NOT_UTF8
+from tfcfg.base.files import KIB, NOT_UTF8, decode_chunks
 from tfcfg.bazel.redaction import redacted
-from tfcfg.diagnose.lines import unwrapped, with_short_lines
 
 # Small enough for a block and its words to stay in the processor's cache.
 BLOCK_SIZE = 128 * KIB
@@ -22,7 +25,7 @@ _QUOTED_WIDTH = 400
 # Colours and cursor movements, then titles and hyperlinks.
 _ESCAPE_SEQUENCE = re.compile(rb"\x1b(?:\[[0-?]*[@-~]|\][^\a\x1b\n]{0,1000}(?:\a|\x1b\\)|\(B)")
 # A colour as a pager shows it, or as it is left when a web page drops the escape character.
-_SPELT_COLOUR = re.compile(r"(?:\^\[|\u241b|\ufffd)?\[[\d;]{1,12}m")
+_SPELT_COLOUR = re.compile(r"(?:\^\[|\u241b)?\[[\d;]{1,12}m")
 _BUILDKITE_STAMP = re.compile(rb"\x1b?_bk;t=\d+\a?")
 _CURSOR_UP = b"\x1b[1A"  # Bazel redraws its progress with it.
 _NO_BREAK_SPACE = "\xa0".encode()  # From a log that was copied out of a web page.
@@ -55,8 +58,22 @@ _PREFIXES = re.compile(
     re.VERBOSE,
 )
 _LINE_END = re.compile(rb"[\r\n]")
-_UTF16 = re.compile(rb"(?:\xff\xfe|\xfe\xff).{0,1000}\0|(?:[^\0]\0){8}|(?:\0[^\0]){8}", re.DOTALL)
-_COMPRESSED = (b"\x1f\x8b\x08", b"PK\x03\x04", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh9")
+_GZIP = b"\x1f\x8b\x08"
+_OTHER_ARCHIVES = (b"PK\x03\x04", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"BZh9")
+
+# Of a longer line, only this much of each end is examined. The middle is a list of arguments.
+LINE_END_SIZE = 4 * KIB
+_LINE_LIMIT = 2 * LINE_END_SIZE
+
+_USUAL_WIDTHS = (80, 100, 120, 132)
+_POSSIBLE_WIDTHS = range(60, 400)
+_NEW_MESSAGE = re.compile(
+    r"\s\s|\t|\s*$|(?:ERROR|INFO|WARNING|DEBUG|FAILED):|Target //|Traceback |Use --|In file incl"
+    r"|\w*(?:Error|Exception)\b|\S+ (?:fatal )?(?:error|warning|note):"
+)
+# One or two lines can fill the width by chance. Then the break must also look like an accident.
+_SURELY_WRAPPED = 3
+_NATURAL_BREAK = re.compile(r"(?:[)\]'\".:\\]|command ?)\n|\n(?:\S+ ?: |[/(]|[A-Z][a-z]+ )")
 
 
 class Window(NamedTuple):
@@ -141,7 +158,7 @@ def shortened(line: str, around: str = "") -> str:
 def read_windows(stream: BinaryIO, name: str) -> Iterator[Window]:
     """The whole log, in windows that give every position its context."""
     text, start, first_line = b"", 0, 1
-    blocks = with_short_lines(_read_blocks(stream, name))
+    blocks = _with_short_lines(_read_blocks(stream, name))
     block = next(blocks, b"")
     while block:
         text += block
@@ -153,16 +170,37 @@ def read_windows(stream: BinaryIO, name: str) -> Iterator[Window]:
         text, start = text[done:], end - done
 
 
+def _unpacked(stream: BinaryIO, name: str) -> Iterator[bytes]:
+    buffered = io.BufferedReader(stream)  # type: ignore[type-var]
+    try:
+        if (magic := buffered.peek()).startswith(_OTHER_ARCHIVES):
+            raise NOT_UTF8.error(
+                "this log is compressed, and not with gzip",
+                fix="Unpack it first, or through a pipe, as in `xzcat LOG | tfcfg diagnose`.",
+                place=name,
+            )
+        source = gzip.GzipFile(fileobj=buffered) if magic.startswith(_GZIP) else buffered
+        yield from iter(partial(source.read, BLOCK_SIZE), b"")
+    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
+        raise NOT_UTF8.error(
+            f"this gzip file is damaged or cut short: {error}",
+            fix="Copy it again, or read what is left of it with `zcat LOG | tfcfg diagnose`.",
+            place=name,
+        ) from error
+    finally:
+        buffered.detach()  # The stream is the caller's to close.
+
+
 def _read_blocks(stream: BinaryIO, name: str) -> Iterator[bytes]:
-    first = stream.read(BLOCK_SIZE)
-    _require_text(first, name)
-    second = stream.read(BLOCK_SIZE)
-    blocks: Iterator[bytes] = chain([first, second], iter(lambda: stream.read(BLOCK_SIZE), b""))
+    """The log as UTF-8, without the bytes that are not text."""
+    rest = (text.replace("\ufffd", "").encode() for text in decode_chunks(_unpacked(stream, name)))
+    first, second = next(rest, b""), next(rest, b"")
+    blocks: Iterator[bytes] = chain([first, second], rest)
     if b"\n" not in first.rstrip(b"\n") and _CURSOR_UP not in first:
         # Without line feeds, carriage returns are what an editor counts lines by.
         blocks = (block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") for block in blocks)
     # What is copied from a terminal is short.
-    return blocks if second else iter([unwrapped(without_escapes(b"".join(blocks)))])
+    return blocks if second else iter([_unwrapped(without_escapes(b"".join(blocks)))])
 
 
 def without_prefix(line: str) -> str:
@@ -184,17 +222,65 @@ def decoded(text: bytes) -> str:
     return _CONTROL_CHARACTER.sub("", text.decode("utf-8", "ignore"))
 
 
-def _require_text(head: bytes, name: str) -> None:
-    if _UTF16.match(head):
-        raise NOT_UTF8.error(
-            "this log is UTF-16, as Windows PowerShell's `>` and Tee-Object write it",
-            fix="Convert it to UTF-8: `Get-Content LOG | Out-File -Encoding utf8 NEW` in "
-            "PowerShell, or `iconv -f utf-16 -t utf-8 LOG | tfcfg diagnose`.",
-            place=name,
-        )
-    if head.startswith(_COMPRESSED):
-        raise NOT_UTF8.error(
-            "this log is compressed",
-            fix="Unpack it first, or through a pipe: `zcat LOG | tfcfg diagnose`.",
-            place=name,
-        )
+def _with_short_lines(blocks: Iterable[bytes]) -> Iterator[bytes]:
+    """The same text in blocks of whole lines, with the middle of each long line left out."""
+    unfinished = b""
+    for block in blocks:
+        text, kept = unfinished + block, []
+        start = uncopied = 0
+        # Each round passes over as many lines as end within the limit, or over one long line.
+        while True:
+            limit = start + _LINE_LIMIT
+            end = text.rfind(b"\n", start, limit) + 1 or text.rfind(b"\r", start, limit) + 1
+            if not end:
+                end = text.find(b"\n", limit) + 1 or text.find(b"\r", limit) + 1
+                if not end:
+                    break
+                kept += [text[uncopied:start], _both_ends(text[start:end])]
+                uncopied = end
+            start = end
+        kept.append(text[uncopied:start])
+        unfinished = text[start:]
+        if len(unfinished) > 2 * _LINE_LIMIT:
+            unfinished = unfinished[:_LINE_LIMIT] + unfinished[-_LINE_LIMIT:]
+        if start:
+            yield b"".join(kept)
+    if unfinished:
+        yield _both_ends(unfinished)
+
+
+def _both_ends(line: bytes) -> bytes:
+    if len(line) <= _LINE_LIMIT:
+        return line
+    # Only whole words stay, since half of a credential would no longer be recognised as one.
+    head = line[:LINE_END_SIZE].rpartition(b" ")[0]
+    _, space, tail = line[-LINE_END_SIZE:].partition(b" ")
+    return head + b" ... " + (tail if space else line[len(line.rstrip(b"\r\n")) :])
+
+
+def _unwrapped(log: bytes) -> bytes:
+    """A log that was copied from a terminal, with the lines that its edge broke joined again.
+
+    A blank line takes the place of each joined one, so that the line numbers stay true.
+    """
+    lines = log.decode().replace("\r\n", "\n").split("\n")
+    width = max(map(len, lines))
+    full = {line for line in lines if len(line) == width}
+    if width not in _POSSIBLE_WIDTHS or (len(full) < 2 and width not in _USUAL_WIDTHS):
+        return log
+    joined, last_whole = [lines[0]], 0
+    for previous, line in pairwise(lines):
+        if _continues(previous, line, width, is_sure=len(full) >= _SURELY_WRAPPED):
+            joined[last_whole] += " " * (width - len(previous)) + line
+            joined.append("")
+        else:
+            last_whole = len(joined)
+            joined.append(line)
+    return "\n".join(joined).encode()
+
+
+def _continues(previous: str, line: str, width: int, *, is_sure: bool) -> bool:
+    # Copying drops a space that falls in the last column.
+    if len(previous) < width - 1 or _NEW_MESSAGE.match(line):
+        return False
+    return is_sure or not _NATURAL_BREAK.search(f"{previous}\n{line}")

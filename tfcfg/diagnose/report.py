@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 
 from tfcfg.bazel.redaction import redacted
+from tfcfg.diagnose import Diagnosis
 from tfcfg.diagnose.build import Build
-from tfcfg.diagnose.diagnosis import Diagnosis
 
 _MAX_OPTIONS = 40
 # The account's name, in a home folder and in Bazel's output folder.

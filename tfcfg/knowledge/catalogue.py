@@ -118,7 +118,7 @@ class Problem:
     def __init__(self, text: str, file: str) -> None:
         self._text = text
         self.file = file
-        [data] = _parse(_LOG_KEY.sub("", text))
+        [data] = parse_yaml(_LOG_KEY.sub("", text))
         self.name: str = data["code"]
         self.code = Code(self.name, Severity(data.get("severity", "error")), data["summary"])
         self.kind = Kind(data.get("kind", "cause"))
@@ -141,7 +141,7 @@ class Problem:
     @cached_property
     def log(self) -> tuple[LogPattern, ...]:
         key = _LOG_KEY.search(self._text)
-        items = _parse(key[0])["log"] if key else []
+        items = parse_yaml(key[0])["log"] if key else []
         for item in items:
             if "example" in item:
                 item["examples"] = item.pop("example")
@@ -241,10 +241,10 @@ def _codes_with(key: str) -> Iterator[str]:
 
 @cache
 def _phrases() -> Any:
-    return _parse(PHRASES.read_text(encoding="utf-8"))
+    return parse_yaml(PHRASES.read_text(encoding="utf-8"))
 
 
-def _parse(text: str) -> Any:
+def parse_yaml(text: str) -> Any:
     # The loader in C is ten times as quick, but not every PyYAML is built with it.
     return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 

@@ -15,8 +15,7 @@ import attrs
 
 from tfcfg.base.findings import Finding, errors_in
 from tfcfg.bazel.redaction import redacted
-from tfcfg.diagnose import diagnose_log
-from tfcfg.diagnose.unknown import UNKNOWN_FAILURE
+from tfcfg.diagnose import UNKNOWN_FAILURE, diagnose_log
 from tfcfg.host.streaming import run_streaming
 from tfcfg.planning.plan import Plan
 

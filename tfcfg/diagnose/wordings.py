@@ -1,0 +1,38 @@
+"""The tables of wordings.yaml, which describe the parts that any log has."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+
+from tfcfg.knowledge.catalogue import LogPattern, parse_yaml
+
+LineKind = tuple[LogPattern, ...]
+
+TABLES = parse_yaml(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
+IGNORED = "|".join(TABLES["ignored"])
+_NO_REASON = "|".join(TABLES["no_reason"])
+
+
+def _kind(name: str) -> LineKind:
+    def expanded(pattern: str) -> str:
+        has_reason = rf"^(?!.*(?:{_NO_REASON}|{IGNORED})).*?"
+        return pattern.replace("{{no_reason}}", _NO_REASON).replace("{{has_reason}}", has_reason)
+
+    rows = (row | {"pattern": expanded(row.get("pattern", ""))} for row in TABLES[name])
+    return tuple(LogPattern(**row) for row in rows)
+
+
+STEPS = _kind("steps")
+SUMMARIES = _kind("summaries")
+ERRORS = _kind("errors")
+SUCCESSES = _kind("successes")
+STARTS = _kind("starts")
+ANNOUNCEMENTS = _kind("announcements")
+
+
+def look_up(table: str, text: str) -> str | None:
+    """The name of the first row of a table that has a pattern for the text."""
+    rows: Mapping[str, list[str]] = TABLES[table]
+    return next((name for name in rows if re.search("|".join(rows[name]), text)), None)
