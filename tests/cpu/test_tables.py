@@ -3,11 +3,11 @@
 import pytest
 
 from tests.support.programs import require_program
-from tfcfg import Host
+from tfcfg import Host, cpu_flags, read_target
 from tfcfg.cpu import FEATURES, LEVELS
 from tfcfg.cpu.compilers import LiveCompiler
-from tfcfg.cpu.features import WITHOUT_MACRO, self_contained, with_needs
-from tfcfg.cpu.spelling import spell
+from tfcfg.cpu.selection import spell
+from tfcfg.cpu.target import CORES, WITHOUT_MACRO, self_contained, with_needs
 
 COMPILERS = [
     ("x86_64-linux-gnu-gcc", "x86_64"),
@@ -42,3 +42,17 @@ def test_levels_mean_what_gcc_means_by_them(name, arch):
         on = compiler.features_with([f"-march={level.name}"])
         assert level.features - WITHOUT_MACRO == on - WITHOUT_MACRO, level.name
         assert self_contained(arch, level.features) == level.features
+
+
+@pytest.mark.parametrize(("name", "arch"), [*COMPILERS[:2], ("clang", "aarch64")])
+def test_a_cpus_name_gives_no_more_than_the_compiler_means_by_it(name, arch):
+    compiler = LiveCompiler(require_program(name), arch, Host())
+    option = "-march" if arch == "x86_64" else "-mcpu"
+    compared = 0
+    for target in (read_target(core.name) for core in CORES.values() if core.all_have):
+        assert self_contained(target.arch, target.features) == target.features, target.name
+        on = target.arch == arch and compiler.features_with([f"{option}={target.name}"])
+        if on:
+            compared += 1
+            assert cpu_flags(target, compiler.path).features - WITHOUT_MACRO <= on, target.name
+    assert compared > 15

@@ -18,7 +18,8 @@ from tests.support.programs import require_program
 from tfcfg import Host, InputError, Target, probe_target, read_target
 from tfcfg.base.versions import Version
 from tfcfg.cpu import LEVELS, cpuid
-from tfcfg.cpu.target_file import render_target_file
+from tfcfg.cpu.reading import render_target_file
+from tfcfg.cpu.target import CORES
 
 needs_x86 = pytest.mark.skipif(Host().arch != "x86_64", reason="CPUID is x86's")
 
@@ -146,3 +147,40 @@ def test_cpuid_leaves_out_avx_if_the_system_does_not_save_its_registers(read):
 
     assert LEVELS["x86-64-v3"].features <= probed("Haswell").features
     assert probed("Haswell,-xsave").features & {"avx", "avx2", "fma", "bmi2"} == {"bmi2"}
+
+
+def test_a_cpus_name_stands_for_what_every_chip_of_that_name_has():
+    assert read_target("Core2") == Target("x86_64", {"sahf", "sse3", "ssse3"}, "core2")
+    assert read_target("zen2") == read_target("znver2")
+    silvermont = read_target("silvermont")
+    assert silvermont.features == ATOM_FEATURES - {"aes"}
+    assert "only some of them have AES" in silvermont.findings[0].message
+    assert read_target("cortex_a72") == Target("aarch64", {"crc"}, "cortex-a72")
+
+
+@pytest.mark.parametrize("core", [core for core in CORES.values() if not core.all_have])
+def test_a_name_whose_chips_differ_much_is_refused_with_targets_that_work(core):
+    with pytest.raises(InputError) as raised:
+        read_target(core.name)
+    (finding,) = raised.value.findings
+    assert (finding.code, core.varies in finding.message) == ("chips-differ", True)
+    for name in core.instead.split():
+        assert read_target(name).name in finding.fix
+
+
+def test_a_file_with_a_cpus_name_is_still_read_as_a_file(saved, read, monkeypatch, tmp_path):
+    saved(HASWELL, "haswell")
+    (tmp_path / "core2").mkdir()
+    monkeypatch.chdir(tmp_path)
+    assert read_target("haswell") == read(HASWELL)
+    assert read_target("core2").tune == "core2"
+
+
+@needs_x86
+@pytest.mark.parametrize(
+    ("name", "model"),
+    [("core2", "Conroe"), ("nehalem", "Nehalem"), ("k8", "Opteron_G1"), ("nocona", "kvm64")],
+)
+def test_qemus_model_of_a_cpu_has_all_that_its_name_stands_for(read, name, model):
+    command = [require_program("qemu-x86_64"), "-cpu", model, sys.executable, "-I", cpuid.__file__]
+    assert read_target(name).features <= read(Host().run(command).stdout).features

@@ -6,7 +6,7 @@ import tfcfg
 from tests.support.programs import require_program
 from tests.support.sandbox import lines
 from tfcfg import InputError
-from tfcfg.cpu.target_file import render_target_file
+from tfcfg.cpu.reading import render_target_file
 from tfcfg.host.gpus import installed_gpus
 from tfcfg.knowledge.capability import split_gpus, upstream_spelling
 from tfcfg.knowledge.gpus import Gpu, gpu_named

@@ -38,6 +38,8 @@ def command(sources: tuple[str, ...], compiler: str | None, as_json: bool) -> No
       host     this machine: what -march=native means here
       a level  x86-64, x86-64-v2 to -v4, armv8-a to armv8.5-a, armv9-a,
                armv7-a, power8 to power11, z13 to z16
+      a CPU    as compilers name it: core2, silvermont, znver2, cortex-a72.
+               It stands for what every chip of that name has
 
     Notes on what is left unused, and why, go to stderr. For another architecture than its own,
     Clang also needs the --target option of your toolchain.

@@ -6,7 +6,7 @@ import click
 
 from tfcfg.cli.output import json_option, print_findings, print_json, print_verbatim
 from tfcfg.cpu import probe_target
-from tfcfg.cpu.target_file import render_target_file, target_facts
+from tfcfg.cpu.reading import render_target_file, target_facts
 
 
 @click.command("probe")

@@ -1,17 +1,20 @@
-"""Asking GCC or Clang what some flags mean, through its predefined macros."""
+"""What flags mean: GCC and Clang are asked, through their predefined macros. MSVC is known."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 from tfcfg.base.findings import Code, InputError, Severity, listed
 from tfcfg.base.systems import System
-from tfcfg.cpu.features import FEATURES, Feature
+from tfcfg.cpu.reading import probe_target
+from tfcfg.cpu.target import FEATURES, LEVELS, Feature, Target, with_needs
 from tfcfg.host import Completed, Host
 from tfcfg.host.compilers import InstalledCompiler, identify_compiler, macros_in, print_macros
-from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.compilers import Family, is_machine_flag
 
 UNUSABLE_COMPILER = Code(
     "unusable-compiler",
@@ -37,6 +40,30 @@ _ARCH_MACROS = {
     "__powerpc64__": "ppc64le",
     "__s390x__": "s390x",
 }
+
+# Older versions of Coreinfo have no rows for these, and no processor with AVX lacks them.
+_UNLISTED = {"cx16", "sahf"}
+
+ARCH_FEATURES = {
+    "AVX": with_needs("x86_64", ["avx"]),
+    "AVX2": LEVELS["x86-64-v3"].features - _UNLISTED,
+    "AVX512": LEVELS["x86-64-v4"].features - _UNLISTED,
+}
+"""What each step of MSVC and clang-cl may emit: /arch:AVX2 also brings FMA and BMI."""
+
+NATIVE = frozenset({"-march=native", "-mcpu=native"})
+
+# Of each of these, only the last on a command line counts.
+_CHOICE = re.compile(r"(-march=|-mcpu=|-mfpu=|[-/]arch:)(.*)")
+_SYNONYMS = {
+    "sse4": "sse4.2",
+    "abm": "lzcnt",
+    "crc32": "sse4.2",
+    "crypto": "aes",
+    "rdm": "rdma",
+    "3dnowa": "3dnow",
+}
+_FAMILIES = {"avx10": "avx512fp16", "avx512": "avx512f", "amx": "amx-tile"}
 
 
 class Dialect(NamedTuple):
@@ -152,3 +179,63 @@ def _is_on(feature: Feature, macros: Mapping[str, str]) -> bool:
         name in macros and (not least or int(macros[name]) >= int(least))
         for name, _, least in conditions
     )
+
+
+def msvc_arch(target: Target, *, highest: str = "AVX512") -> str | None:
+    """The best step that the target runs, up to `highest`: `AVX2` for /arch:AVX2.
+
+    None means that no flag is right: the default is SSE2, and x64 compilers refuse to be told so.
+    """
+    allowed = target.features & ARCH_FEATURES[highest]
+    return next((step for step, needs in reversed(ARCH_FEATURES.items()) if needs <= allowed), None)
+
+
+def demands(
+    flags: Iterable[str], arch: str, compiler: LiveCompiler | None, host: Host
+) -> dict[str, frozenset[str] | None]:
+    """For each flag that turns features on, those that stay on; None if there is no telling."""
+    found: dict[str, frozenset[str] | None] = {}
+    off: set[str] = set()
+    decided: set[str] = set()
+    # From the end, so that each flag is met with all that could undo it already known.
+    for flag in dict.fromkeys(filter(is_machine_flag, reversed(list(flags)))):
+        if flag.startswith("-mno-"):
+            off.add(flag.removeprefix("-mno-"))
+        elif choice := _CHOICE.match(flag):
+            # Older GCCs expand `native` into -m flags, which a later choice leaves standing.
+            if choice[1] not in decided or flag in NATIVE:
+                found[flag] = _without(_chosen(flag, arch, compiler, host), off, arch)
+            decided.add(choice[1])
+        elif feature := _x86_feature(flag.removeprefix("-m")):
+            # On another architecture this is a contradiction too, and should read as one.
+            found[flag] = _without(with_needs("x86_64", [feature]), off, arch)
+    return dict(reversed(found.items()))
+
+
+def _x86_feature(option: str) -> str | None:
+    name = _SYNONYMS.get(option, option)
+    if name in FEATURES["x86_64"]:
+        return name
+    return next((root for start, root in _FAMILIES.items() if name.startswith(start)), None)
+
+
+def _without(on: frozenset[str] | None, off: set[str], arch: str) -> frozenset[str] | None:
+    return on and frozenset(name for name in on if off.isdisjoint(with_needs(arch, [name])))
+
+
+def _chosen(
+    flag: str, arch: str, compiler: LiveCompiler | None, host: Host
+) -> frozenset[str] | None:
+    if "arch:" in flag:
+        step = flag.partition(":")[2].upper()
+        return frozenset() if step in ("SSE", "SSE2") else ARCH_FEATURES.get(step)
+    if compiler and (on := compiler.features_with([flag])) is not None:
+        return on
+    name, *extensions = flag.partition("=")[2].split("+")
+    if name == "native":
+        with suppress(InputError):
+            return probe_target(host).features
+    added = {_SYNONYMS.get(extension, extension) for extension in extensions}
+    if name in LEVELS and added <= FEATURES[LEVELS[name].arch].keys():
+        return with_needs(LEVELS[name].arch, LEVELS[name].features | added)
+    return None

@@ -1,17 +1,24 @@
-"""Reading a dump of a CPU as a target, with only the features that every core is known to have."""
+"""Reading a dump of a CPU as a target, with only the features that every core is known to have.
+
+The model never adds a feature, since vendors fuse them off and hypervisors hide them.
+"""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
-from tfcfg.cpu.cores import OVERSTATED
-from tfcfg.cpu.features import FEATURES, in_order
-from tfcfg.cpu.fields import Field, fields_in
-from tfcfg.cpu.listings import LIST_KEYS, Listing, listings_in
-from tfcfg.cpu.models import kinds_of_core, model_name
-from tfcfg.cpu.target import HOW_TO_DESCRIBE, MIXED_ARCHITECTURES, Target
+from tfcfg.cpu.listings import LIST_KEYS, Field, Listing, fields_in, listings_in
+from tfcfg.cpu.target import (
+    CORES,
+    FEATURES,
+    HOW_TO_DESCRIBE,
+    MIXED_ARCHITECTURES,
+    Target,
+    core_with_id,
+    in_order,
+)
 
 NO_FEATURE_LIST = Code(
     "no-feature-list", Severity.ERROR, "A target's file is empty, unrelated or lists no features."
@@ -37,6 +44,15 @@ _ARM_CORE_KEYS = ("features", "cpu implementer", "cpu part")  # In the order tha
 _LONGEST_WORD = 40
 _DUMP_KEYS = {"processor", "vendor_id", "model name", "bogomips", "cpu(s)", "hw.ncpu"}
 
+_VENDORS = {"GenuineIntel": "intel", "AuthenticAMD": "amd"}
+_NUMBER = re.compile(r"[0-9]{1,4}")
+_HEX = re.compile(r"0x[0-9a-fA-F]{1,4}")
+_WINDOWS_MODEL = re.compile(r"\w+ Family ([0-9]{1,4}) Model ([0-9]{1,4}) Stepping \w+, (\w+)")
+_LSCPU_ARM_CORE = re.compile(r"(cortex|neoverse|exynos|kryo)-[a-z0-9-]+")
+_MODEL_NAME_KEYS = ("model name", "machdep.cpu.brand_string", "cpu")
+# How far below the vendor lscpu prints the family and the model.
+_NEARBY = 12
+
 
 def parse_dump(text: str, name: str) -> Target:
     fields = fields_in(text)
@@ -48,8 +64,8 @@ def parse_dump(text: str, name: str) -> Target:
 
     cores = [_features_of(listing) for listing in listings]
     shared = frozenset.intersection(*cores)
-    kinds = kinds_of_core(arch, fields)
-    overstated = shared & frozenset().union(*(OVERSTATED.get(kind or "", ()) for kind in kinds))
+    kinds = set(_x86_cores(fields) if arch == "x86_64" else _arm_cores(fields))
+    overstated = shared & _overstated(filter(None, kinds))
     findings = list(_warnings(fields, listings, text, name))
     if not kinds and (unproven := _maybe_overstated(listings, shared)):
         shared -= unproven
@@ -65,7 +81,7 @@ def parse_dump(text: str, name: str) -> Target:
         arch,
         shared - overstated,
         tune=kinds.pop() if len(kinds) == 1 else None,
-        model=model_name(fields),
+        model=_model_name(fields),
         name=name,
         findings=tuple(findings),
     )
@@ -149,6 +165,10 @@ def _features_of(listing: Listing) -> frozenset[str]:
     return features
 
 
+def _overstated(cores: Iterable[str]) -> set[str]:
+    return {feature for name in cores for feature in CORES[name].overstated.split()}
+
+
 def _maybe_overstated(listings: Sequence[Listing], shared: frozenset[str]) -> frozenset[str]:
     """Linux lists only what all cores share, apart from some vendors' kernels before 4.11.
 
@@ -156,7 +176,7 @@ def _maybe_overstated(listings: Sequence[Listing], shared: frozenset[str]) -> fr
     """
     is_old = any(each.arch == "aarch64" and "cpuid" not in each.words for each in listings)
     is_linux = all("asimd" in each.words for each in listings)
-    return shared & frozenset().union(*OVERSTATED.values()) if is_old and is_linux else frozenset()
+    return shared & _overstated(CORES) if is_old and is_linux else frozenset()
 
 
 def _cores_not_named(left_out: Sequence[str], name: str) -> Finding:
@@ -199,3 +219,38 @@ def _warnings(
             fix="Install a 64-bit system there, or the build will not start.",
             place=f"{name}:{narrow.line}",
         )
+
+
+def _model_name(fields: Sequence[Field]) -> str | None:
+    names = (field.value for field in fields if field.key in _MODEL_NAME_KEYS)
+    return " ".join(next(names, "").split()) or None
+
+
+def _x86_cores(fields: Sequence[Field]) -> Iterator[str | None]:
+    """The compilers' name for each core; None for one that has none."""
+    for index, field in enumerate(fields):
+        if windows := _WINDOWS_MODEL.match(field.value):
+            yield core_with_id(_VENDORS.get(windows[3], ""), int(windows[1]), int(windows[2]))
+        elif field.value in _VENDORS and "bios" not in field.key:
+            # In any language, the first two numbers after the vendor are the family and the model.
+            numbers = [
+                int(below.value)
+                for below in fields[index : index + _NEARBY]
+                if below.key and _NUMBER.fullmatch(below.value) and "bios" not in below.key
+            ]
+            yield core_with_id(_VENDORS[field.value], *numbers[:2]) if len(numbers) > 1 else None
+
+
+def _arm_cores(fields: Sequence[Field]) -> Iterator[str | None]:
+    known = {core.name for core in CORES.values() if core.ids.startswith("arm:")}
+    implementer = 0
+    for field in fields:
+        name = field.value.lower()
+        if field.key == "cpu implementer" and _HEX.fullmatch(name):
+            implementer = int(name, 16)
+        elif field.key == "cpu part" and _HEX.fullmatch(name):
+            yield core_with_id("arm", implementer, int(name, 16))
+        elif name in known:
+            yield name
+        elif _LSCPU_ARM_CORE.fullmatch(name):
+            yield None

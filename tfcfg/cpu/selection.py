@@ -1,25 +1,36 @@
-"""The flags for a target: all that it has and this compiler can use, and nothing else."""
+"""The flags for a target: all that it has and this compiler can use, and nothing else.
+
+They are a baseline, then each feature by name. A model's name is only ever the tuning: as `-march`
+or `-mcpu` it would bring features that differ between compilers and between chips.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 import attrs
 
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.cpu.compilers import (
+    ARCH_FEATURES,
     WRONG_ARCHITECTURE,
     Dialect,
     LiveCompiler,
     default_compiler,
     is_msvc,
+    msvc_arch,
 )
-from tfcfg.cpu.cores import FIRST_CLANG
-from tfcfg.cpu.features import FEATURES, WITHOUT_MACRO, in_order, self_contained, with_needs
-from tfcfg.cpu.msvc import ARCH_FEATURES, msvc_arch
-from tfcfg.cpu.spelling import spell
-from tfcfg.cpu.target import Target
+from tfcfg.cpu.target import (
+    CORES,
+    FEATURES,
+    LEVELS,
+    WITHOUT_MACRO,
+    Target,
+    in_order,
+    self_contained,
+    with_needs,
+)
 from tfcfg.host import Host
 
 FEATURE_UNUSED = Code(
@@ -31,6 +42,8 @@ GENERIC_TUNING = Code(
 NO_SAFE_FLAGS = Code(
     "no-safe-flags", Severity.ERROR, "The compiler cannot be held to the target's features."
 )
+
+_NEW_IN_ARMV8_2 = {"fp16", "dotprod", "i8mm", "bf16", "sve"}
 
 
 @attrs.frozen
@@ -65,7 +78,8 @@ def cpu_flags(target: Target, compiler: str | None = None, *, host: Host | None 
 def narrowed_for(target: Target, dialect: Dialect) -> Target:
     """The target without what is too new for a compiler that is not here to be asked."""
     usable = _worth_asking_for(target, dialect)
-    knows_core = dialect.is_clang and FIRST_CLANG.get(target.tune or "", 0) <= dialect.major
+    core = CORES.get(target.tune or "")
+    knows_core = dialect.is_clang and int((core and core.clang) or 0) <= dialect.major
     tune = target.tune if knows_core else None
     return attrs.evolve(
         target,
@@ -179,3 +193,42 @@ def _msvc_flags(target: Target) -> CpuFlags:
         if name in target.features - used
     ]
     return CpuFlags((f"/arch:{step}",) if step else (), used, "MSVC", tuple(findings))
+
+
+def spell(
+    arch: str, dialect: Dialect, features: Set[str], tune: str | None, off: Set[str] = frozenset()
+) -> tuple[str, ...]:
+    """The flags that turn `features` on, and `off` off where the architecture has a way."""
+    on = in_order(arch, features)
+    if arch == "ppc64le":
+        return (f"-mcpu={['power8', *on][-1]}",)
+    if arch == "s390x":
+        return (f"-march={['z196', *on][-1]}",)
+    if arch == "armv7l":
+        tuning = [f"-mtune={tune}"] if tune else []
+        return ("-march=armv7-a", f"-mfpu={_armv7_fpu(features)}", *tuning)
+    tuning = [f"-mtune={tune or 'generic'}"]
+    if arch == "aarch64":
+        return (f"-march={_armv8_march(dialect, features, off)}", *tuning)
+    negations = [f"-mno-{name}" for name in in_order(arch, off)]
+    return ("-march=x86-64", *tuning, *(f"-m{name}" for name in on), *negations)
+
+
+def _armv7_fpu(features: Set[str]) -> str:
+    if "neon" in features:
+        return "neon-vfpv4" if "vfpv4" in features else "neon"
+    return "vfpv4-d16" if "vfpv4" in features else "vfpv3-d16"
+
+
+def _armv8_march(dialect: Dialect, features: Set[str], off: Set[str]) -> str:
+    """Never -mcpu, which conflicts with the -march that XNNPACK gives each of its kernels."""
+    version = "armv8-a"
+    if LEVELS["armv8.1-a"].features <= features:
+        # GCC's intrinsics for these are declared for Armv8.2, and do not compile below it.
+        version = "armv8.2-a" if _NEW_IN_ARMV8_2 & set(features) else "armv8.1-a"
+    extensions = [
+        *(f"+{name}" for name in in_order("aarch64", features - LEVELS[version].features)),
+        *(f"+no{name}" for name in in_order("aarch64", off)),
+    ]
+    march = version + "".join(extensions)
+    return march.replace("rdma", "rdm") if dialect.is_clang else march

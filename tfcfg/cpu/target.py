@@ -1,19 +1,18 @@
-"""What a build may count on, on one machine or on all of several."""
+"""What a build may count on: the features of CPUs, and the machines that have them."""
 
 from __future__ import annotations
 
+import csv
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
 
 import attrs
 
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.versions import Version
-from tfcfg.cpu.features import FEATURES, in_order
-
-if TYPE_CHECKING:
-    from tfcfg.knowledge.gpus import Gpu
+from tfcfg.knowledge.gpus import Gpu
 
 MIXED_ARCHITECTURES = Code(
     "mixed-architectures", Severity.ERROR, "The targets are not all of one architecture."
@@ -21,13 +20,120 @@ MIXED_ARCHITECTURES = Code(
 FEATURE_NOT_SHARED = Code(
     "feature-not-shared", Severity.NOTE, "A feature is left out because some target lacks it."
 )
+CHIPS_DIFFER = Code(
+    "chips-differ", Severity.ERROR, "Chips with one name lack features that others of them have."
+)
 
 HOW_TO_DESCRIBE = (
     "On the target, run `tfcfg probe > target.yaml` or, without Python, `cat /proc/cpuinfo`\n"
     "(Linux), `sysctl -a` (macOS) or `coreinfo -f` (Windows), and save all of the output."
 )
 
+WITHOUT_MACRO = frozenset({"sahf", "movbe", "rdma", "rcpc"})
+"""Some compilers use these features, but predefine nothing to say so."""
+
 _MOST_NAMED = 8
+# The x86-64 psABI's levels, Arm's versions and IBM's generations. Each adds to the one before.
+_LEVEL_STEPS = {
+    "x86_64": {
+        "x86-64": "",
+        "x86-64-v2": "cx16 sahf popcnt sse3 ssse3 sse4.1 sse4.2",
+        "x86-64-v3": "avx avx2 bmi bmi2 f16c fma lzcnt movbe",
+        "x86-64-v4": "avx512f avx512bw avx512cd avx512dq avx512vl",
+    },
+    "aarch64": {
+        "armv8-a": "",
+        "armv8.1-a": "crc lse rdma",
+        "armv8.2-a": "",
+        "armv8.3-a": "rcpc fcma jscvt",
+        "armv8.4-a": "dotprod",
+        "armv8.5-a": "frintts",
+        "armv9-a": "fp16 fp16fml sve sve2",
+    },
+    "armv7l": {"armv7-a": "", "armv7-a+neon": "neon", "armv7-a+neon-vfpv4": "vfpv4"},
+    "ppc64le": {"power8": "", **{f"power{n}": f"power{n}" for n in (9, 10, 11)}},
+    "s390x": {"z196": "", **{f"z{n}": f"z{n}" for n in (13, 14, 15, 16)}},
+}
+_LEVEL_ALIASES = {"x86-64-v1": "x86-64", "aarch64": "armv8-a", "armv7": "armv7-a"}
+
+
+class Feature(NamedTuple):
+    """A row of features.csv."""
+
+    name: str
+    """The one spelling that tfcfg uses, which is GCC's."""
+    macros: str
+    """When it is on, a compiler predefines one of these. `NAME>=N` asks for a value too."""
+    needs: str
+    """The features that GCC or Clang switches on with this one, directly."""
+    listed_as: str
+    """Its names in dumps, if not just `name`. `a+b` means that both must be listed."""
+    gcc: int | None
+    """The first major version that takes it, or 0 for all from GCC 7.
+
+    None for a feature that is never asked for, and is known only so that flags can be checked.
+    """
+    clang: int | None
+    """Likewise; 0 for all from Clang 14."""
+
+
+class Core(NamedTuple):
+    """A row of cores.csv, in which lists are words with spaces between them."""
+
+    name: str
+    """What compilers call it after -mtune."""
+    aliases: str
+    ids: str
+    """`intel:FAMILY:MODEL`, `amd:FAMILY:FIRST-LAST` or `arm:IMPLEMENTER:PART`."""
+    clang: str
+    """The first Clang that knows the name, if that is later than 18."""
+    all_have: str
+    """What every chip of this name has: levels, other cores and features."""
+    varies: str
+    """How chips of this name differ."""
+    instead: str
+    """If they differ too much for the name to be a target, the nearest targets, best first."""
+    overstated: str
+    """The features that its dumps list although it lacks them."""
+
+
+def _rows(name: str) -> Iterator[dict[str, str]]:
+    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+    return csv.DictReader(line for line in lines if not line.startswith("#"))
+
+
+def _features() -> dict[str, dict[str, Feature]]:
+    features: dict[str, dict[str, Feature]] = {}
+    for row in _rows("features.csv"):
+        gcc, clang = (None if row[c] == "never" else int(row[c] or 0) for c in ("gcc", "clang"))
+        feature = Feature(row["name"], row["macros"], row["needs"], row["listed_as"], gcc, clang)
+        features.setdefault(row["arch"], {})[feature.name] = feature
+    return features
+
+
+FEATURES = _features()
+"""By architecture and name, in the order of the flags: a feature comes after those it needs."""
+CORES = {row["name"]: Core(**row) for row in _rows("cores.csv")}
+
+
+def in_order(arch: str, names: Iterable[str]) -> list[str]:
+    wanted = set(names)
+    return [name for name in FEATURES[arch] if name in wanted]
+
+
+def with_needs(arch: str, names: Iterable[str]) -> frozenset[str]:
+    """These features and all that comes with them."""
+    found = set(names)
+    for feature in reversed(FEATURES[arch].values()):
+        if feature.name in found:
+            found.update(feature.needs.split())
+    return frozenset(found)
+
+
+def self_contained(arch: str, names: Iterable[str]) -> frozenset[str]:
+    """Those of these features that bring no other with them."""
+    present = frozenset(names)
+    return frozenset(name for name in present if with_needs(arch, [name]) <= present)
 
 
 def _frozen(names: Iterable[str]) -> frozenset[str]:
@@ -61,6 +167,66 @@ class Target:
     def _known(self, _attribute: object, names: frozenset[str]) -> None:
         if unknown := sorted(names - FEATURES[self.arch].keys()):
             raise ValueError(f"{self.arch} has no feature called {listed(unknown, 'or')}")
+
+
+def _levels() -> Iterator[Target]:
+    for arch, steps in _LEVEL_STEPS.items():
+        features: list[str] = []
+        for name, added in steps.items():
+            features += added.split()
+            yield Target(arch, features, name=name)
+
+
+LEVELS = {level.name: level for level in _levels()}
+
+
+def level_named(name: str) -> Target | None:
+    """Spack's `x86_64_v3` and IBM's `POWER9` count too."""
+    spelling = name.lower().replace("_", "-")
+    return LEVELS.get(_LEVEL_ALIASES.get(spelling, spelling))
+
+
+def core_named(name: str) -> Core | None:
+    spelling = name.lower().replace("_", "-")
+    return next((c for c in CORES.values() if spelling in (c.name, *c.aliases.split())), None)
+
+
+def core_with_id(vendor: str, family: int, model: int) -> str | None:
+    """A model that is not listed gets generic tuning, which can beat that of an older relative."""
+    for core in CORES.values():
+        for maker, family_id, models in (each.split(":") for each in core.ids.split()):
+            first, _, last = models.partition("-")
+            is_of_family = (maker, int(family_id, 16)) == (vendor, family)
+            if is_of_family and int(first, 16) <= model <= int(last or first, 16):
+                return core.name
+    return None
+
+
+def target_of_core(core: Core) -> Target:
+    """What every chip of that name has. Raise InputError if that is far less than most have."""
+    if not core.all_have:
+        best, *safe = core.instead.split()
+        advice = f"For the usual chips use {best}" if safe else f"Use {best}"
+        advice += f", and for all of them use {safe[0]}" if safe else ""
+        raise CHIPS_DIFFER.error(
+            f"the name {core.name} does not say what the CPU can run: {core.varies}",
+            fix=f"{advice}. Or describe the machine, to use all that it has.\n{HOW_TO_DESCRIBE}",
+        )
+    words = core.all_have.split()
+    bases = [LEVELS.get(w) or target_of_core(CORES[w]) for w in words if w in LEVELS or w in CORES]
+    own = FEATURES[bases[0].arch].keys() & words
+    note = CHIPS_DIFFER.finding(
+        f"{core.name} stands for what every chip of that name has: {core.varies}",
+        fix="To use all that one machine has, give the output of `tfcfg probe` as the target.",
+        severity=Severity.NOTE,
+    )
+    return Target(
+        bases[0].arch,
+        own.union(*(base.features for base in bases)),
+        tune=core.name,
+        name=core.name,
+        findings=(note,) if core.varies else (),
+    )
 
 
 def common_target(targets: Sequence[Target]) -> Target:

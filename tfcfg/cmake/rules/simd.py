@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from tfcfg.base.findings import Finding, Severity, listed
 from tfcfg.cmake.context import CMakeContext, Outcome
-from tfcfg.cpu import Target, msvc_arch, read_target
-from tfcfg.cpu.probe import HOST
+from tfcfg.cpu import HOST, Target, msvc_arch, read_target
 from tfcfg.knowledge import cmake as releases
 from tfcfg.knowledge.causes.windows import MSVC_INTRINSIC_MISSING
 from tfcfg.planning.rules.unused import NO_EFFECT
