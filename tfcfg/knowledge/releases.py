@@ -13,6 +13,7 @@ from typing import TypeVar
 
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
+from tfcfg.knowledge.release_table import known_releases
 
 T = TypeVar("T")
 
@@ -21,7 +22,7 @@ Trait = Span | tuple[Span, ...]
 
 ALL = Span()
 OLDEST = "1.10"
-NEWEST = "2.22"
+NEWEST = str(known_releases()[0])
 OLDER_THAN_TFCFG = Span(last="1.9")
 NOT_NEWER_THAN_TFCFG = Span(last=NEWEST)
 

@@ -7,7 +7,8 @@ import re
 from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.capability import Capability
+from tfcfg.knowledge.capability import Capability, split_gpus, upstream_spelling
+from tfcfg.knowledge.gpus import gpu_named
 from tfcfg.knowledge.releases import (
     ALL,
     CUDA_BY_LIBRARY_NAME,
@@ -32,9 +33,8 @@ THIS_MACHINE = "host"
 
 
 def _read_capability(text: str) -> str:
-    capability = "".join(text.split())
-    parsed = Capability.parse(capability)
-    if not parsed or (parsed.suffix and "." in capability):
+    capability = upstream_spelling("".join(text.split())) or ""
+    if not (parsed := Capability.parse(capability)):
         raise BadValueError(
             f"{text.strip()!r} is not a compute capability",
             "Write each as 8.6, sm_86 or compute_86, with commas between them.",
@@ -52,8 +52,6 @@ def _read_gpu(text: str) -> str:
         return THIS_MACHINE
     if Capability.parse("".join(text.split())) or re.fullmatch(r"[0-9.\s]{0,3}", text):
         return _read_capability(text)
-    from tfcfg.knowledge.gpus import gpu_named
-
     try:
         gpu = gpu_named(text)
     except InputError as error:
@@ -68,7 +66,7 @@ def _read_gpu(text: str) -> str:
 
 def _read_capabilities(text: str) -> tuple[str, ...]:
     """Upstream's variables take no product names."""
-    return tuple(map(_read_capability, text.split(",")))
+    return tuple(map(_read_capability, split_gpus(text)))
 
 
 def _local(name: str) -> tuple[Variable, ...]:
@@ -104,7 +102,7 @@ CAPABILITIES = Setting(
     "cuda.capabilities",
     list_of(
         scalar("capability", _read_gpu, type=["string", "number"]),
-        lambda text: text.split(","),
+        split_gpus,
         "list of capabilities",
     ),
     "The GPUs to compile for, each a capability (8.6 or, from 2.3, sm_86 or compute_86), a name "
