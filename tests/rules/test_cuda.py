@@ -83,7 +83,7 @@ def test_hermetic(sandbox, snapshot):
     assert gpu_lines(sandbox, plan) == snapshot
 
 
-@pytest.mark.parametrize("text", ["2.1", "750", "8.0abc", "sm_20", "7.0,", "7.0 7.5", "volta"])
+@pytest.mark.parametrize("text", ["2.1", "750", "8.0abc", "sm_20", "7.0,", "7.0 7", "volta"])
 def test_a_bad_capability_is_refused_and_not_dropped(sandbox, text):
     with pytest.raises(InputError, match="HERMETIC_CUDA_COMPUTE_CAPABILITIES"):
         sandbox.checkout("2.21.0").plan(env={**ON, "HERMETIC_CUDA_COMPUTE_CAPABILITIES": text})

@@ -34,7 +34,7 @@
         windows-x86_64: {}
 
 - release: "2.21"
-  source: a development snapshot of 2025-08-09
+  source: a development snapshot of 2025-08-09; for `rocm`, the headers in the wheel of 2.21.0
   preferred_llvm: [18, 17, 16]
   tested:
     linux: {python: 3.10-3.13, compiler: Clang 18.1.8, bazel: 7.4.1, cuda: "12.5", cudnn: "9.3"}
@@ -43,7 +43,8 @@
   hermetic_cuda:
     default: {cuda: 12.5.1, cudnn: 9.3.0}
     rules: 09961bd
-  rocm: gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1200 gfx1201
+  rocm: gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1103 gfx1150 gfx1151
+    gfx1200 gfx1201
   wheels:
     - version: 2.21.0
       python: 3.10-3.13
@@ -55,7 +56,7 @@
         windows-x86_64: {}
 
 - release: "2.20"
-  source: a development snapshot of 2025-03-03
+  source: a development snapshot of 2025-03-03; for `rocm`, the headers in the wheel of 2.20.0
   preferred_llvm: [18, 17, 16]
   tested:
     linux: {python: 3.9-3.13, compiler: Clang 18.1.8, bazel: 7.4.1, cuda: "12.5", cudnn: "9.3"}
@@ -64,7 +65,7 @@
     default: {cuda: 12.5.1, cudnn: 9.3.0}
     cuda: 12.3.2 12.4.1 12.5.1 12.6.3 12.8.0
     cudnn: 9.1.1 9.2.1 9.3.0 9.4.0 9.5.1 9.6.0 9.7.0
-  rocm: gfx900 gfx906 gfx908 gfx90a gfx942 gfx1030 gfx1100 gfx1200 gfx1201
+  rocm: gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1200 gfx1201
   wheels:
     - version: 2.20.0
       python: 3.9-3.13
@@ -97,7 +98,7 @@
         windows-x86_64: {}
 
 - release: "2.18"
-  source: those of 2.17 and 2.19, and Spack's recipe
+  source: no tree, so it follows 2.19; for `rocm`, 2.17
   preferred_llvm: [18, 17, 16]
   tested:
     linux: {python: 3.9-3.12, compiler: Clang 17.0.6, bazel: 6.5.0, cuda: "12.5", cudnn: "9.3"}
