@@ -1,5 +1,7 @@
 """`init` and `write` in a tree that already has a configuration."""
 
+import re
+
 import pytest
 import yaml
 
@@ -16,7 +18,7 @@ def options(text):
 
 
 def as_configure_wrote(sandbox, env=None):
-    text = sandbox.run("write", "--stdout", env=env).stdout
+    text = sandbox.run("write", "--stdout", "--set=fixes=[]", env=env).stdout
     return "".join(f"{line}\n" for line in text.splitlines() if line and line[0] != "#")
 
 
@@ -49,6 +51,7 @@ def test_lines_added_by_hand_become_settings_where_there_are_any(sandbox):
     text = as_configure_wrote(sandbox) + (
         "build --define numa=true --copt=-DX -j 3\r\n"
         "build --action_env CPATH='${env:A} b' --linkopt=-lrt\n"
+        "build --host_action_env CPATH='${env:A} b' --host_linkopt=-lrt\n"
         "startup --batch\n"
         "build:mine --some_option value\n"
         "try-import %workspace%/more.rc\n"
@@ -88,7 +91,7 @@ def test_a_secret_is_left_out_and_the_rest_of_its_line_is_kept(sandbox):
 def test_a_path_of_another_machine_can_be_replaced(sandbox):
     text = "build --action_env PYTHON_BIN_PATH=/gone/python\nbuild --python_path=/gone/python\n"
     hermetic(sandbox).file(RC, text)
-    assert sandbox.run("init").stderr.startswith(".tf_configure.bazelrc:1: error")
+    assert sandbox.run("init", "--set=python.path=/typo").returncode == 2
     _, _, written = adopted(sandbox, text, "--set", "python.path=python3")
     assert "/gone" not in str(written)
 
@@ -132,3 +135,56 @@ def test_a_reference_to_a_variable_stays_one(sandbox):
 def test_a_project_of_ones_own_is_told_of_the_installed_tensorflow(sandbox):
     done = sandbox.workspace().run("init")
     assert (done.returncode, "--set downstream.installed=" in done.stderr) == (2, True)
+
+
+def test_of_two_jobs_lines_the_last_is_adopted_as_bazel_obeys_it(sandbox):
+    _, settings, written = adopted(hermetic(sandbox), "build --jobs=2\nbuild --jobs 8\n")
+    assert (settings["jobs"], "extra_lines" in settings) == (8, False)
+    assert [option for _, option in written if "--jobs" in option] == ["--jobs=8"]
+
+
+def test_options_that_the_tools_do_not_get_become_a_setting_unless_it_must_be_exact(sandbox):
+    _, settings, written = adopted(hermetic(sandbox), "build --linkopt=-lrt\n")
+    assert settings["extra_lines"] == ["build --linkopt=-lrt"]
+    assert ("build", "--host_linkopt=-lrt") not in written
+    assert yaml.safe_load(sandbox.run("init", "--stdout").stdout)["linkopts"] == ["-lrt"]
+
+
+def test_a_secret_in_an_rc_file_becomes_a_reference_to_its_variable(sandbox):
+    text = "build --copt=-DA=hunter2-long --action_env=SIGNING_KEY=typed-in-here\n"
+    hermetic(sandbox).file(RC, text)
+    done = sandbox.run("init", "--json", env={"GITHUB_PAT": "hunter2-long"})
+    assert "hunter2" not in done.stdout
+    assert "typed-in" not in done.stdout
+    settings = yaml.safe_load(done.json["text"])
+    assert settings["extra_lines"] == ["build --copt=-DA=${env:GITHUB_PAT}"]
+    assert settings["bazel"]["action_env"] == {"SIGNING_KEY": None}
+
+
+@pytest.mark.parametrize("name", [".bazelrc", "other.rc"])
+def test_the_generated_file_never_comes_to_import_itself(sandbox, name):
+    hermetic(sandbox).file("tree/.bazelrc", "try-import %workspace%/.tf_configure.bazelrc\n")
+    sandbox.file("tree/indirect.rc", "import %workspace%/.bazelrc\n")
+    imports = [".tf_configure.bazelrc", *(["indirect.rc"] if name == "other.rc" else [])]
+    text = "".join(f"try-import %workspace%/{each}\n" for each in imports)
+    sandbox.file(f"tree/{name}", f"build --jobs=3\n{text}")
+    done = sandbox.run("init", "--json", "--from-rc", name)
+    assert ("rc-still-read" in done.codes) == (name == ".bazelrc")
+    assert sandbox.run("write").returncode == 0
+    assert not re.search(r"(?m)^(try-)?import", (sandbox.root / RC).read_text())
+    assert "rc-import-cycle" not in sandbox.run("explain", "--json").codes
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_an_rc_file_of_another_machine_gives_its_settings_with_warnings(sandbox, encoding):
+    local_cuda(sandbox)
+    env = {"TF_NEED_CUDA": "1", "TF_CUDA_PATHS": "{}/cuda", "TF_CUDA_COMPUTE_CAPABILITIES": "7.5"}
+    text = as_configure_wrote(sandbox, env) + "build --jobs=3\n"
+    file = sandbox.file("theirs.rc", text)
+    here = yaml.safe_load(sandbox.run("init", "--stdout", "--from-rc", file).stdout)
+    file.write_text(text.replace(str(sandbox.root), "/elsewhere"), encoding=encoding)
+    done = sandbox.run("init", "--stdout", "--json", "--from-rc", file)
+    assert (done.returncode, "not-found" in done.codes) == (0, True)
+    there = yaml.safe_load(done.json["text"].replace("/elsewhere", str(sandbox.root)))
+    assert there.keys() == here.keys()
+    assert here["cuda"].items() <= there["cuda"].items()

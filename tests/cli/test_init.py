@@ -1,10 +1,10 @@
 import json
 
 import jsonschema
+import pytest
 import yaml
 
 from tests.fixes.trees import hermetic, local_cuda
-from tfcfg.planning.fixes import FIXES
 
 FILE = "tree/tfcfg.yaml"
 
@@ -29,7 +29,7 @@ def test_awkward_and_empty_values_give_the_same_options(sandbox):
         "HERMETIC_CUDNN_VERSION": "9.10",
         "HERMETIC_PYTHON_VERSION": "3.12",
     }
-    expected = options(hermetic(sandbox), env=env)
+    expected = options(hermetic(sandbox), "--set=fixes=[]", env=env)
     assert sandbox.run("init", "--no-fixes", env=env).returncode == 0
     assert options(sandbox, "--isolated") == expected
 
@@ -37,20 +37,24 @@ def test_awkward_and_empty_values_give_the_same_options(sandbox):
 def test_an_empty_version_gives_the_same_options(sandbox):
     local_cuda(sandbox)
     env = {"TF_NEED_CUDA": "1", "TF_CUDA_PATHS": "{}/cuda", "TF_NCCL_VERSION": ""}
-    expected = options(sandbox, env=env)
+    expected = options(sandbox, "--set=fixes=[]", env=env)
     assert ("build", None, "--action_env=TF_NCCL_VERSION=") in expected
     sandbox.run("init", "--no-fixes", env=env)
     assert options(sandbox, "--isolated") == expected
 
 
-def test_the_fixes_are_listed_by_name_and_the_schema_accepts_the_file(sandbox):
+def test_the_fixes_are_left_to_their_default_and_the_schema_accepts_the_file(sandbox):
     hermetic(sandbox).run("init", "--set", "jobs=auto", "--set", "cxx11_abi=0")
     text = (sandbox.root / FILE).read_text()
     schema = sandbox.tree / text.splitlines()[0].removeprefix("# yaml-language-server: $schema=")
     jsonschema.validate(yaml.safe_load(text), json.loads(schema.read_text()))
-    assert yaml.safe_load(text)["fixes"] == [fix.name for fix in FIXES]
-    only = sandbox.run("init", "--stdout", "--fix", "repo-env").stdout
-    assert yaml.safe_load(only)["fixes"] == ["repo-env"]
+    assert "fixes" not in yaml.safe_load(text)
+    for words, fixes in [
+        (["--fix=repo-env"], None),
+        (["--set=fixes=repo-env"], ["repo-env"]),
+        (["--no-fixes"], []),
+    ]:
+        assert yaml.safe_load(sandbox.run("init", "--stdout", *words).stdout).get("fixes") == fixes
 
 
 def test_a_file_is_replaced_only_by_force_and_then_unread(sandbox):
@@ -82,3 +86,20 @@ def test_a_bad_variable_writes_nothing(sandbox):
     done = hermetic(sandbox).run("init", env={"TF_PYTHON_VERSION": "3.14"})
     assert (done.returncode, done.stderr.startswith("$TF_PYTHON_VERSION")) == (2, True)
     assert not (sandbox.root / FILE).exists()
+
+
+@pytest.mark.parametrize("name", ["SIGNING_KEY", "GITHUB_PAT", "PASSWORD_PROD"])
+def test_a_secret_from_the_environment_stays_in_its_variable(sandbox, name):
+    env = {name: "zq81-Xk4+vw", "CC_OPT_FLAGS": "-O2 -DSTAMP=zq81-Xk4+vw"}
+    words = [f"--set=bazel.action_env.{key}" for key in (f"A=${{env:{name}}}", "B=1")]
+    done = hermetic(sandbox).run("init", "--json", *words, env=env)
+    assert "zq81" not in done.stdout + done.stderr + (sandbox.root / FILE).read_text()
+    settings = yaml.safe_load(done.json["text"])
+    assert settings["cpu"]["opt_flags"] == ["-O2", f"-DSTAMP=${{env:{name}}}"]
+    assert settings["bazel"]["action_env"] == {"A": f"${{env:{name}}}", "B": "1"}
+
+
+def test_of_a_list_only_the_item_with_a_typed_secret_is_left_out(sandbox):
+    done = hermetic(sandbox).run("init", "--json", "--set=defines={SIGNING_KEY: hunter22, a: b}")
+    assert ("left-out" in done.codes, "hunter22" in done.stdout) == (True, False)
+    assert yaml.safe_load(done.json["text"])["defines"] == {"a": "b"}

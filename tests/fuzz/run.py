@@ -24,8 +24,8 @@ from tests.cpu import machines
 from tests.diagnose.logs import EXAMPLE_LOGS
 from tests.diagnose.test_advice import ANNOUNCEMENT
 from tests.support.sandbox import Sandbox
-from tfcfg.adoption.rc_options import read_foreign_rc
-from tfcfg.adoption.starter import make_starter
+from tfcfg.adoption import make_starter
+from tfcfg.adoption.rc_import import read_foreign_rc
 from tfcfg.bazel.redaction import redacted
 from tfcfg.build.events import read_outputs
 from tfcfg.cli.matrix import read_axis
@@ -109,7 +109,7 @@ def _rc(content, sandbox):
 
 
 def _foreign_rc(content, sandbox):
-    rc = read_foreign_rc(sandbox.file("foreign.rc", content), "foreign.rc")
+    rc = read_foreign_rc(sandbox.file("foreign.rc", content), "foreign.rc", sandbox.tree, {})
     path = sandbox.tree / "tfcfg.yaml"
     starter = make_starter(
         sandbox.tree, path, tfcfg.Settings(), sandbox.host(), with_fixes=False, rc=rc, environ={}

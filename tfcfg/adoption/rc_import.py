@@ -5,58 +5,175 @@ Each guess is tried: it stays only if planning with it writes lines that the fil
 
 from __future__ import annotations
 
+import os
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import NamedTuple
 
 import attrs
 
-from tfcfg.adoption import named_options
-from tfcfg.adoption.findings import RC_ADOPTED, RC_DIFFERS
-from tfcfg.adoption.rc_options import ForeignRc
-from tfcfg.adoption.rc_variables import guesses_from
-from tfcfg.base.findings import Finding, InputError, listed
-from tfcfg.bazel.entries import Flag
+from tfcfg.adoption.guesses import (
+    assignment_of,
+    guesses_from,
+    is_behind_a_guess,
+    options_with_settings,
+)
+from tfcfg.adoption.settings_text import LEFT_OUT, without_secret
+from tfcfg.base.files import KIB, read_text
+from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
+from tfcfg.bazel.entries import Flag, RawLine
 from tfcfg.bazel.precedence import subject_of
-from tfcfg.bazel.syntax import quote
+from tfcfg.bazel.reader import read_rc_files
+from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.syntax import Role, quote, scan_options, split_file
 from tfcfg.bazel.vocabulary import PER_VARIABLE
-from tfcfg.checkout import Checkout
+from tfcfg.checkout import RC_NAME, Checkout
 from tfcfg.host import Host
-from tfcfg.planning.context import Context
+from tfcfg.planning.context import NOT_FOUND, Context
 from tfcfg.planning.draft import Draft
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.planner import Attempt, plan_despite_errors
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import Assignment
-from tfcfg.settings.keys import CHOOSE_THE_RELEASE, general
+from tfcfg.settings.keys import CHOOSE_THE_RELEASE, SETTINGS, general
+from tfcfg.settings.keys.cache import KEEP_CREDENTIALS_OUT
+
+RC_ADOPTED = Code("rc-adopted", Severity.NOTE, "`init` took its settings from an rc file.")
+RC_DIFFERS = Code(
+    "rc-differs", Severity.WARNING, "An option of the adopted rc file will no longer count."
+)
+RC_STILL_READ = Code(
+    "rc-still-read", Severity.WARNING, "Bazel goes on reading the rc file that `init` adopted."
+)
+
+NO_FIXES = Assignment(general.FIXES.key, (), "--no-fixes")
+
+MAX_BYTES = 64 * KIB
+"""Half the limit of a tfcfg.yaml, which has to hold all of it."""
 
 _ADDED_TO = (general.FIXES.key, general.EXTRA_LINES.key)
 _MOST_OPTIONS_SHOWN = 6
+_FOR_TOOLS = ("--host_action_env=", "--host_linkopt=")
+
+
+class ForeignRc(NamedTuple):
+    name: str
+    flags: tuple[Flag, ...]
+    """Each has its file and line as its source."""
+    imports: tuple[RawLine, ...]
+    findings: tuple[Finding, ...]
+    """One for each thing in the file that cannot be kept."""
+
+
+def read_foreign_rc(path: Path, name: str, root: Path, environ: Mapping[str, str]) -> ForeignRc:
+    """`root` is the workspace. `environ` may hold the secrets that the file spells out."""
+    flags, imports, findings = [], [], []
+    own_files = {os.path.realpath(root / own) for own in (RC_NAME, ".bazelrc")}
+    read_by_bazel = _files_behind(root / ".bazelrc", root) - {os.path.realpath(root / RC_NAME)}
+    if is_still_read := os.path.realpath(path) in read_by_bazel:
+        findings.append(
+            RC_STILL_READ.finding(
+                "Bazel goes on reading this file, so the options taken from it will count twice",
+                fix="After `tfcfg write`, remove them here. Keep the imports: they were not taken.",
+                place=name,
+            )
+        )
+    for number, (section, *words) in split_file(read_text(path, limit=MAX_BYTES, place=name)):
+        place = f"{name}:{number}"
+        if section not in ("import", "try-import") or len(words) != 1:
+            for option in _options(words):
+                flag, finding = _flag(section, option, place, environ)
+                flags += [flag] if flag else []
+                findings += [finding] if finding else []
+            continue
+        # The generated file must not import itself, nor a file that imports it.
+        imported = root / words[0].removeprefix("%workspace%/")
+        if not is_still_read and own_files.isdisjoint(_files_behind(imported, root)):
+            imports.append(RawLine(f"{section} {quote(words[0])}", general.EXTRA_LINES.key, place))
+        elif not is_still_read and os.path.realpath(imported) not in own_files:
+            message = "this import is left out, since it leads back to the generated file"
+            findings.append(LEFT_OUT.finding(message, fix="Put it in .bazelrc.", place=place))
+    return ForeignRc(name, tuple(flags), tuple(imports), tuple(findings))
+
+
+def _files_behind(path: Path, root: Path) -> set[str]:
+    """This rc file and all that it imports, but for what the generated file imports."""
+    rc = read_rc_files([path], root, cwd=root, replacing={root / RC_NAME: ""})
+    return set(map(os.path.realpath, rc.files))
+
+
+def _flag(
+    section: str, option: str, place: str, environ: Mapping[str, str]
+) -> tuple[Flag | None, Finding | None]:
+    """What can be kept of an option, and what the user must know if that is not all of it."""
+    finding = None
+    if without_secret(option, environ) is None:
+        variable = re.match(r"--(?:host_action|action|repo|test)_env=(\w+)(?==)", option)
+        # The option comes last, because redaction hides whatever follows a header's name.
+        message = f"an option seems to hold credentials, and is left out: {redacted(option)}"
+        if not variable:
+            return None, LEFT_OUT.finding(message, fix=KEEP_CREDENTIALS_OUT, place=place)
+        option, message = variable[0], f"the value of {variable[1]} seems secret, and is left out"
+        fix = f"Export {variable[1]} in the shell that runs Bazel, which now passes it on."
+        finding = LEFT_OUT.finding(message, fix=fix, place=place)
+    command, _, config = section.partition(":")
+    try:
+        return Flag(option, command=command, config=config or None, source=place), finding
+    except InputError as error:
+        message = f"part of this line is left out, since {error.findings[0].message}"
+        fix = "If it is still needed, correct it and add it to extra_lines."
+        return None, LEFT_OUT.finding(message, fix=fix, place=place)
+
+
+def _options(words: list[str]) -> list[str]:
+    """A word after an option that tfcfg does not know is that option's value, or else a target."""
+    options: list[str] = []
+    for _index, role, word in scan_options(words):
+        is_value = role is Role.LOOSE and not word.startswith(("//", "@", ":", "-"))
+        if is_value and options and options[-1].startswith("--") and "=" not in options[-1]:
+            options[-1] += f"={word}"
+        elif is_value and options and redacted(options[-1]) != options[-1]:
+            options[-1] += f" {word}"  # The rest of a `Bearer X` that lacks its quotes.
+        else:
+            options.append(word)
+    return options
 
 
 class Adoption(NamedTuple):
     assignments: list[Assignment]
     findings: list[Finding]
+    not_here: list[Finding]
+    """The errors that planning gives only because the file is from another machine."""
 
 
-def adopt(rc: ForeignRc, checkout: Checkout, given: Settings, host: Host) -> Adoption:
-    """`given` is what the user passes to `init`. It counts here only where the file cannot work."""
+def adopt(
+    rc: ForeignRc, checkout: Checkout, given: Settings, host: Host, *, exactly: bool
+) -> Adoption:
+    """`given` is what the user passes to `init`. It counts here only where the file cannot work.
+
+    With `exactly`, a setting is used only if it writes no option that the file lacks.
+    """
     trial = _Trial(
-        rc, checkout, host, [a for a in given.assignments if a.key in CHOOSE_THE_RELEASE]
+        rc, checkout, host, [a for a in given.assignments if a.key in CHOOSE_THE_RELEASE], exactly
     )
     guesses = trial.pruned(guesses_from(rc.flags, rc.name, Context(checkout, given, host)))
     if trial.attempt(guesses).errors:
         trial = trial._replace(given=[a for a in given.assignments if a.key not in _ADDED_TO])
     attempt = trial.attempt(guesses)
-    if attempt.errors:
-        raise InputError(*(_with_way_out(error, rc.name) for error in attempt.errors))
+    given_at = {assignment.source for assignment in trial.given}
+    if errors := [e for e in attempt.errors if e.code != NOT_FOUND.name or e.place in given_at]:
+        raise InputError(*(_with_way_out(error, rc.name) for error in errors))
 
     rest = _not_replaced(_missing_from(attempt.plan.options, rc.flags), attempt.plan.options, trial)
-    assignments = [*guesses, *trial.as_settings(guesses, rest)]
-    if trial.changed_options(assignments):  # Settings are written in their own order.
-        assignments = [*guesses, *_as_extra_lines(rest, rc)]
-    return Adoption(assignments, [*rc.findings, *trial.report(assignments)])
+    if attempt.errors:
+        rest = [flag for flag in rest if not is_behind_a_guess(flag, guesses)]
+    assignments = [*guesses, *trial.as_settings(guesses, rest, attempt.errors)]
+    in_order = [*guesses, *_as_extra_lines(rest, rc)]  # Settings are written in their own order.
+    assignments = min(assignments, in_order, key=lambda each: len(trial.changed_options(each)))
+    return Adoption(assignments, [*rc.findings, *trial.report(assignments)], attempt.errors)
 
 
 class _Trial(NamedTuple):
@@ -64,50 +181,57 @@ class _Trial(NamedTuple):
     checkout: Checkout
     host: Host
     given: Sequence[Assignment]
+    exactly: bool
 
     def attempt(self, assignments: Iterable[Assignment]) -> Attempt:
-        settings = Settings((*assignments, *self.given))
+        """Without fixes, since ./configure has none."""
+        settings = Settings((*assignments, *self.given, NO_FIXES))
         return plan_despite_errors(self.checkout, settings, self.host)
 
     def pruned(self, guesses: list[Assignment]) -> list[Assignment]:
         """Without those that do harm, and those that change nothing and stand for no line."""
-        best = self._distance(guesses)
-        for guess in reversed(guesses):
+        errors, distance = self._errors_and_distance(guesses)
+        # A rule that fails does not show what its other settings would change.
+        switched_on = [SETTINGS[guess.key] for guess in guesses if errors and guess.value is True]
+        unproven = [guess for guess in guesses if SETTINGS[guess.key].needs in switched_on]
+        for guess in reversed([guess for guess in guesses if guess not in unproven]):
             others = [other for other in guesses if other is not guess]
-            distance = self._distance(others)
+            errors_without, distance_without = self._errors_and_distance(others)
             is_idle = guess.source == self.rc.name or guess.value is False
             # A path that is wrong on this machine is for the user to hear of, not to be dropped.
-            if distance[0] == best[0] and (distance < best or (distance == best and is_idle)):
-                guesses, best = others, distance
+            if errors_without == errors and distance_without < distance + is_idle:
+                guesses, distance = others, distance_without
         used = self.attempt(guesses).plan.used
-        return guesses if best[0] else [guess for guess in guesses if guess in used]
+        return guesses if errors else [guess for guess in guesses if guess in used]
 
-    def _distance(self, guesses: list[Assignment]) -> tuple[int, int]:
-        plan, errors, _ = self.attempt(guesses)
-        added, lost = (
-            _missing_from(self.rc.flags, plan.options),
-            _missing_from(plan.options, self.rc.flags),
-        )
-        return len(errors), len(added) + len(lost)
+    def _errors_and_distance(self, guesses: list[Assignment]) -> tuple[list[str], int]:
+        """The errors, and by how many options the plan and the file differ."""
+        attempt = self.attempt(guesses)
+        added = _missing_from(self.rc.flags, attempt.plan.options)
+        lost = _missing_from(attempt.plan.options, self.rc.flags)
+        return [error.message for error in attempt.errors], len(added) + len(lost)
 
-    def as_settings(self, guesses: list[Assignment], rest: list[Flag]) -> list[Assignment]:
-        """The settings that give exactly these options, and extra lines for the others."""
+    def as_settings(
+        self, guesses: list[Assignment], rest: list[Flag], errors: list[Finding]
+    ) -> list[Assignment]:
+        """The settings that give these options, and extra lines for the others."""
         named: list[Assignment] = []
-        taken: set[Flag] = set()
-        for key, found in named_options.candidates(rest).items():
-            found = [(flag, value) for flag, value in found if flag not in taken]
-            if not found:
+        for key, found in options_with_settings(rest).items():
+            if not (found := [(flag, value) for flag, value in found if flag in rest]):
                 continue
-            flags, values = zip(*found, strict=True)
-            assignment = named_options.assignment_of(key, list(values), flags[0].source)
+            assignment, flags = assignment_of(key, found)
             if assignment.problem:
                 continue
-            plan, errors, _ = self.attempt([*guesses, *named, assignment])
-            written = [_line(flag) for flag in plan.options if flag.setting == key]
-            if not errors and written == list(map(_line, flags)):
+            attempt = self.attempt([*guesses, *named, assignment])
+            written = [flag for flag in attempt.plan.options if flag.setting == key]
+            # Some settings give their options to the build's own tools too.
+            copies = [flag for flag in written if flag.option.startswith(_FOR_TOOLS)]
+            is_same = [_line(f) for f in written if f not in copies] == list(map(_line, flags))
+            adds_options = self.exactly and _missing_from(rest, copies)
+            if is_same and not adds_options and len(attempt.errors) == len(errors):
                 named.append(assignment)
-                taken.update(flags)
-        return [*named, *_as_extra_lines([flag for flag in rest if flag not in taken], self.rc)]
+                rest = _missing_from([*(flag for flag, _value in found), *copies], rest)
+        return [*named, *_as_extra_lines(rest, self.rc)]
 
     def changed_options(self, assignments: list[Assignment]) -> list[str]:
         """The options that count in a build with the file, and would not with these settings."""
@@ -122,19 +246,34 @@ class _Trial(NamedTuple):
         return changed
 
     def report(self, assignments: list[Assignment]) -> Iterator[Finding]:
-        added = _missing_from(self.rc.flags, self.attempt(assignments).plan.options)
+        attempt = self.attempt(assignments)
+        added = _missing_from(self.rc.flags, attempt.plan.options)
         advice = "`tfcfg write --diff` shows what changes."
         if added:
-            advice = f"As ./configure would, tfcfg adds {_some(map(_line, added))}.\n{advice}"
+            advice = f"tfcfg adds {_some(map(_line, added))}.\n{advice}"
         yield RC_ADOPTED.finding(
             "the lines of this file have become settings", fix=advice, place=self.rc.name
         )
-        if changed := self.changed_options(assignments):
+        if attempt.errors:
+            yield from self._not_here(assignments, attempt.errors)
+        elif changed := self.changed_options(assignments):
             yield RC_DIFFERS.finding(
                 f"{_some(changed)} will be overridden, or come in another order",
                 fix="Compare `tfcfg explain` before and after `tfcfg write`.",
                 place=self.rc.name,
             )
+
+    def _not_here(self, assignments: list[Assignment], errors: list[Finding]) -> Iterator[Finding]:
+        fix = "It is kept, for the machine that the file is from. To build here, change it."
+        for error in errors:
+            yield attrs.evolve(error, severity=Severity.WARNING, fix=f"{fix}\n{error.fix}")
+        said = " ".join(error.message for error in errors)
+        replaced = {assignment.key for assignment in self.given}
+        for key, path, place in ((a.key, str(a.value), a.source) for a in assignments):
+            is_path = SETTINGS[key].kind.holds_paths and re.match(r"/|[A-Za-z]:", path)
+            if is_path and not (key in replaced or path in said or self.host.exists(path)):
+                message = f"{key} is {path}, which is not on this machine"
+                yield NOT_FOUND.finding(message, fix=fix, place=place, severity=Severity.WARNING)
 
 
 def _line(flag: Flag) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import click
 
-from tfcfg.adoption.rc_options import ForeignRc, read_foreign_rc
-from tfcfg.adoption.starter import make_starter
+from tfcfg.adoption import make_starter
+from tfcfg.adoption.rc_import import ForeignRc, read_foreign_rc
 from tfcfg.base import writer
 from tfcfg.base.findings import Code, Severity, listed
 from tfcfg.checkout import RC_NAME, read_tree_file
@@ -46,8 +46,8 @@ def command(
     """Write a short tfcfg.yaml that keeps the configuration you have now.
 
     It is made from the rc file that ./configure wrote, then the environment variables that
-    ./configure and the tree read, then the options given here. It lists every fix by name, or only
-    those given with --fix. Beside it goes tfcfg.schema.json, with which an editor can check it.
+    ./configure and the tree read, then the options given here. A secret stays in its variable, to
+    which the file refers. Beside it goes tfcfg.schema.json, with which an editor can check it.
     """
     if no_rc and from_rc:
         raise click.UsageError("--no-rc and --from-rc exclude each other.")
@@ -90,7 +90,7 @@ def command(
 
 def _rc_to_take_over(root: Path, named: Path | None) -> ForeignRc | None:
     if named:
-        return read_foreign_rc(named, str(named))
+        return read_foreign_rc(named, str(named), root, os.environ)
     text = read_tree_file(root / RC_NAME) or ""
     is_foreign = text.strip() and origin_of(text) is None
-    return read_foreign_rc(root / RC_NAME, RC_NAME) if is_foreign else None
+    return read_foreign_rc(root / RC_NAME, RC_NAME, root, os.environ) if is_foreign else None

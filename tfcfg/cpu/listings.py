@@ -15,11 +15,9 @@ from typing import NamedTuple
 
 from tfcfg.base.files import decode
 from tfcfg.cpu.target import FEATURES
+from tfcfg.host.streaming import without_escapes
 
-# Colour codes, Buildkite's time stamps, control characters and invisible ones.
-_DEBRIS = re.compile(
-    r"\x1b\[[0-9;?]{0,32}[A-Za-z]|\x1b_bk;t=[0-9]{1,20}|[\x00-\x08\x0b-\x1f\x7f\u200b-\u200f\ufeff]"
-)
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f\u200b-\u200f\ufeff]")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
 # Linux's words or macOS's, but not a line of dots, which stands for lines that were left out.
 _WORDS = re.compile(r"(?!\.+$)([a-z0-9_. \t]+|[A-Z0-9_.x \t]+)")
@@ -102,7 +100,7 @@ class Field(NamedTuple):
 def plain_text(content: bytes) -> str:
     """Only the ASCII in a dump matters, so what cannot be decoded is not missed."""
     text = decode(content, errors="ignore").replace("\0", "")
-    text = _DEBRIS.sub("", _LINE_END.sub("\n", text))
+    text = _INVISIBLE.sub("", _LINE_END.sub("\n", without_escapes(text)))
     return _FANCY.sub(lambda run: unicodedata.normalize("NFKC", run[0]), text)
 
 

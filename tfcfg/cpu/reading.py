@@ -33,9 +33,7 @@ from tfcfg.host import Host, canonical_arch
 from tfcfg.host.gpus import installed_gpus
 from tfcfg.knowledge.gpus import Gpu, gpu_named
 
-UNKNOWN_TARGET = Code(
-    "unknown-target", Severity.ERROR, "A target is no file and no known name."
-)
+UNKNOWN_TARGET = Code("unknown-target", Severity.ERROR, "A target is no file and no known name.")
 
 # /proc/cpuinfo takes about 3 KiB and 28 lines for each core.
 SIZE_LIMIT = 8 * MIB

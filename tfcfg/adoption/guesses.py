@@ -1,15 +1,16 @@
-"""Working back from an rc file to the variables with which ./configure would write it."""
+"""Working back from the options of an rc file to the settings that might give them."""
 
 from __future__ import annotations
 
+import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
-from tfcfg.settings.assignments import Assignment, assign_variable
+from tfcfg.settings.assignments import Assignment, assign, assign_variable
 from tfcfg.settings.keys import SETTINGS, cpu, features, system
 from tfcfg.settings.layers import applies
 
@@ -39,6 +40,26 @@ _WRITTEN_UNDER_ANOTHER_NAME = {"ANDROID_SDK_API_LEVEL": "ANDROID_API_LEVEL"}
 _WRITTEN_AS_DEFINES = {
     setting.variables[0].name
     for setting in (system.PREFIX, system.LIBDIR, system.INCLUDEDIR, system.PROTOBUF_INCLUDE)
+}
+
+# For options that ./configure does not write. The group is the setting's value.
+# A setting that is more specific comes first.
+_KEY_FOR_LINE = {
+    r"build --config=mkl()": "mkl",
+    r"build --config=(.+)": "configs",
+    r"build --(?:repo|action)_env=TF_ROCM_AMDGPU_TARGETS=(.+)": "rocm.targets",
+    r"build --repo_env=WHEEL_NAME=(.+)": "wheel_name",
+    r"build --jobs=([0-9]+)": "jobs",
+    r"build --local_(?:ram_resources|resources=memory)=([0-9]+)": "memory",
+    r"build --disk_cache=(.+)": "cache.disk",
+    r"build --repository_cache=(.+)": "cache.repository",
+    r"build --remote_cache=(.+)": "cache.remote",
+    r"build --remote_executor=(.+)": "cache.executor",
+    r"build --define=(.+)": "defines",
+    r"build --linkopt=(.+)": "linkopts",
+    r"build --repo_env=(.+)": "bazel.repo_env",
+    r"build --action_env=(.+)": "bazel.action_env",
+    r"startup (.+)": "bazel.startup",
 }
 
 
@@ -115,3 +136,33 @@ def _opt_flags(flags: Sequence[Flag], name: str, context: Context) -> Assignment
     source = chosen[0][1] if chosen else name
     values = tuple(value for value, _ in chosen)
     return Assignment(cpu.OPT_FLAGS.key, values, source, cpu.OPT_FLAGS.variables[0])
+
+
+def options_with_settings(flags: Iterable[Flag]) -> dict[str, list[tuple[Flag, str]]]:
+    """For each setting, the options that it might give, each with the value for it."""
+    found: dict[str, list[tuple[Flag, str]]] = {key: [] for key in _KEY_FOR_LINE.values()}
+    for flag in flags:
+        for pattern, key in _KEY_FOR_LINE.items():
+            if match := re.fullmatch(pattern, f"{flag.section} {flag.option}"):
+                found[key].append((flag, match[1] or "true"))
+    return found
+
+
+def assignment_of(key: str, found: list[tuple[Flag, str]]) -> tuple[Assignment, list[Flag]]:
+    """The setting for these options, and those of them that it must write. Bazel obeys the last."""
+    is_many = SETTINGS[key].kind.is_list and key != "rocm.targets"
+    flags = [flag for flag, _value in (found if is_many else found[-1:])]
+    raw = [value for _flag, value in found] if is_many else found[-1][1]
+    return assign(key, raw, flags[0].source, os.curdir), flags
+
+
+def is_behind_a_guess(flag: Flag, guesses: Sequence[Assignment]) -> bool:
+    """Whether the rule that reads one of the guesses would write this option, if it could run."""
+    signs = (sign for signs in _SIGNS_OF_SWITCHES.values() for sign in signs)
+    variables = {variable for variable, _value, _place in _values([flag])}
+    paths = [str(g.value) for g in guesses if SETTINGS[g.key].kind.holds_paths and g.value]
+    return (
+        (flag.section == "build" and flag.option in signs)
+        or any(guess.name in variables for guess in guesses)
+        or any(flag.option.endswith(f"={path}") for path in paths)
+    )
