@@ -12,6 +12,9 @@ load(":private/quoting.bzl", "quote")
 
 _LINKER_SCRIPTS = (".ld", ".lds", ".ldscript")
 
+# Bazel's default mode does not optimise. This leaves NDEBUG alone, so a test keeps its assertions.
+_OPTIMISED = select({Label("@tfcfg_config//:fastbuild"): ["-O2"], "//conditions:default": []})
+
 def tfcfg_cc_library(name, **kwargs):
     """A `cc_library` with the plan's ABI, C++ standard and defines.
 
@@ -108,7 +111,7 @@ def _configured(attributes):
     # Clang refuses a C++ standard for a C file, and `copts` cannot tell the two apart.
     standard = [] if _has_c_source(attributes.get("srcs")) else CXXOPTS
     return attributes | {
-        "copts": _escaped(standard) + (attributes.get("copts") or []),
+        "copts": _escaped(standard) + _OPTIMISED + (attributes.get("copts") or []),
         "defines": _escaped(DEFINES) + (attributes.get("defines") or []),
     }
 

@@ -8,7 +8,7 @@ _SOURCE_EXTENSIONS = ["cc", "cpp", "cu", "cxx"]
 
 # Eigen and Abseil call constexpr functions from device code.
 _OPTIONS = ["-x", "cu", "--expt-relaxed-constexpr", "-Xcompiler=-fPIC"]
-_OPTIONS_BY_MODE = {"dbg": ["-g"], "fastbuild": [], "opt": ["-O2", "-DNDEBUG"]}
+_OPTIONS_BY_MODE = {"dbg": ["-g"], "fastbuild": ["-O2"], "opt": ["-O2", "-DNDEBUG"]}
 _PREPROCESSOR_OPTIONS = ("-D", "-U", "-I", "-isystem", "-iquote")
 
 def _kernels_impl(ctx):

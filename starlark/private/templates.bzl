@@ -42,6 +42,11 @@ package(default_visibility = ["//visibility:public"])
 
 exports_files(["defs.bzl"])
 
+config_setting(
+    name = "fastbuild",
+    values = {"compilation_mode": "fastbuild"},
+)
+
 alias(
     name = "kernel_runtime",
     actual = ":cudart",
@@ -77,6 +82,7 @@ unavailable(
 """
 
 # A package of its own, so that a select() does not wait for a glob over ten thousand headers.
+# TensorFlow was built with NDEBUG, and some of its classes have other members without it.
 _INSTALLED = """\
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
@@ -85,6 +91,7 @@ package(default_visibility = ["//:__pkg__"])
 cc_library(
     name = "headers",
     hdrs = glob(["include/**"]),
+    defines = ["NDEBUG"],
     includes = ["include"],
 )
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import shlex
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from difflib import get_close_matches
+from typing import Any, NamedTuple
 
 import attrs
 
@@ -60,6 +62,14 @@ class Finding:
         return "\n".join([headline, *quoted, *advice])
 
 
+class LostChoice(Finding):
+    """A warning that the result would not be what was chosen. `build` does not start with one."""
+
+    @classmethod
+    def of(cls, finding: Finding) -> LostChoice:
+        return cls(**attrs.asdict(finding, recurse=False))
+
+
 class InputError(Exception):
     """The input cannot be used. `findings` holds everything that is wrong with it."""
 
@@ -91,6 +101,9 @@ class Code(NamedTuple):
         severity = severity or self.severity
         return Finding(self.name, severity, message, fix, place, evidence, settings or {})
 
+    def lost_choice(self, message: str, **details: Any) -> LostChoice:
+        return LostChoice.of(self.finding(message, **details))
+
     def error(
         self,
         message: str,
@@ -108,8 +121,6 @@ class Code(NamedTuple):
 
 def set_words(settings: Mapping[str, object]) -> list[str]:
     """The command-line words that give these values. A key that ends in `+` adds to its list."""
-    import json
-
     texts = {key: v if isinstance(v, str) else json.dumps(v) for key, v in settings.items()}
     return [word for key, text in texts.items() for word in ("--set", f"{key}={text}")]
 
@@ -126,6 +137,4 @@ def listed(names: Iterable[object], conjunction: str = "and") -> str:
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that suggests the nearest known word, with a space after it; or nothing."""
-    from difflib import get_close_matches
-
     return "".join(f"Did you mean {match}? " for match in get_close_matches(word, list(known), 1))

@@ -22,6 +22,7 @@ from tfcfg.bazel.vocabulary import (
     sections_of,
     takes_value,
 )
+from tfcfg.knowledge.dropped_configs import DROPPED_CONFIGS
 
 UNDEFINED_CONFIG = Code(
     "rc-undefined-config", Severity.ERROR, "A --config is defined in no rc file for this command."
@@ -182,8 +183,6 @@ class _Expander:
     def _report_undefined(self, config: str, request: Option) -> None:
         if len(self.findings) >= _MAX_FAULTS:
             return  # Searching for a hint is slow.
-        from tfcfg.knowledge.dropped_configs import DROPPED_CONFIGS
-
         others = sorted({line.command for line in self._rc.lines if line.config == config})
         hint = did_you_mean(config, filter(None, islice(self._lines, _MAX_CANDIDATES)))
         if others:

@@ -12,6 +12,7 @@ from tfcfg.base.findings import Code, InputError, Severity
 from tfcfg.base.versions import Version
 from tfcfg.checkout.tree import USER_RC_NAME, Checkout, read_tree_file
 from tfcfg.host import Host
+from tfcfg.host.installation import read_installation
 from tfcfg.knowledge.relatives import relative_at
 from tfcfg.settings.assignments import BAD_VALUE, Assignment
 from tfcfg.settings.declaration import Setting
@@ -124,8 +125,6 @@ def _given(settings: Settings, setting: Setting[str]) -> Assignment | None:
 
 
 def _against_installed(root: Path, given: Assignment, host: Host) -> Checkout:
-    from tfcfg.host.installation import read_installation
-
     try:
         installed = read_installation(host, host.expand_home(given.value))
     except InputError as error:

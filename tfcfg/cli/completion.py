@@ -9,6 +9,8 @@ import click
 
 from tfcfg.base.findings import InputError
 from tfcfg.checkout import find_workspace
+from tfcfg.planning.context import EVERY_FIX
+from tfcfg.planning.fixes import FIXES
 from tfcfg.settings import FILE_NAME, layers
 from tfcfg.settings.keys import SETTINGS
 
@@ -28,9 +30,6 @@ def settings(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[
 
 def fixes(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
     # Not every command that has --fix loads the rules.
-    from tfcfg.planning.context import EVERY_FIX
-    from tfcfg.planning.fixes import FIXES
-
     return _starting_with(typed, [*(fix.name for fix in FIXES), EVERY_FIX])
 
 

@@ -23,6 +23,7 @@ from tfcfg.settings import FILE_NAME, Settings, layers
 from tfcfg.settings.assignments import Assignment, assign, bad_assignment, setting_named
 from tfcfg.settings.keys import cpu, general
 from tfcfg.settings.kinds import BadValueError, Kind, Raw
+from tfcfg.settings.yaml_file import read_brackets
 
 FILE_NOT_READ = Code(
     "file-not-read", Severity.WARNING, "A tfcfg.yaml lies below the workspace's top folder."
@@ -112,8 +113,6 @@ def _assignment(argument: str) -> Assignment:
         if not equals:
             raise BadValueError("there is no value", f"Write --set {key}=VALUE.")
         if setting and setting.key == key.removesuffix("+") and _is_in_brackets(setting.kind, text):
-            from tfcfg.settings.yaml_file import read_brackets
-
             raw = read_brackets(text, "--set", is_table=setting.kind.is_table)
     except BadValueError as error:
         return bad_assignment(key, error, "--set")

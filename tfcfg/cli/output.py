@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import re
 import sys
@@ -79,8 +80,6 @@ def print_findings(findings: Iterable[Finding], *, err: bool = True) -> None:
 
 
 def print_json(findings: Iterable[Finding], **fields: object) -> None:
-    import json
-
     listed = [attrs.asdict(finding) for finding in _to_show(findings)]
     click.echo(json.dumps({"version": JSON_VERSION, "findings": listed, **fields}, indent=2))
 

@@ -12,12 +12,13 @@ from tfcfg.bazel.redaction import redacted
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import Request, plan_options
-from tfcfg.host.eager import EagerHost
+from tfcfg.cli.portable import portable_plan
 from tfcfg.knowledge.products import Product, ProductName
 from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept
-from tfcfg.planning.head_start import start_compiler, start_python
+from tfcfg.planning.plan import outputs
+from tfcfg.planning.planner import make_plan
 from tfcfg.rendering.rc_file import Origin, origin_of
-from tfcfg.settings import Settings
+from tfcfg.rendering.summary import summary
 
 WRITTEN_BY_SCRIPT = Code(
     "written-by-script", Severity.NOTE, "A script wrote the rc file, so `write` cannot check it."
@@ -51,24 +52,12 @@ def command(request: Request, product: ProductName, portable: bool, **flags: boo
     if portable and not mode.compares:
         raise click.UsageError("--portable needs --check or --diff.")
     root = request.root()
-    host = EagerHost(os=request.host_os, arch=request.host_arch)
-    with host.working_ahead():
-        # Python answers while YAML loads. If the settings choose another, that one is asked too.
-        start_python(root, request.with_variables(Settings()), host)
-        settings = request.settings(root)
-        start_compiler(root, settings, host)
-
-        from tfcfg.planning.plan import outputs
-        from tfcfg.planning.planner import make_plan
-        from tfcfg.rendering.summary import summary
-
-        if portable:
-            from tfcfg.cli.portable import portable_plan
-
-            plan, files, findings = portable_plan(root, settings, host)
-        else:
-            plan = make_plan(root, settings, host=host)
-            files, findings = outputs(plan), list(plan.findings)
+    settings, host = request.settings(root), request.host()
+    if portable:
+        plan, files, findings = portable_plan(root, settings, host)
+    else:
+        plan = make_plan(root, settings, host=host)
+        files, findings = outputs(plan), list(plan.findings)
 
     earlier = origin_of(read_tree_file(plan.checkout.rc_path) or "") or Origin()
     advice = ""

@@ -9,8 +9,10 @@ import shutil
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from glob import escape, glob
 from itertools import filterfalse
 from pathlib import Path
+from platform import machine
 
 from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System, SystemName
@@ -116,8 +118,6 @@ class Host:
 
     def glob(self, folder: str, pattern: str) -> list[str]:
         """The paths under `folder` that match, sorted. Only `pattern` holds wildcards."""
-        from glob import escape, glob
-
         return sorted(glob(os.path.join(escape(folder), pattern)))
 
     def read_text(self, path: str) -> str | None:
@@ -147,8 +147,6 @@ def native_os() -> System:
 
 
 def native_arch() -> str:
-    from platform import machine
-
     return canonical_arch(machine())
 
 

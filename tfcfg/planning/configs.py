@@ -10,6 +10,7 @@ from tfcfg.base.findings import Code, Severity, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.draft import Draft
+from tfcfg.planning.rules.downstream.carried import keep_chosen
 from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import build, downstream
 
@@ -41,8 +42,6 @@ def settle_configs(context: Context, draft: Draft) -> Draft:
     A dependency supplies those that the plan asks for, and the rest are left out.
     """
     if draft.checkout.dependency:
-        from tfcfg.planning.rules.downstream.carried import keep_chosen
-
         draft = keep_chosen(context, draft)
     own = [flag for line in draft.raw_lines for flag in line.flags()]
     defined = draft.checkout.configs | {flag.config for flag in own}

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
-from tfcfg.base.versions import Span
+from tfcfg.base.versions import Span, Version
 from tfcfg.base.writer import Output
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
-from tfcfg.checkout import Checkout
+from tfcfg.checkout import Checkout, read_bazel_version
 from tfcfg.host import Host
-from tfcfg.host.bazel import find_bazel
+from tfcfg.host.bazel import bazel_version, find_bazel
 from tfcfg.knowledge import releases
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import BAD_VALUE, Assignment, unknown_setting
@@ -26,8 +26,6 @@ from tfcfg.settings.layers import in_force
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-    from tfcfg.planning.effect import Effect
-    from tfcfg.planning.plan import Plan
 
 T = TypeVar("T")
 C = TypeVar("C", bound="Context")
@@ -39,16 +37,7 @@ NOT_FOUND = Code(
 )
 
 
-class Deferred(NamedTuple):
-    """A step that depends on the other rules' options, whichever order the rules are in.
-
-    It runs after the fixes. Its flags are written at the place where it was yielded.
-    """
-
-    step: Callable[[Context, Effect], Iterable[Flag | Finding]]
-
-
-Outcome = Flag | Finding | RawLine | Output | Deferred
+Outcome = Flag | Finding | RawLine | Output
 Rule = Callable[["Context"], Iterable[Outcome]]
 
 
@@ -75,7 +64,7 @@ class Context:
     and `release`.
 
     A built-in rule never reads what an earlier one left behind. It calls the function that makes
-    the choice, through `once`, or it yields a `Deferred` step.
+    the choice, through `once`. What depends on the other rules' options is a step, not a rule.
     """
 
     def __init__(self, checkout: Checkout, settings: Settings, host: Host) -> None:
@@ -85,38 +74,25 @@ class Context:
         self.host = host
         self.used: set[Assignment] = {checkout.chosen_by} if checkout.chosen_by else set()
         """The assignments that a rule has read. The rest get a no-effect warning."""
-        self.outcomes: dict[str, list[Outcome]] = {}
-        """What each rule has yielded so far, by its heading."""
-        self._choices: dict[object, Any] = {}
-
-    @property
-    def facts(self) -> dict[str, Any]:
-        """The facts of the plan that the built-in rules make, as far as they can make one."""
-        return self._built_in_plan.facts
-
-    @property
-    def flags(self) -> list[Flag]:
+        self.flags: list[Flag] = []
         """The flags of the rules before this one."""
-        flags: list[Flag] = []
-        for heading, outcomes in self.outcomes.items():
-            if any(isinstance(outcome, Deferred) for outcome in outcomes):
-                outcomes = [flag for flag in self._built_in_plan.flags if flag.subject == heading]
-            for outcome in outcomes:
-                if isinstance(outcome, Flag | RawLine):
-                    flags += [outcome] if isinstance(outcome, Flag) else outcome.flags()
-        return flags
-
-    @cached_property
-    def _built_in_plan(self) -> Plan:
-        from tfcfg.planning.planner import plan_despite_errors
-
-        return plan_despite_errors(self.checkout, self.settings, self.host).plan
+        self.facts: dict[str, Any] = {}
+        """For a caller's own rule: the facts of the plan that the built-in rules make."""
+        self._choices: dict[object, Any] = {}
 
     @cached_property
     def bazel(self) -> str | None:
         """The Bazel that `bazel.path` names, or else the one on PATH. None if it is not there."""
         named = self.peek(bazel.PATH)
         return self.host.which(named) if named else find_bazel(self.host)
+
+    @cached_property
+    def bazel_version(self) -> Version | None:
+        """The one in .bazelversion, or else that of the Bazel that would run."""
+        pinned = read_bazel_version(self.checkout.root)
+        if pinned or not self.bazel:
+            return pinned
+        return bazel_version(self.host, self.bazel, self.checkout.root).version
 
     def once(self, choose: Callable[[Self], T]) -> T:
         """The result of a function that several rules depend on."""
@@ -161,6 +137,10 @@ class Context:
         value: T = self._at_home(assignment.value) if setting.kind.holds_paths else assignment.value
         return value
 
+    def was_read(self, setting: Setting[T]) -> bool:
+        """Whether the user gave it, and a rule has taken it up."""
+        return self.assignment(setting) in self.used
+
     def enabled(self, switch: Setting[bool], *, default: bool = False) -> bool:
         """A switch that the release or the system lacks is off."""
         value = self.get(switch)
@@ -171,7 +151,7 @@ class Context:
         names, given = self.get(general.FIXES), self.assignment(general.FIXES)
         if names is None or (given and given.adds):
             return True
-        return not {name, EVERY_FIX}.isdisjoint(map(str.lower, names))
+        return name in names or EVERY_FIX in names
 
     def because(self, reason: str, setting: Setting[Any] | None = None) -> Reason:
         if setting is None:

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 import attrs
 
+from tfcfg.base.findings import Finding
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.base.writer import File
 from tfcfg.bazel.entries import DEFAULT, Flag
-from tfcfg.bazel.expansion import Expansion, Option, expand
+from tfcfg.bazel.expansion import COMMAND_LINE, Expansion, Option, expand
 from tfcfg.bazel.precedence import subject_of
 from tfcfg.bazel.reader import RcFiles, RcLine
 from tfcfg.checkout import RC_NAME, read_bazel_version
 from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES
+from tfcfg.planning.context import Context
 from tfcfg.planning.draft import Draft
 from tfcfg.settings.keys import downstream
 
@@ -23,16 +27,37 @@ _PLACEHOLDER = "--tfcfg_plan"
 _IMPORT = re.compile(r"\s*(try-)?import\s")
 
 
+class Withdrawn(NamedTuple):
+    """A step yields this to take back a flag or a finding of a rule."""
+
+    item: Flag | Finding
+
+
+class Applied(NamedTuple):
+    """A step yields this to say that the fix of this name has changed the plan."""
+
+    name: str
+
+
+Change = Flag | Finding | Withdrawn | Applied
+Step = Callable[[Context, "Effect"], Iterable[Change]]
+"""The one way to look at the effect and add to it. `steps.py` lists the steps in their order."""
+
+
 class Effect:
-    """The options of `bazel build --config=opt`. Those of the draft have their source as a place.
+    """The options of `bazel build --config=opt`, with those that the user adds to that command.
+
+    The draft's options have their source as a place.
 
     The files are read once, with a placeholder for the draft, so that a changed draft is cheap.
     """
 
-    def __init__(self, draft: Draft, tree: RcFiles, os: System) -> None:
+    def __init__(self, draft: Draft, tree: RcFiles, os: System, sees_shell: bool = True) -> None:
         self.draft = draft
         self.tree = tree
         self.os = os
+        self.sees_shell = sees_shell
+        """Whether a variable that no rc file sets has the value that this shell gives it."""
         self._flags = draft.options
 
     @classmethod
@@ -43,7 +68,11 @@ class Effect:
         return cls(draft, draft.checkout.read_rc_as_written(texts), os)
 
     def with_draft(self, draft: Draft) -> Effect:
-        return Effect(draft, self.tree, self.os)
+        return Effect(draft, self.tree, self.os, self.sees_shell)
+
+    def in_any_shell(self) -> Effect:
+        """The effect that does not count on a variable being exported when Bazel runs."""
+        return Effect(self.draft, self.tree, self.os, sees_shell=False)
 
     def with_flags(self, *flags: Flag) -> Effect:
         """The effect with these flags after the draft's own."""
@@ -91,7 +120,9 @@ class Effect:
         return self.expansion.options
 
     def flag_of(self, item: Option | RcLine) -> Flag | None:
-        """The draft's flag that this is. None for TensorFlow's own, even if carried."""
+        """The flag of the draft or the command line that this is. None for TensorFlow's own."""
+        if isinstance(item, Option) and item.file is None and item.text != "--config=opt":
+            return Flag(re.sub(r"[\r\n]", " ", item.text), source=COMMAND_LINE)
         flag = self._flags[item.number] if item.file == self.draft.checkout.rc_path else None
         return None if flag and flag.setting == downstream.CHECKOUT.key else flag
 
@@ -106,6 +137,11 @@ class Effect:
                 outermost = flag
             causes[option] = flag or outermost
         return causes
+
+    def is_from_command_line(self, option: Option) -> bool:
+        """Then it comes after every line of the generated file."""
+        cause = self.causes[option]
+        return cause is not None and cause.source == COMMAND_LINE
 
     def named(self, *names: str) -> list[Option]:
         """Every use of options that add up, such as --copt."""

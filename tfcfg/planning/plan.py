@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import attrs
 
 from tfcfg.base import writer
+from tfcfg.base.findings import Finding
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
 from tfcfg.host import Host
@@ -18,6 +19,8 @@ from tfcfg.planning.draft import Draft
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.foreign_files import copies_of_foreign
 from tfcfg.planning.resolution import resolve
+from tfcfg.rendering.build_commands import build_commands
+from tfcfg.rendering.json_config import json_config
 from tfcfg.rendering.rc_file import Origin, render
 from tfcfg.resolved import Resolved
 from tfcfg.resolved.facts import facts_of
@@ -83,8 +86,6 @@ class Plan(Draft):
 
     def build_commands(self, product: ProductName = "wheel") -> list[list[str]]:
         """The commands, as argument lists, that build the `wheel`, `c`, `c++` or `lite`."""
-        from tfcfg.rendering.build_commands import build_commands
-
         return build_commands(self.checkout, self.resolved, product)
 
     def check(self) -> list[Path]:
@@ -112,7 +113,5 @@ def outputs(plan: Plan) -> list[writer.Output]:
     """Every file that the plan stands for. The rc file is first, since others import it."""
     files = [writer.File(plan.checkout.rc_path, plan.bazelrc()), *plan.side_files]
     if plan.resolved.starlark:
-        from tfcfg.rendering.json_config import json_config
-
         files.append(json_config(plan.checkout, (*plan.options, *plan.withheld), plan.resolved))
     return files

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
-from tfcfg.base.versions import Version
+from tfcfg.base.findings import Code, Finding, InputError, LostChoice, Severity, errors_in
+from tfcfg.base.versions import Version, parse_release
 from tfcfg.base.writer import Output
 from tfcfg.bazel.entries import Flag, RawLine
 from tfcfg.bazel.redaction import redacted_findings
@@ -19,16 +18,17 @@ from tfcfg.checkout import Checkout, read_checkout
 from tfcfg.host import Host
 from tfcfg.knowledge import releases
 from tfcfg.planning.configs import settle_configs, without_repeated_configs
-from tfcfg.planning.context import Context, Deferred, Outcome, Rule, independently
+from tfcfg.planning.context import Context, Outcome, Rule, independently
 from tfcfg.planning.draft import Draft
-from tfcfg.planning.effect import Effect
-from tfcfg.planning.fixes import apply_fixes, unknown_fixes
+from tfcfg.planning.effect import Applied, Change, Effect, Step, Withdrawn
+from tfcfg.planning.fixes import unknown_fixes
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.resolution import resolve
 from tfcfg.planning.review import review
 from tfcfg.planning.rules import optimisation
 from tfcfg.planning.rules.registry import RULES
-from tfcfg.planning.rules.unused import unused_settings
+from tfcfg.planning.rules.unused import NEVER_READ, NO_EFFECT, unused_settings
+from tfcfg.planning.steps import STEPS
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import general
@@ -37,6 +37,13 @@ from tfcfg.settings.layers import applies
 T = TypeVar("T")
 
 RELEASE_TOO_OLD = Code("release-too-old", Severity.ERROR, "The release is older than 1.10.")
+
+# A file may well hold settings that only some of its builds use.
+_LOSSES_THAT_CAN_BE_ACCEPTED = (NO_EFFECT.name, NEVER_READ.name)
+
+_Yielded = Outcome | Withdrawn | Applied
+_Sections = dict[str, list[_Yielded]]
+"""What the rules and steps have yielded, under the headings of the generated file."""
 
 
 class Attempt(NamedTuple):
@@ -83,40 +90,90 @@ def attempt_plan(
 def plan_despite_errors(
     checkout: Checkout, settings: Settings, host: Host, rules: Mapping[str, Rule] = RULES
 ) -> Attempt:
-    """Run the whole pipeline. A rule that fails leaves out its own options, and nothing else."""
+    """A rule that fails leaves out its own options, and nothing else."""
     context = Context(checkout, settings, host)
-    for heading, rule in rules.items():
-        context.outcomes[heading] = list(_under(heading, independently(context, rule)))
-    effect, unwanted_repairs = apply_fixes(context, Effect.of(_drafted(context), host.os))
-    effect, findings_by_heading = _with_deferred_steps(context, effect)
-    findings = [
-        *(finding for found in findings_by_heading.values() for finding in found),
-        *independently(context, unknown_fixes),
-    ]
-    if not checkout.is_tensorflow:
+    if rules is not RULES:
+        context.facts = _attempt(Context(checkout, settings, host), RULES).plan.facts
+    return _attempt(context, rules)
+
+
+def _attempt(context: Context, rules: Mapping[str, Rule]) -> Attempt:
+    settings = context.settings
+    sections = _run_rules(context, rules)
+    effect = _run_steps(context, sections)
+    if not context.checkout.is_tensorflow:
         effect = effect.with_draft(settle_configs(context, effect.draft))
+    findings = [*effect.draft.findings, *independently(context, unknown_fixes)]
     if settings.problems or errors_in(findings):
         findings = [*settings.problems, *findings, *_bad_variables(context)]
     findings += unused_settings(context) if not settings.problems else ()
     used = tuple(item for item in settings.assignments if item in context.used)
     resolved = resolve(context, effect)
-    findings += [*effect.draft.findings, *review(context, effect, resolved, unwanted_repairs)]
+    shown = redacted_findings([*findings, *review(context, effect, resolved)])
 
-    shown = redacted_findings(findings)
-    fields = attrs.asdict(effect.draft, recurse=False)
     accepted = context.peek(general.ACCEPT) or ()
-    fields["findings"] = tuple(
-        item for item in shown if item.severity < Severity.ERROR and item.code not in accepted
+    warnings = [finding for finding in shown if finding.severity < Severity.ERROR]
+    draft = attrs.evolve(
+        effect.draft, findings=tuple(item for item in warnings if item.code not in accepted)
     )
-    fields["is_from_script"] = rules is not RULES
-    fields["lost_choices"] = tuple(f for f in shown if f.code in ("choice-loses", "fix-is-off"))
-    plan = Plan(**fields, settings=settings, host=host, resolved=resolved, used=used)
+    plan = Plan(
+        **attrs.asdict(draft, recurse=False),
+        settings=settings,
+        host=context.host,
+        resolved=resolved,
+        used=used,
+        lost_choices=tuple(
+            item
+            for item in warnings
+            if isinstance(item, LostChoice)
+            and not (item.code in accepted and item.code in _LOSSES_THAT_CAN_BE_ACCEPTED)
+        ),
+        is_from_script=rules is not RULES,
+    )
+    remaining = set(errors_in(effect.draft.findings))
     errors_by_rule = {
-        rules[heading]: errors_in(redacted_findings(found))
-        for heading, found in findings_by_heading.items()
-        if errors_in(found)
+        rule: list(redacted_findings(errors))
+        for heading, rule in rules.items()
+        if (errors := [item for item in _only(Finding, sections[heading]) if item in remaining])
     }
     return Attempt(plan, errors_in(shown), errors_by_rule)
+
+
+def _run_rules(context: Context, rules: Mapping[str, Rule]) -> _Sections:
+    sections: _Sections = {}
+    for heading, rule in rules.items():
+        sections[heading] = outcomes = list(_under(heading, independently(context, rule)))
+        context.flags += _only(Flag, outcomes)
+        context.flags += (flag for line in _only(RawLine, outcomes) for flag in line.flags())
+    return sections
+
+
+def _run_steps(context: Context, sections: _Sections) -> Effect:
+    """Each step sees the work of those before it, and adds to the end of its own section."""
+    effect = Effect.of(_drafted(context, sections), context.host.os)
+    for heading, step in STEPS:
+        if outcomes := list(_under(heading, _guarded(step, context, effect))):
+            sections.setdefault(heading, []).extend(outcomes)
+            effect = effect.with_draft(_drafted(context, sections))
+    return effect
+
+
+def _guarded(step: Step, context: Context, effect: Effect) -> Iterator[Change]:
+    return independently(context, lambda _: step(context, effect))
+
+
+def _drafted(context: Context, sections: _Sections) -> Draft:
+    yielded = [outcome for outcomes in sections.values() for outcome in outcomes]
+    withdrawn = {each.item for each in _only(Withdrawn, yielded)}
+    return Draft(
+        context.checkout,
+        flags=without_repeated_configs(f for f in _only(Flag, yielded) if f not in withdrawn),
+        raw_lines=_only(RawLine, yielded),
+        side_files=tuple(outcome for outcome in yielded if isinstance(outcome, Output)),
+        findings=tuple(item for item in _only(Finding, yielded) if item not in withdrawn),
+        fixes=tuple(each.name for each in _only(Applied, yielded)),
+        command_line=context.settings.bazel_options,
+    )
 
 
 def set_cc_opt_flags(
@@ -124,7 +181,7 @@ def set_cc_opt_flags(
 ) -> tuple[Flag, ...]:
     """The flags that upstream's step of this name writes for `CC_OPT_FLAGS`; no tree is needed."""
     try:
-        version = Version.parse(release)
+        version = parse_release(release)
     except ValueError as error:
         raise BAD_VALUE.error(str(error), fix='Pass a release such as "2.21".') from None
     _refuse_old(version)
@@ -133,55 +190,17 @@ def set_cc_opt_flags(
     return _only(Flag, _under("Optimisation", optimisation.optimisation(context)))
 
 
-def _under(heading: str, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+def _under(heading: str, outcomes: Iterable[_Yielded]) -> Iterator[_Yielded]:
     """The outcomes, with this heading on each flag that has none of its own."""
     for outcome in outcomes:
-        if not isinstance(outcome, Outcome):
+        if not isinstance(outcome, _Yielded):
             raise TypeError(f"the rule {heading!r} yielded {outcome!r}, not a Flag or Finding")
         if isinstance(outcome, Flag) and not outcome.subject:
             outcome = attrs.evolve(outcome, subject=heading)
         yield outcome
 
 
-def _drafted(context: Context) -> Draft:
-    outcomes = [outcome for outcomes in context.outcomes.values() for outcome in outcomes]
-    return Draft(
-        context.checkout,
-        flags=without_repeated_configs(_only(Flag, outcomes)),
-        raw_lines=_only(RawLine, outcomes),
-        side_files=tuple(outcome for outcome in outcomes if isinstance(outcome, Output)),
-        command_line=context.settings.bazel_options,
-    )
-
-
-def _with_deferred_steps(
-    context: Context, effect: Effect
-) -> tuple[Effect, dict[str, list[Finding]]]:
-    """The effect with the flags of those steps in place, and each rule's findings."""
-    flags = list(effect.draft.flags)
-    earlier: set[int] = set()
-    findings: dict[str, list[Finding]] = {}
-    for heading, outcomes in context.outcomes.items():
-        findings[heading] = list(_only(Finding, outcomes))
-        for outcome in outcomes:
-            earlier.add(id(outcome))
-            if isinstance(outcome, Deferred):
-                step = partial(_run_step, outcome, effect)
-                results = list(_under(heading, independently(context, step)))
-                position = sum(id(flag) in earlier for flag in flags)
-                flags[position:position] = _only(Flag, results)
-                earlier.update(map(id, results))
-                findings[heading] += _only(Finding, results)
-    if len(flags) > len(effect.draft.flags):
-        effect = effect.with_draft(attrs.evolve(effect.draft, flags=tuple(flags)))
-    return effect, findings
-
-
-def _run_step(deferred: Deferred, effect: Effect, context: Context) -> Iterable[Flag | Finding]:
-    return deferred.step(context, effect)
-
-
-def _only(kind: type[T], outcomes: Iterable[Outcome]) -> tuple[T, ...]:
+def _only(kind: type[T], outcomes: Iterable[object]) -> tuple[T, ...]:
     return tuple(outcome for outcome in outcomes if isinstance(outcome, kind))
 
 

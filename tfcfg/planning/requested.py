@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System
-from tfcfg.bazel.entries import DEFAULT
+from tfcfg.bazel.entries import DEFAULT, Flag
 from tfcfg.host.compilers import identify_compiler
 from tfcfg.knowledge.compilers import Family
 from tfcfg.planning.context import Context
@@ -15,8 +15,8 @@ from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.compilers import compilers_of
 from tfcfg.planning.resolution.toolchains import is_cross_build
 from tfcfg.resolved import Compiler, Provider
+from tfcfg.settings.keys import SETTINGS, cpu, cuda
 from tfcfg.settings.keys import compiler as keys
-from tfcfg.settings.keys import cpu, cuda
 
 _PATH_SETTINGS = {
     s.key for s in (keys.COMPILER, keys.CLANG_PATH, cuda.CLANG_PATH, cuda.HOST_COMPILER)
@@ -27,20 +27,32 @@ class RequestedCompiler(NamedTuple):
     path: str | None
     """None if the user only turned Clang off, which asks for this machine's own compiler."""
     family: Family | None
-    setting: str
+    setting: str | None
+    """None for an option on Bazel's command line."""
     source: str
 
     def __str__(self) -> str:
         return self.path or "this machine's GCC"
 
 
+def is_choice(flag: Flag) -> bool:
+    """False for a default, and for a variable that shells export for other reasons."""
+    setting = SETTINGS.get(flag.setting or "")
+    ambient = [f"${v.name}" for v in setting.variables if v.ambient] if setting else []
+    return flag.source not in (DEFAULT, *ambient)
+
+
 def requested_compiler(context: Context, effect: Effect) -> RequestedCompiler | None:
-    for flag in effect.draft.flags:
+    """A setting that names one comes first. Failing that, an option that sets CC asks for one."""
+    named = [flag for flag in effect.draft.flags if flag.setting in _PATH_SETTINGS]
+    if (option := effect.repository_option("CC")) and (by_option := effect.flag_of(option)):
+        named.append(by_option)
+    for flag in named:
         name, _, assignment = flag.option.partition("=")
-        if flag.setting in _PATH_SETTINGS and flag.source != DEFAULT and name.endswith("_env"):
+        if flag.source != DEFAULT and name.endswith("_env"):
             path = assignment.partition("=")[2]
             with suppress(InputError):
-                if context.host.which(path):
+                if path and context.host.which(path):
                     family = identify_compiler(context.host, path).family
                     return RequestedCompiler(path, family, flag.setting, flag.source)
     switch = context.assignment(keys.USE_CLANG)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
 from tfcfg.base.versions import Version
+from tfcfg.cpu.target import Target
 from tfcfg.settings import kinds
 from tfcfg.settings.declaration import Setting, Variable
 from tfcfg.settings.keys import SECTIONS, SETTINGS, cpu
@@ -134,8 +135,6 @@ def assign_objects(values: Mapping[str, object], source: str, at: str = "") -> I
 
 def _assign_targets(key: str, value: object, source: str) -> Assignment:
     """Beside names and paths, a program may give machines that it has already read."""
-    from tfcfg.cpu.target import Target
-
     targets: list[object] = []
     for item in value if isinstance(value, list | tuple) else [value]:
         if isinstance(item, Target):
@@ -200,7 +199,7 @@ def _read_variable(setting: Setting[Any], variable: Variable, text: str) -> obje
 
 
 def _as_typed(key: str, value: object) -> Raw:
-    if isinstance(value, float) and key in SETTINGS and SETTINGS[key].kind is kinds.VERSION:
+    if isinstance(value, float) and key in SETTINGS and SETTINGS[key].kind.name == "version":
         raise BadValueError(
             f"the number {value} may have lost a final zero", "Pass it as a string."
         )

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean, listed
-from tfcfg.base.versions import Version
+from tfcfg.base.versions import Version, parse_release
 from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.knowledge.releases import has
 from tfcfg.settings.assignments import (
@@ -23,6 +23,7 @@ from tfcfg.settings.assignments import (
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import SETTINGS, VARIABLES
 from tfcfg.settings.references import without_quotes
+from tfcfg.settings.yaml_file import SettingsFile
 
 T = TypeVar("T")
 
@@ -133,7 +134,7 @@ class Settings:
         """
         if key not in SETTINGS:
             raise InputError(unknown_setting(key, "value()"))
-        value = value_of(self, SETTINGS[key], Version.parse(release) if release else None)
+        value = value_of(self, SETTINGS[key], parse_release(release) if release else None)
         if value is None or not SETTINGS[key].kind.is_table:
             return value
         entries = (entry.partition("=") for entry in value)
@@ -145,8 +146,6 @@ def read_file(path: Path, name: str, text: str | None = None) -> Settings:
 
     `text` stands in for the content of a file that is yet to be written.
     """
-    from tfcfg.settings.yaml_file import SettingsFile  # Importing yaml is slow.
-
     file = SettingsFile(path, name, text)
     return Settings(file.assignments, file.profiles, problems=tuple(file.problems))
 

@@ -19,7 +19,7 @@ _COMPARISONS = {
     ">": operator.gt,
     "": operator.eq,
 }
-_CONDITION = r"(<=|>=|==|!=|<|>|) *v?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})(?:\.[*x])?"
+_CONDITION = r"(<=|>=|==|!=|<|>|) *[vr]?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})(?:\.[*x])?"
 
 
 class ReleaseRange(NamedTuple):

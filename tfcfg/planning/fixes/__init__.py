@@ -1,26 +1,20 @@
-"""Fixes: when one is on it changes the plan, and when it is off and needed, `write` names it."""
+"""The fixes: named repairs of the traps in upstream's own output."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-import attrs
-
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
 from tfcfg.planning.context import EVERY_FIX, Context
-from tfcfg.planning.draft import Draft
-from tfcfg.planning.effect import Effect
-from tfcfg.planning.fixes import bazel, choices, compiler, cuda, opt_flags, python, toolchain
+from tfcfg.planning.fixes import bazel, choices, compiler, cuda, opt_flags, paths, python, toolchain
 from tfcfg.planning.fixes.model import Fix, Repair
 from tfcfg.settings.keys import general
 
-__all__ = ["FIXES", "Fix", "Repair", "apply_fixes", "unknown_fixes"]
+__all__ = ["FIXES", "Fix", "Repair", "unknown_fixes"]
 
 UNKNOWN_FIX = Code("unknown-fix", Severity.ERROR, "A name under `fixes` is not that of a fix.")
 
-_FOR_SETTINGS = "What the settings need in this tree"
-
-FIXES = (
+OF_CHOICES = (
     cuda.NEWEST_PTX,
     cuda.KEEP_CAPABILITIES,
     cuda.SUPPORTED_CAPABILITIES,
@@ -31,12 +25,18 @@ FIXES = (
     toolchain.CHOSEN_COMPILER,
     toolchain.CUDA_TOOLCHAIN,
     compiler.NO_LOCAL_COMPILER,
+)
+"""These settle which compiler, CUDA and Python the build has."""
+OF_FLAGS = (
     compiler.OFFSETOF_WARNING,
     opt_flags.OPT_FLAG_PLACES,
     opt_flags.NO_SSE42,
+    paths.USE_PREFIX,
+    paths.PATHS_FOR_TOOLS,
     bazel.REPO_ENV,
 )
-"""In the order in which they are applied. Each sees the work of those before it."""
+"""These come after the flags for the CPU target, which depend on that compiler."""
+FIXES = (*OF_CHOICES, *OF_FLAGS)
 
 
 def unknown_fixes(context: Context) -> Iterator[Finding]:
@@ -48,25 +48,3 @@ def unknown_fixes(context: Context) -> Iterator[Finding]:
                 fix=f"{did_you_mean(name.lower(), known)}Use {listed(known, 'or')}.",
                 place=context.place(general.FIXES),
             )
-
-
-def apply_fixes(context: Context, effect: Effect) -> tuple[Effect, dict[str, Repair]]:
-    """The effect of the fixed plan and, by name, the repairs that are needed and not asked for."""
-    unwanted = {}
-    for fix in FIXES:
-        repair = fix.repair(context, effect)
-        if repair is None:
-            continue
-        required = (attrs.evolve(flag, subject=_FOR_SETTINGS) for flag in repair.required)
-        effect = effect.with_flags(*required)
-        if context.wants_fix(fix.name) and (repair.adds or not repair.required):
-            effect = effect.with_draft(_repaired(effect.draft, fix, repair))
-        elif repair.trap:
-            unwanted[fix.name] = repair
-    return effect, unwanted
-
-
-def _repaired(draft: Draft, fix: Fix, repair: Repair) -> Draft:
-    kept = (flag for flag in draft.flags if flag not in repair.replaces)
-    added = (attrs.evolve(flag, subject=f"Fix: {fix.name}") for flag in repair.adds)
-    return attrs.evolve(draft, flags=(*kept, *added), fixes=(*draft.fixes, fix.name))

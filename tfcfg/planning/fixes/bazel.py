@@ -5,6 +5,7 @@ from __future__ import annotations
 import attrs
 
 from tfcfg.base.findings import listed
+from tfcfg.knowledge import releases
 from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
@@ -17,7 +18,7 @@ def _repo_env(context: Context, effect: Effect) -> Repair | None:
     may_be_9 = (
         HIDES_ACTION_ENV_FROM_REPOSITORIES.covers(bazel)
         if bazel
-        else not context.checkout.is_tensorflow
+        else not context.checkout.is_tensorflow and context.has(releases.BAZEL_HAS_REPO_ENV)
     )
     if not may_be_9:
         return None

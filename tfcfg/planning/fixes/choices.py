@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import attrs
 
-from tfcfg.base.findings import listed
-from tfcfg.bazel.entries import DEFAULT, Flag
+from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option
 from tfcfg.bazel.precedence import find_overrides
 from tfcfg.bazel.redaction import redacted
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes.model import Fix, Repair
+from tfcfg.planning.requested import is_choice
 from tfcfg.settings.keys import SETTINGS, cuda, general
 
 # The first has a fix of its own, and the second is written as it is.
@@ -25,20 +25,30 @@ def _keep_choices(_context: Context, effect: Effect) -> Repair | None:
     restated = [_restated(flag, winner) for flag, winner in lost.items()]
     # A config that an extra line or a later rc file turns on comes after those lines too.
     still_lost = _lost_to_configs(effect.with_flags(*restated))
-    restated = [attrs.evolve(f, config="opt") if f in still_lost else f for f in restated]
+    restated = [
+        attrs.evolve(flag, config=_last_word(effect, still_lost[flag]))
+        if flag in still_lost
+        else flag
+        for flag in restated
+    ]
     required = [flag for flag in restated if not _is_upstreams(flag)]
-    trapped = [flag for flag in lost if _is_upstreams(flag)]
-    if not trapped:
-        return Repair((), None, required=required)
-    choice, winner = trapped[0], lost[trapped[0]]
+    choice = next(filter(_is_upstreams, lost), None)
+    if choice is None:
+        return Repair(required=required)
+    winner = lost[choice]
     trap = (
         f"{choice.setting} gives {redacted(choice.option)}, but {winner.place}, under "
         f"--config={winner.configs[-1]}, overrides it with {redacted(winner.text)}"
     )
-    if others := {flag.setting for flag in trapped} - {choice.setting}:
-        trap += f"; the same goes for {listed(sorted(map(str, others)))}"
-    optional = [flag for flag in restated if flag not in required]
-    return Repair(optional, trap, choice.source, rescues=trapped, required=required)
+    return Repair([*filter(_is_upstreams, restated)], trap, choice.source, required=required)
+
+
+def _last_word(effect: Effect, winner: Option) -> str:
+    """The config under which a line comes after this option."""
+    is_from_command = any(
+        f"--config={name}" in effect.draft.command_line for name in winner.configs
+    )
+    return winner.configs[-1] if is_from_command else "opt"
 
 
 def _lost_to_configs(effect: Effect) -> dict[Flag, Option]:
@@ -46,7 +56,7 @@ def _lost_to_configs(effect: Effect) -> dict[Flag, Option]:
     lost = {}
     for loser, (winner, _) in find_overrides(effect.options).items():
         flag = effect.flag_of(loser)
-        if flag and flag.source != DEFAULT and flag.setting and flag.setting not in _LEFT_ALONE:
+        if flag and is_choice(flag) and flag.setting and flag.setting not in _LEFT_ALONE:
             if winner.configs and not effect.flag_of(winner):
                 lost[flag] = winner
     return lost

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tfcfg.base.findings import errors_in
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import CLANG_OFFSETOF_FLAGS, Family
 from tfcfg.planning.context import Context
@@ -9,19 +10,18 @@ from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes.model import Fix, Repair
 from tfcfg.planning.resolution.compilers import compilers_of
 from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
-from tfcfg.planning.rules.compiler import NO_LOCAL_COMPILER_FIX
-from tfcfg.settings.keys import compiler as keys
-from tfcfg.settings.keys import cuda, general
+from tfcfg.planning.rules.compiler import missing_compilers
+from tfcfg.settings.keys import general
 
 _UPB_WITHOUT_WERROR = "third_party/xla/third_party/grpc/upb_build.patch"
 
 
 def _no_local_compiler(context: Context, effect: Effect) -> Repair | None:
-    """The compiler rule does the work, by going on. This only records that it did."""
-    paths = {s.key for s in (keys.CLANG_PATH, cuda.CLANG_PATH, cuda.HOST_COMPILER, keys.COMPILER)}
-    names_one = any(flag.setting in paths for flag in effect.draft.flags)
-    is_hermetic = toolchain_of(context, effect) == Toolchain.HERMETIC
-    return Repair((), None) if is_hermetic and not names_one else None
+    if not errors_in(effect.draft.findings) or toolchain_of(context, effect) != Toolchain.HERMETIC:
+        return None
+    missing = [error for error in missing_compilers(context) if error in effect.draft.findings]
+    trap = "./configure insists on an installed compiler, though this build downloads its own"
+    return Repair(trap=trap, replaces=missing) if missing else None
 
 
 def _offsetof_warning(context: Context, effect: Effect) -> Repair | None:
@@ -40,7 +40,7 @@ def _offsetof_warning(context: Context, effect: Effect) -> Repair | None:
 
 
 NO_LOCAL_COMPILER = Fix(
-    NO_LOCAL_COMPILER_FIX,
+    "no-local-compiler",
     "A hermetic build needs no compiler on this machine.",
     reason="`./configure` refuses to go on without a Clang, or with nvcc without a GCC, even in a "
     "tree that downloads its own compiler and never runs that one. With the fix, the lines that "

@@ -17,7 +17,7 @@ from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.planning.fixes.model import Fix, Repair
 from tfcfg.planning.resolution.gpu import cuda_of
-from tfcfg.settings.keys import build, general
+from tfcfg.settings.keys import compiler, general
 from tfcfg.settings.keys import cuda as keys
 
 
@@ -74,7 +74,7 @@ def _keep_capabilities(context: Context, effect: Effect) -> Repair | None:
         f"the compute capabilities {value} will not be built{condition}: {winner.place}, "
         f"under --config={winner.configs[-1]}, replaces them with {assigned_value(winner)}"
     )
-    return Repair(restated, trap, chosen.source, rescues=[chosen])
+    return Repair(restated, trap, chosen.source)
 
 
 def _supported_capabilities(context: Context, effect: Effect) -> Repair | None:
@@ -104,12 +104,23 @@ def _no_tensorrt(context: Context, effect: Effect) -> Repair | None:
     switch = effect.last("repo_env", "TF_NEED_TENSORRT")
     if not (switch and switch.configs[-2:] == ("cuda_clang", "tensorrt")):
         return None
-    if context.enabled(keys.TENSORRT) or "tensorrt" in (context.peek(build.CONFIGS) or ()):
+    if context.enabled(keys.TENSORRT):
+        return None
+    # A config that the user chose, such as that of the official wheel, is meant as it is.
+    causes = (
+        effect.causes[option] for option in effect.named("config") if option.value == "tensorrt"
+    )
+    if context.peek(keys.TENSORRT) is None and not all(map(_is_from_compiler_choice, causes)):
         return None
     why = context.because("cuda_clang would turn TensorRT on.", general.FIXES)
     off = why.flag("--repo_env=TF_NEED_TENSORRT=0", config="cuda_clang")
     trap = f"TensorRT is off, but --config=cuda_clang turns it on, through {switch.place}"
     return Repair([off], trap, context.place(keys.TENSORRT))
+
+
+def _is_from_compiler_choice(cause: Flag | None) -> bool:
+    switches = (keys.ENABLED.key, keys.USE_CLANG.key, compiler.COMPILER.key)
+    return cause is not None and cause.setting in switches
 
 
 def _capabilities_flag(effect: Effect) -> Flag | None:

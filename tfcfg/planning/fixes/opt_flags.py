@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 import attrs
 
 from tfcfg.base.findings import listed
 from tfcfg.bazel.entries import Flag
+from tfcfg.cpu.demands import demands
 from tfcfg.knowledge.compilers import ARCHITECTURES_WITHOUT_SSE42
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes.model import Fix, Repair
+from tfcfg.planning.rules.target import build_files
 from tfcfg.settings.keys import cpu as keys
 
 # The option that each kind of flag belongs in.
@@ -24,19 +27,22 @@ _PLACES = {
 
 def _opt_flag_places(context: Context, effect: Effect) -> Repair | None:
     moved: dict[Flag, Flag] = {}
+    words = context.peek(keys.OPT_FLAGS) or ()
+    # After -Xlinker and the like, a word is that option's argument.
+    arguments = {word for previous, word in pairwise(words) if previous.startswith("-X")}
     for flag in effect.draft.flags:
         name, _, word = flag.option.partition("=")
         places = [place for place, pattern in _PLACES.items() if pattern.fullmatch(word)]
-        if flag.setting == keys.OPT_FLAGS.key and places:
+        if flag.setting == keys.OPT_FLAGS.key and places and word not in arguments:
             option = f"{name.removesuffix('copt')}{places[0]}={word}"
             reason = "Flags of --config=opt that are for the linker, or for one language."
             moved[flag] = attrs.evolve(flag, option=option, reason=reason)
     if not moved:
         return None
-    words = dict.fromkeys(flag.option.partition("=")[2] for flag in moved)
+    misplaced = dict.fromkeys(flag.option.partition("=")[2] for flag in moved)
     trap = (
-        f"{listed(words)} will miss the mark as --copt: the linker never sees such a flag, and a "
-        "language's standard loses to the tree's own and reaches files of the other language"
+        f"{listed(misplaced)} will have no effect as --copt: the linker never sees such a flag, "
+        "and a language's standard loses to the tree's own and reaches files of the other language"
     )
     return Repair([*moved.values()], trap, context.place(keys.OPT_FLAGS), replaces=[*moved])
 
@@ -48,10 +54,6 @@ def _no_sse42(context: Context, effect: Effect) -> Repair | None:
     targets = context.peek(keys.TARGET)
     if targets or "-mno-sse4.2" in flags or not (is_old or march == ["native"]):
         return None
-    # Only these runs load the CPU tables.
-    from tfcfg.cpu.demands import demands
-    from tfcfg.planning.rules.target import build_files
-
     if context.host.arch != "x86_64" or not build_files.adds_sse42(context):
         return None
     demanded = demands(flags, "x86_64", None, context.host).values()
@@ -64,7 +66,8 @@ def _no_sse42(context: Context, effect: Effect) -> Repair | None:
         f"-march={march[0]} is for a processor without SSE4.2, but the tree adds -msse4.2 to "
         "TensorFlow Lite, which then dies of SIGILL there"
     )
-    return Repair([*build_files.without_sse42(context, why)], trap, context.place(keys.OPT_FLAGS))
+    place = context.place(keys.OPT_FLAGS) or effect.named("copt")[-1].place
+    return Repair([*build_files.without_sse42(context, why)], trap, place)
 
 
 OPT_FLAG_PLACES = Fix(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from tfcfg.checkout import USER_RC_NAME
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
@@ -20,7 +21,11 @@ from tfcfg.settings.keys import python as keys
 
 
 def _hermetic_python(context: Context, effect: Effect) -> Repair | None:
-    if not context.has(releases.HERMETIC_PYTHON) or selected_python(context, effect):
+    if not context.has(releases.HERMETIC_PYTHON):
+        return None
+    # A config of the tree may select one, but not over an interpreter that the user chose.
+    selected = selected_python(context, effect)
+    if selected and (selected.is_chosen or not _is_trees_default(context, effect, selected.source)):
         return None
     python = python_of(context, effect)
     version = version_of_program(context, python.path.value) if python.path else None
@@ -41,8 +46,13 @@ def _hermetic_python(context: Context, effect: Effect) -> Repair | None:
     return Repair(
         [why.flag(selecting(context, own))],
         trap if picked not in (None, own) else None,
-        context.place(keys.INTERPRETER),
+        context.place(keys.INTERPRETER) or (python.path.value if python.path else None),
     )
+
+
+def _is_trees_default(context: Context, effect: Effect, place: str) -> bool:
+    in_config = any(option.place == place and option.configs for option in effect.options)
+    return in_config and not place.startswith(USER_RC_NAME) and context.was_read(keys.INTERPRETER)
 
 
 HERMETIC_PYTHON = Fix(

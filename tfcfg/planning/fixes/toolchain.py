@@ -33,7 +33,7 @@ class _Change(NamedTuple):
     reason: str
 
 
-_Step = Callable[[Context, Effect, RequestedCompiler | None], Iterator[_Change]]
+_Adjustment = Callable[[Context, Effect, RequestedCompiler | None], Iterator[_Change]]
 
 
 def _clang_local(context: Context, effect: Effect) -> Repair | None:
@@ -47,6 +47,7 @@ def _chosen_compiler_elsewhere(context: Context, effect: Effect) -> Repair | Non
 
 
 def _chosen_compiler(context: Context, effect: Effect) -> Repair | None:
+    effect = effect.in_any_shell()
     request = requested_compiler(context, effect)
     if request is None:
         return None
@@ -59,12 +60,13 @@ def _chosen_compiler(context: Context, effect: Effect) -> Repair | None:
     if not flags:
         return None
     if is_required:
-        return Repair((), None, required=flags)
+        return Repair(required=flags)
     trap = f"{request} will not be used: the build compiles with {other}"
     return Repair(flags, trap, request.source)
 
 
 def _cuda_toolchain(context: Context, effect: Effect) -> Repair | None:
+    effect = effect.in_any_shell()
     if not _builds_cuda(context, effect) or toolchain_of(context, effect) == Toolchain.HERMETIC:
         return None
     steps = (_leave_hermetic, _select_crosstool, _use_nvcc)
@@ -79,11 +81,11 @@ def _cuda_toolchain(context: Context, effect: Effect) -> Repair | None:
 
 
 def _flags_of(
-    steps: tuple[_Step, ...],
+    steps: tuple[_Adjustment, ...],
     context: Context,
     effect: Effect,
     request: RequestedCompiler | None,
-    setting: str,
+    setting: str | None,
     source: str,
 ) -> list[Flag]:
     """Each step sees the effect of those before it."""

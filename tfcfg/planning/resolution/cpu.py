@@ -3,29 +3,18 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 from tfcfg.base.findings import InputError
 from tfcfg.bazel.entries import DEFAULT
+from tfcfg.cpu import FEATURES, Target, in_order
+from tfcfg.cpu.demands import demands
 from tfcfg.knowledge.compilers import is_machine_flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.toolchains import architecture_in, platform_option
+from tfcfg.planning.rules.optimisation import chosen_target
 from tfcfg.resolved import Cpu, Sourced
 from tfcfg.settings.keys import cpu as keys
-
-if TYPE_CHECKING:
-    from tfcfg.cpu import Target
-
-
-def chosen_target(context: Context) -> Target | None:
-    """What the machines in `cpu.target` have in common. Raise InputError if one is unreadable."""
-    if not (sources := context.peek(keys.TARGET)):
-        return None
-    from tfcfg.cpu import read_target  # Only a run with a target loads the CPU tables.
-
-    with context.errors_point_at(keys.TARGET):
-        return read_target(*sources, host=context.host)
 
 
 def cpu_of(context: Context, effect: Effect) -> Cpu:
@@ -61,9 +50,6 @@ def _opt_flags(effect: Effect) -> Sourced[tuple[str, ...]]:
 
 
 def _features(context: Context, target: Target, flags: tuple[str, ...]) -> tuple[str, ...]:
-    from tfcfg.cpu import FEATURES, in_order
-    from tfcfg.cpu.demands import demands
-
     added = filter(None, demands(flags, target.arch, None, context.host).values())
     return tuple(
         in_order(target.arch, target.features.union(*added) & FEATURES[target.arch].keys())

@@ -10,10 +10,12 @@ from tfcfg.base.findings import InputError
 from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.cuda import supports
 from tfcfg.knowledge.macros import CUDA_FLAG
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.sources import chosen, from_option
+from tfcfg.planning.rules.cuda.capabilities import chosen_capabilities
 from tfcfg.resolved import Compiler, Cuda, Downstream, Provider, Sourced
 from tfcfg.settings.keys import cpu, cuda
 from tfcfg.settings.keys import downstream as keys
@@ -70,9 +72,6 @@ def cuda_switch(context: Context, effect: Effect) -> Sourced[bool] | None:
 
 def kernel_capabilities(context: Context, nvcc: Nvcc | None) -> Sourced[tuple[str, ...]] | None:
     """The chosen ones, or else those of the installed package that this nvcc can compile for."""
-    from tfcfg.knowledge.cuda import supports
-    from tfcfg.planning.rules.cuda.capabilities import chosen_capabilities
-
     if names := chosen_capabilities(context):
         place = context.place(cuda.CAPABILITIES) or context.place(cpu.TARGET)
         return Sourced(names, place or DEFAULT, is_chosen=True)

@@ -9,12 +9,14 @@ import attrs
 from tfcfg.base.findings import InputError
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import Option
+from tfcfg.host.cuda import installed_cuda_version, installed_cudnn_version
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.toolchains import CUDA_SWITCH_OPTION
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.planning.resolution.downstream import cuda_against_installed
 from tfcfg.planning.resolution.sources import chosen, from_cause, variable
+from tfcfg.planning.rules.cuda.by_search import find_libraries
 from tfcfg.resolved import Cuda, Rocm, Sourced
 from tfcfg.settings.keys import cuda as keys
 
@@ -63,8 +65,6 @@ def rocm_of(context: Context, effect: Effect) -> Rocm | None:
 
 def _hermetic_cuda(context: Context, effect: Effect, source: str) -> Cuda:
     """An installed copy replaces the download, whichever version the options ask for."""
-    from tfcfg.host.cuda import installed_cuda_version, installed_cudnn_version
-
     path = variable(context, effect, "LOCAL_CUDA_PATH")
     cudnn_path = variable(context, effect, "LOCAL_CUDNN_PATH")
     version = variable(context, effect, "HERMETIC_CUDA_VERSION", "TF_CUDA_VERSION")
@@ -87,8 +87,6 @@ def _local_cuda(context: Context, effect: Effect, source: str) -> Cuda:
     cudnn = variable(context, effect, "TF_CUDNN_VERSION") or chosen(context, keys.CUDNN_VERSION)
     path = variable(context, effect, "CUDA_TOOLKIT_PATH")
     if context.has(releases.CUDA_BY_SEARCH) and path:
-        from tfcfg.planning.rules.cuda.by_search import find_libraries
-
         with suppress(InputError):
             found = context.once(find_libraries)
             if found.toolkit == path.value:

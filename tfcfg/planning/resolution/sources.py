@@ -45,7 +45,7 @@ def variable(context: Context, effect: Effect, *names: str) -> Sourced[str] | No
         value = assigned_value(option)
         if option and value:
             return from_option(effect, option, value)
-        if value is None and (exported := context.host.environ.get(name)):
+        if value is None and effect.sees_shell and (exported := context.host.environ.get(name)):
             return Sourced(exported, f"${name}")
     return None
 

@@ -2,25 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-
 from tfcfg.base.findings import Finding
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.fixes import Repair
+from tfcfg.planning.fixes.model import FIX_IS_OFF
 from tfcfg.planning.review import choices, flag_words, outcomes, sharing
 from tfcfg.resolved import Resolved
 
 
-def review(
-    context: Context, effect: Effect, resolved: Resolved, repairs: Mapping[str, Repair]
-) -> list[Finding]:
-    """`repairs` holds, by name, the fixes that the plan could do with and that are off."""
+def review(context: Context, effect: Effect, resolved: Resolved) -> list[Finding]:
+    # A fix that is off has said which choice it would have saved.
+    reported = {item.place for item in effect.draft.findings if item.code == FIX_IS_OFF.name}
+    lost = [*choices.lost_choices(effect), *outcomes.compiler(context, effect)]
     return [
-        *choices.open_traps(repairs),
-        *choices.lost_choices(effect, [f for repair in repairs.values() for f in repair.rescues]),
+        *(finding for finding in lost if finding.place not in reported),
         *choices.refused_by_bazel(effect),
-        *outcomes.compiler(context, effect, [repair.place for repair in repairs.values()]),
         *outcomes.switches(context, resolved),
         *outcomes.processor_flags(context, effect, resolved),
         *outcomes.flags_with_spaces(effect, resolved),

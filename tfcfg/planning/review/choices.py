@@ -2,55 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterator, Mapping
+import re
+from collections.abc import Iterator
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, Severity, errors_in
-from tfcfg.bazel.entries import DEFAULT, Flag
+from tfcfg.base.findings import Code, Finding, LostChoice, Severity, errors_in
+from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option
 from tfcfg.bazel.precedence import find_overrides
 from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.rivals import find_rivals
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.fixes import Repair
+from tfcfg.planning.fixes.model import turning_on as turning_on
+from tfcfg.planning.requested import is_choice
 from tfcfg.settings.keys import general
 
-FIX_IS_OFF = Code(
-    "fix-is-off", Severity.WARNING, "A trap in upstream's own output applies, and its fix is off."
-)
 CHOICE_LOSES = Code("choice-loses", Severity.WARNING, "Another line overrides a choice.")
 
-
-def open_traps(needed: Mapping[str, Repair]) -> Iterator[Finding]:
-    for name, repair in needed.items():
-        fix = f"Pass --fix {name}, or list it under `fixes` in tfcfg.yaml."
-        yield FIX_IS_OFF.finding(
-            repair.trap or "", fix=fix, place=repair.place, settings=turning_on(name)
-        )
+# These say how the build runs, and change nothing in its result.
+_ONLY_HOW_IT_RUNS = re.compile(
+    r"jobs|local_\w*resources|\w+_cache|remote_\w+|distdir|\w*repository_disable_download"
+    r"|keep_going|verbose_failures|subcommands|color|curses|announce_rc|\w+_strategy"
+)
 
 
-def turning_on(fix: str) -> dict[str, object]:
-    """The settings that add this fix to those that are on."""
-    return {f"{general.FIXES.key}+": [fix]}
-
-
-def lost_choices(effect: Effect, reported: Container[Flag | None]) -> Iterator[Finding]:
+def lost_choices(effect: Effect) -> Iterator[Finding]:
     """One finding for each setting and line that beats it."""
     winners = {loser: beaten.winner for loser, beaten in find_overrides(effect.options).items()}
     winners |= find_rivals(effect.options)
     findings: dict[tuple[str | None, str], Finding] = {}
     for loser, winner in winners.items():
-        choice, rival = effect.causes[loser], effect.causes[winner]
-        if not choice or choice.source == DEFAULT or choice in reported:
+        choice = effect.causes[loser]
+        if not (choice and is_choice(choice)) or _is_meant_to_win(effect, loser, winner):
             continue
-        if rival and rival.setting == choice.setting:
-            continue  # One list that corrects itself, or one config.
-        # The defines are what a config means. The plan's other choices may refine them.
-        refined = rival and rival.setting != general.EXTRA_LINES.key
-        if effect.flag_of(loser) or (loser.name == "define" and not refined):
-            findings.setdefault((choice.setting, winner.place), _lost(choice, loser, winner))
+        finding = _lost(choice, loser, winner)
+        if not _ONLY_HOW_IT_RUNS.fullmatch(loser.name):
+            finding = LostChoice.of(finding)
+        findings.setdefault((choice.setting, winner.place), finding)
     yield from findings.values()
+
+
+def _is_meant_to_win(effect: Effect, loser: Option, winner: Option) -> bool:
+    choice, rival = effect.causes[loser], effect.causes[winner]
+    if choice and rival and rival.setting == choice.setting:
+        # One list that corrects itself, or one config. But a config hides what it replaces.
+        return not (effect.flag_of(loser) and winner.configs and not effect.flag_of(winner))
+    if effect.is_from_command_line(winner) and _ONLY_HOW_IT_RUNS.fullmatch(loser.name):
+        return True
+    if effect.flag_of(loser):
+        return False
+    # The defines are what a config means. The plan's other choices may refine them.
+    return loser.name != "define" or bool(rival and rival.setting != general.EXTRA_LINES.key)
 
 
 def refused_by_bazel(effect: Effect) -> Iterator[Finding]:
@@ -67,7 +70,7 @@ def _lost(choice: Flag, loser: Option, winner: Option) -> Finding:
     elif winner.configs and "opt" not in winner.configs:
         fix = f"Remove one of the two, or leave out --config={winner.configs[0]}."
     return CHOICE_LOSES.finding(
-        f"{choice.setting or 'a choice'} gives {lost}, but {winner.place} overrides it with {won}",
+        f"{choice.setting or 'an option'} gives {lost}, but {winner.place} overrides it with {won}",
         fix=f"{fix} `tfcfg explain` shows the order.",
         place=choice.source,
     )

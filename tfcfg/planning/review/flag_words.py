@@ -30,6 +30,7 @@ _JOINED_BY_COMMAS = r"-[Omfgl][^,;]*(?:[,;]-[^,;]+)*[,;]|-[Omfgl][^,;]*(?:[,;]-[
 _LOST_ITS_HYPHEN = r"(?:m[a-z][\w.-]*|f[a-z-]{3,}|std)(?:=[\w.+-]+)?|O(?:[0-3sgz]|fast)"
 _ONLY_GCC_AND_CLANG = r"-(?:m(?:arch|tune|cpu)=.*|m(?:avx|sse|ssse|fma).*|O3|Ofast)"
 _ONLY_INTEL = r"-a?x(?:Host|HOST|(?:CORE-|COMMON-|MIC-)?AVX.*|SSS?E.*)|-ipo|-q(?:openmp|opt-.*)"
+_IGNORED_BY_MSVC = "is a flag of GCC and Clang, and MSVC ignores it"
 _MISSPELT = {"-msse4_1": "-msse4.1", "-msse4_2": "-msse4.2", "-mavx512": "-mavx512f"}
 
 
@@ -53,7 +54,9 @@ def mistaken_flags(context: Context, resolved: Resolved) -> Iterator[Finding]:
         meant = {word: mistake.instead for word, mistake in mistakes.items() if mistake.instead}
         mended = [flag for word in words for flag in meant.get(word, [word])]
         for word, (problem, instead) in mistakes.items():
-            yield NOT_A_FLAG.finding(
+            # The compiler stops at once on the other mistakes.
+            report = NOT_A_FLAG.lost_choice if problem == _IGNORED_BY_MSVC else NOT_A_FLAG.finding
+            yield report(
                 f"{word} {problem}",
                 fix=f"Write {' '.join(instead)}." if instead else _advice(word),
                 place=context.place(setting),
@@ -110,7 +113,7 @@ def _other_compilers_flag(word: str, resolved: Resolved) -> _Mistake | None:
     if resolved.os != System.WINDOWS and re.fullmatch(r"/\w+(?:[:=].*)?|-arch:\w+", word):
         return _Mistake("is a flag of MSVC, which this build does not use")
     if resolved.compilers.target.family == Family.MSVC and re.fullmatch(_ONLY_GCC_AND_CLANG, word):
-        return _Mistake("is a flag of GCC and Clang, and MSVC ignores it")
+        return _Mistake(_IGNORED_BY_MSVC)
     return None
 
 

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterator
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, LostChoice, Severity, listed
+from tfcfg.cpu import FEATURES
+from tfcfg.cpu.compilers import live_compiler, usual_compiler
+from tfcfg.cpu.demands import demands
 from tfcfg.knowledge.compilers import Family, is_machine_flag
 from tfcfg.knowledge.toolchains import CUDA_COMPILER_OPTION
 from tfcfg.planning.context import Context
@@ -24,27 +27,26 @@ FLAG_IS_SPLIT = Code(
 )
 
 
-def compiler(
-    context: Context, effect: Effect, reported: Container[str | None]
-) -> Iterator[Finding]:
-    """`reported` holds the places of the choices that a fix which is off would rescue."""
+def compiler(context: Context, effect: Effect) -> Iterator[Finding]:
     request = requested_compiler(context, effect)
-    if request is None or request.source in reported:
+    if request is None:
         return
-    key = request.setting
+    key = request.setting or "CC"
     severity = Severity.ERROR if key == compiler_keys.COMPILER.key else Severity.WARNING
     if other := stands_in_the_way(context, effect, request):
-        yield CHOICE_LOSES.finding(
+        finding = CHOICE_LOSES.finding(
             f"{key} names {request}, but this build can only compile with {other}",
             fix=f"Remove {key}, name a compiler of that kind, or drop what selects that toolchain.",
             place=request.source,
             severity=severity,
         )
+        # A toolchain of the user's own may well run that very compiler.
+        yield finding if other.provider == Provider.TOOLCHAIN else LostChoice.of(finding)
     elif request.family == Family.GCC and request.path:
         option = effect.last(CUDA_COMPILER_OPTION)
         if option and option.value == Family.CLANG:
             cause = f"--config={option.configs[0]}" if option.configs else option.text
-            yield CHOICE_LOSES.finding(
+            yield CHOICE_LOSES.lost_choice(
                 f"{key} names GCC, but {cause} gives the CUDA code and its options to Clang",
                 fix=f"Name a Clang, or leave out {cause}. With {cuda.ENABLED.key}, GCC gets nvcc.",
                 place=request.source,
@@ -64,13 +66,16 @@ def switches(context: Context, resolved: Resolved) -> Iterator[Finding]:
     for switch, gpu in ((cuda.ENABLED, resolved.cuda), (accelerators.ROCM, resolved.rocm)):
         if gpu and not context.peek(switch):
             family = switch.key.partition(".")[0]
-            yield CONFIG_WITHOUT_SETTING.finding(
+            finding = CONFIG_WITHOUT_SETTING.finding(
                 f"this turns {family} on while {switch.key} is off, so the build has the tree's "
                 f"own versions and GPUs, and no {family}.* setting counts",
                 fix=f"To choose those yourself, set {switch.key}.",
                 place=gpu.source,
                 severity=None if context.assignment(switch) else Severity.NOTE,
             )
+            # `TF_NEED_CUDA=0` and then `--config=cuda` is how many scripts have always done it.
+            assignment = context.assignment(switch)
+            yield LostChoice.of(finding) if assignment and not assignment.variable else finding
 
 
 def processor_flags(context: Context, effect: Effect, resolved: Resolved) -> Iterator[Finding]:
@@ -85,7 +90,7 @@ def processor_flags(context: Context, effect: Effect, resolved: Resolved) -> Ite
         if option.configs and is_machine_flag(option.value) and not effect.flag_of(option)
     }
     if inherited and (excess := _beyond_own_flags(context, resolved, inherited)):
-        yield CHOICE_LOSES.finding(
+        yield CHOICE_LOSES.lost_choice(
             f"{cpu.OPT_FLAGS.key} does not undo {listed(excess)}, which "
             f"--config={inherited[excess[0]].configs[-1]} adds at {inherited[excess[0]].place}",
             fix=f"Use {cpu.TARGET.key}, which turns off what the target lacks, or add -mno- flags.",
@@ -94,10 +99,6 @@ def processor_flags(context: Context, effect: Effect, resolved: Resolved) -> Ite
 
 
 def _beyond_own_flags(context: Context, resolved: Resolved, flags: Container[str]) -> list[str]:
-    from tfcfg.cpu import FEATURES
-    from tfcfg.cpu.compilers import live_compiler, usual_compiler
-    from tfcfg.cpu.demands import demands
-
     arch, host = resolved.cpu.arch, context.host
     if arch is None or arch not in FEATURES:
         return []
@@ -116,7 +117,7 @@ def flags_with_spaces(effect: Effect, resolved: Resolved) -> Iterator[Finding]:
         return
     for option in effect.named("copt", "cxxopt", "conlyopt"):
         if " " in option.value and hermetic.version and effect.flag_of(option):
-            yield FLAG_IS_SPLIT.finding(
+            yield FLAG_IS_SPLIT.lost_choice(
                 f"the wrapper of the hermetic Clang splits {option.value!r} at its space",
                 fix="Leave the space out, or name an installed compiler in compiler.path.",
                 place=option.place,

@@ -57,7 +57,7 @@ def _set(effect: Effect, *names: str) -> list[Option]:
 def _asked_for(effect: Effect, servers: list[Option]) -> bool:
     configs = {f"--config={option.configs[0]}" for option in servers if option.configs}
     in_plan = any(flag.option in configs for flag in effect.draft.options)
-    return in_plan or any(map(effect.flag_of, servers))
+    return in_plan or any(effect.flag_of(o) or effect.is_from_command_line(o) for o in servers)
 
 
 def _native(effect: Effect, cache: Option, *, refuse: bool) -> Iterator[Finding]:
@@ -65,7 +65,12 @@ def _native(effect: Effect, cache: Option, *, refuse: bool) -> Iterator[Finding]
     natives = [o for o in effect.options if _NATIVE.match(o.text) and o not in cancelled]
     if natives:
         shared = "is shared" if cache.name != "disk_cache" else "may be shared"
-        yield NATIVE_WITH_CACHE.finding(
+        report = (
+            NATIVE_WITH_CACHE.finding
+            if cache.name == "disk_cache"
+            else NATIVE_WITH_CACHE.lost_choice
+        )
+        yield report(
             f"{natives[0].text} reads the same on every CPU, and --{cache.name} ({cache.place}) "
             f"{shared}: an older CPU would get a newer one's code, and die of SIGILL",
             fix="Use cpu.target in its place: `host`, or the machines that must run the result.",

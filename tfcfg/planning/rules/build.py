@@ -3,20 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Any
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Severity, listed
 from tfcfg.base.systems import System
 from tfcfg.checkout import read_bazel_version
-from tfcfg.host.bazel import bazel_version, find_bazel
 from tfcfg.host.resources import resolve_jobs, usable_cores, usable_memory
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.bazel import NAMES_RESOURCES
-from tfcfg.planning.context import Context, Deferred, Outcome, independently
-from tfcfg.planning.effect import Effect
+from tfcfg.planning.context import Context, Outcome, independently
 from tfcfg.planning.rules.optimisation import wanted_architecture
-from tfcfg.planning.rules.unknown_config import unknown_config
 from tfcfg.planning.rules.wheel import wheel
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import build as keys
@@ -72,17 +68,6 @@ def _turn_on(
 ) -> Iterator[Outcome]:
     why = context.because(reason, setting)
     yield from (why.flag(f"--config={config}") for config in configs)
-    if context.checkout.is_tensorflow:
-        yield Deferred(partial(_undefined_configs, setting, configs))
-
-
-def _undefined_configs(
-    setting: Setting[Any], configs: Sequence[str], context: Context, effect: Effect
-) -> Iterator[Finding]:
-    defined = effect.defined_configs
-    for config in configs:
-        if config not in defined:
-            yield unknown_config(context, setting, config, defined)
 
 
 def _jobs(context: Context) -> Iterator[Outcome]:
@@ -112,8 +97,6 @@ def _memory(context: Context) -> Iterator[Outcome]:
 
 def _bazel_names_resources(context: Context) -> bool:
     """By .bazelversion; else, outside a checkout, by the Bazel on PATH; else by the release."""
-    root, host = context.checkout.root, context.host
-    bazel = read_bazel_version(root)
-    if not (bazel or context.checkout.is_tensorflow) and (program := find_bazel(host)):
-        bazel = bazel_version(host, program, root).version
+    in_checkout = context.checkout.is_tensorflow
+    bazel = read_bazel_version(context.checkout.root) if in_checkout else context.bazel_version
     return NAMES_RESOURCES.covers(bazel) if bazel else context.has(releases.BAZEL_NAMES_RESOURCES)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfcfg.checkout import read_bazel_version
-from tfcfg.host.bazel import bazel_version, find_bazel
 from tfcfg.knowledge.bazel import HAS_DISABLE_DOWNLOAD, NAMES_DISABLE_DOWNLOAD
 from tfcfg.planning.context import Context, Outcome, Reason
 from tfcfg.settings.keys import cache as keys
@@ -42,10 +40,7 @@ def _download_options(context: Context) -> Iterator[tuple[Reason, str]]:
 
 
 def _offline_option(context: Context) -> str:
-    root, host = context.checkout.root, context.host
-    bazel = read_bazel_version(root)
-    if not bazel and (program := find_bazel(host)):
-        bazel = bazel_version(host, program, root).version
+    bazel = context.bazel_version
     if bazel and not HAS_DISABLE_DOWNLOAD.covers(bazel):
         raise context.refuse(
             keys.OFFLINE,

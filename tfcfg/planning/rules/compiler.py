@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
-
-import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.bazel.entries import Flag
@@ -17,24 +14,19 @@ from tfcfg.knowledge.toolchains import NVCC_WITH_CLANG_CONFIGS
 from tfcfg.planning.context import (
     NOT_FOUND,
     Context,
-    Deferred,
     Outcome,
     Reason,
     independently,
 )
-from tfcfg.planning.effect import Effect
-from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
 from tfcfg.planning.rules import compiler_choice as choice
 from tfcfg.planning.rules.cuda import configures_cuda, local_toolkit
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import compiler as keys
-from tfcfg.settings.keys import cuda, general
+from tfcfg.settings.keys import cuda
 
 UNKNOWN_CLANG = Code(
     "unknown-clang", Severity.WARNING, "The program chosen as Clang does not give a Clang version."
 )
-
-NO_LOCAL_COMPILER_FIX = "no-local-compiler"
 
 
 def compiler(context: Context) -> Iterator[Outcome]:
@@ -43,32 +35,17 @@ def compiler(context: Context) -> Iterator[Outcome]:
         return
     yield from _download_switch(context)
     if not context.enabled(keys.DOWNLOAD_CLANG):
-        yield from _unless_hermetic(context, _installed_compiler)
+        yield from independently(context, _installed_compiler)
     elif context.has(releases.SWITCHES_ARE_ACTION_ENV):
         why = context.because("Compiles with the Clang that Bazel downloads.", keys.DOWNLOAD_CLANG)
         yield from _config(context, why, "download_clang")
 
 
-def _unless_hermetic(
-    context: Context, step: Callable[[Context], Iterator[Outcome]]
-) -> Iterator[Outcome]:
-    """Upstream insists on a compiler that is installed, even where the build never runs it."""
-    for outcome in independently(context, step):
+def missing_compilers(context: Context) -> Iterator[Finding]:
+    """The errors about a compiler that nobody named, and that upstream looks for by itself."""
+    for outcome in independently(context, compiler):
         if isinstance(outcome, Finding) and outcome.code == NOT_FOUND.name and not outcome.place:
-            outcome = Deferred(partial(_missing_default, outcome))
-        yield outcome
-
-
-def _missing_default(missing: Finding, context: Context, effect: Effect) -> Iterator[Finding]:
-    if toolchain_of(context, effect) != Toolchain.HERMETIC:
-        yield missing
-    elif not context.wants_fix(NO_LOCAL_COMPILER_FIX):
-        yield attrs.evolve(
-            missing,
-            fix="./configure insists on it, though this build downloads its own compiler.\n"
-            f"The fix {NO_LOCAL_COMPILER_FIX} goes on without it.",
-            settings={f"{general.FIXES.key}+": [NO_LOCAL_COMPILER_FIX]},
-        )
+            yield outcome
 
 
 def _installed_compiler(context: Context) -> Iterator[Outcome]:
@@ -103,9 +80,9 @@ def _with_cuda(context: Context) -> Iterator[Outcome]:
     elif clang:
         yield why.flag("--config=cuda_clang")
     if clang:
-        yield from _unless_hermetic(context, _cuda_clang)
+        yield from independently(context, _cuda_clang)
     elif context.offers(cuda.HOST_COMPILER):
-        yield from _unless_hermetic(context, _nvcc_host_compiler)
+        yield from independently(context, _nvcc_host_compiler)
     yield from _turn_cuda_on(context, "cuda_clang" if clang else "cuda")
 
 

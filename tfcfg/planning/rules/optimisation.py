@@ -7,25 +7,33 @@ from typing import Any
 
 from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
+from tfcfg.cpu import Target, read_target
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.toolchains import CROSS_CONFIGS
 from tfcfg.planning.context import Context, Outcome
-from tfcfg.planning.resolution.cpu import chosen_target
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import cpu as keys
 
 
 def optimisation(context: Context) -> Iterator[Outcome]:
     targets, cross_config = context.get(keys.TARGET), context.get(keys.CROSS_CONFIG)
-    if targets or cross_config:
-        # Most runs have neither, and should not pay for loading the CPU tables.
-        from tfcfg.planning.rules.target import flags_for_target
-
-        yield from flags_for_target(context)
-    if not targets:
+    if cross_config:
+        why = context.because("The toolchain for the target.", keys.CROSS_CONFIG)
+        yield why.flag(f"--config={cross_config}")
+    if targets:
+        context.once(chosen_target)  # Its flags depend on the compiler, so a step adds them.
+    else:
         yield from _as_upstream(context)
     if context.has(releases.DEFINES_DEFAULT_OPTIMIZATIONS):
         yield default_optimisations(context)
+
+
+def chosen_target(context: Context) -> Target | None:
+    """What the machines in `cpu.target` have in common. Raise InputError if one is unreadable."""
+    if not (sources := context.peek(keys.TARGET)):
+        return None
+    with context.errors_point_at(keys.TARGET):
+        return read_target(*sources, host=context.host)
 
 
 def default_optimisations(context: Context, setting: Setting[Any] | None = None) -> Flag:

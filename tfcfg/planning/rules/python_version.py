@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
-from tfcfg.base.versions import Version
+from tfcfg.base.versions import PythonVersion, Version
 from tfcfg.bazel.entries import Flag
 from tfcfg.host.interpreters import interpreter_version
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
-from tfcfg.settings.keys import general
+from tfcfg.settings.keys import bazel, general
 from tfcfg.settings.keys import python as keys
 
 NO_PYTHON_LOCK = Code(
@@ -26,6 +26,7 @@ PYTHON_VARIABLE = Code(
 )
 
 _OWN_LOCK = "HERMETIC_REQUIREMENTS_LOCK"
+_PYTHON_RULE = "third_party/xla/third_party/py/python_repo.bzl"
 
 
 def wanted_version(context: Context) -> Version | None:
@@ -33,14 +34,18 @@ def wanted_version(context: Context) -> Version | None:
     if text and "." not in text:
         problem = f"Python {text} is too vague to build for"
         raise context.refuse(keys.PYTHON_VERSION, problem, fix="Give two parts, as in 3.11.")
-    return Version.parse(text).series if text else None
+    return PythonVersion.parse(text).number.series if text else None
 
 
 def exported_version(context: Context) -> tuple[str, str] | None:
     """The variable, and its value, by which this shell would choose for Bazel."""
     exported = dict(context.settings.unknown_variables)
     names = context.look_up(releases.PYTHON_VERSION_VARIABLES)
-    return next(((name, exported[name]) for name in names if exported.get(name)), None)
+    if not (name := next(filter(exported.get, names), None)):
+        return None
+    with suppress(ValueError):
+        return name, str(PythonVersion.parse(exported[name]))
+    return name, exported[name]
 
 
 def version_of_program(context: Context, name: str) -> Version | None:
@@ -55,6 +60,10 @@ def python_version(
     context: Context, wanted: Version | None, interpreter: str, found: Version
 ) -> Iterator[Flag | Finding]:
     """`found` is the version of the interpreter."""
+    chosen = wanted and PythonVersion.parse(context.get(keys.PYTHON_VERSION) or "")
+    if wanted and chosen and chosen.is_free_threaded:
+        yield _free_threaded(context, PythonVersion(wanted, is_free_threaded=True))
+        return
     exported = exported_version(context)
     if exported and exported[1] != str(wanted):
         yield _only_exported(*exported, wanted)
@@ -63,7 +72,7 @@ def python_version(
     if not context.has(releases.HERMETIC_PYTHON):
         return
     if (wanted or not exported) and not has_lock(context, wanted or found):
-        yield NO_PYTHON_LOCK.finding(
+        yield NO_PYTHON_LOCK.lost_choice(
             f"this checkout cannot build for Python {wanted or found}",
             fix=f"It has requirements locks for {listed(context.checkout.python_locks())}. "
             f"Set {keys.PYTHON_VERSION.key} to one of those.",
@@ -76,6 +85,26 @@ def python_version(
         yield context.because(reason, keys.PYTHON_VERSION).flag(selecting(context, str(wanted)))
 
 
+def _free_threaded(context: Context, python: PythonVersion) -> Flag:
+    """A tree that cannot select such a Python would build for the usual one without a word."""
+    tree = context.checkout.sources
+    if tree.is_tensorflow and "_VERSION_KIND" not in (tree.read(_PYTHON_RULE) or ""):
+        raise context.refuse(
+            keys.PYTHON_VERSION,
+            f"TensorFlow {context.release} cannot build for a free-threaded Python",
+            fix=f"Build 2.21 or later, or choose the usual Python {python.number}.",
+        )
+    has_trees_lock = not tree.is_tensorflow or f'"{python}"' in (tree.read("WORKSPACE") or "")
+    if not (has_trees_lock or _brings_own_lock(context)):
+        raise NO_PYTHON_LOCK.error(
+            f"this checkout has no requirements lock for the free-threaded Python {python.number}",
+            fix=f"Name your own lock in bazel.repo_env.{_OWN_LOCK}, or choose the usual Python.",
+            place=context.place(keys.PYTHON_VERSION),
+        )
+    reason = "Selects the free-threaded Python that Bazel downloads."
+    return context.because(reason, keys.PYTHON_VERSION).flag(selecting(context, str(python)))
+
+
 def selecting(context: Context, version: str) -> str:
     """The option that selects this hermetic Python."""
     return f"--repo_env={context.look_up(releases.PYTHON_VERSION_VARIABLES)[0]}={version}"
@@ -84,13 +113,13 @@ def selecting(context: Context, version: str) -> str:
 def has_lock(context: Context, version: Version) -> bool:
     """True also where the tree has no locks to go by, or the user brings one."""
     locks = context.checkout.python_locks()
-    lines = context.assignment(general.EXTRA_LINES)
-    return (
-        not locks
-        or version in locks
-        or _OWN_LOCK in dict(context.settings.unknown_variables)
-        or any(_OWN_LOCK in line for line in (lines and lines.value) or ())
-    )
+    return not locks or version in locks or _brings_own_lock(context)
+
+
+def _brings_own_lock(context: Context) -> bool:
+    lines = (*(context.peek(general.EXTRA_LINES) or ()), *(context.peek(bazel.REPO_ENV) or ()))
+    is_exported = _OWN_LOCK in dict(context.settings.unknown_variables)
+    return is_exported or any(_OWN_LOCK in line for line in lines)
 
 
 def _nearest_lock(context: Context, version: Version) -> Version:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 from typing import Any
 
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.versions import Span
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.repository_variables import READ_BY_REPOSITORY_RULES
 from tfcfg.planning.context import Context
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import SETTINGS, VARIABLES, build, general
+from tfcfg.settings.keys import SETTINGS, VARIABLES, build, cuda, general
 from tfcfg.settings.kinds import SWITCH
 from tfcfg.settings.layers import applies, in_force
 
@@ -71,10 +73,6 @@ def _unknown_variables(context: Context) -> Iterator[tuple[str, Finding | None]]
     for name, text in context.settings.unknown_variables:
         if name in context.look_up(releases.PYTHON_VERSION_VARIABLES):
             continue  # Bazel reads it, and the Python rule says so.
-        from difflib import get_close_matches
-
-        from tfcfg.knowledge.repository_variables import READ_BY_REPOSITORY_RULES
-
         if context.has(READ_BY_REPOSITORY_RULES.get(name, ())):
             continue
         nearest = get_close_matches(name, sorted(VARIABLES), 1, _MISSPELLING_SIMILARITY)
@@ -107,7 +105,7 @@ def _of_other_releases(context: Context) -> Iterator[tuple[str, Finding | None]]
 
 def _never_read(context: Context, name: str, place: str, fix: str) -> Finding:
     message = f"configuring TensorFlow {context.release} never reads {name}"
-    return NEVER_READ.finding(message, fix=fix, place=place)
+    return NEVER_READ.lost_choice(message, fix=fix, place=place)
 
 
 def _no_effect(context: Context, setting: Setting[Any], assignment: Assignment) -> Finding:
@@ -115,7 +113,7 @@ def _no_effect(context: Context, setting: Setting[Any], assignment: Assignment) 
     rivals = [context.assignment(SETTINGS[key]) for key in setting.gives_way_to]
     if winners := [rival.name for rival in rivals if rival and rival in context.used]:
         cause, fix = f"while {listed(winners)} makes that choice", "Remove one or the other."
-    switch = setting.needs
+    switch, is_lost = setting.needs, False
     while switch:  # The outermost switch that is off is the one to name.
         if context.peek(switch) is False or not (
             context.peek(switch) or _is_on_by_default(context, switch)
@@ -124,12 +122,22 @@ def _no_effect(context: Context, setting: Setting[Any], assignment: Assignment) 
                 ("off", "Turn that on") if switch.kind is SWITCH else ("unset", "Set that")
             )
             cause, fix = f"while {context.names(switch)} is {state}", f"{verb}, or remove this."
+            is_lost = _is_never_decided(context, switch)
         switch = switch.needs
     if not context.offers(setting):
         cause = f"on {context.host.os.label} with TensorFlow {context.release}"
         fix = "Remove it, or build on another system."
+        is_lost = setting is cuda.ENABLED
     message = f"{assignment.name} has no effect {cause}"
-    return NO_EFFECT.finding(message, fix=fix, place=assignment.source)
+    report = NO_EFFECT.lost_choice if is_lost else NO_EFFECT.finding
+    return report(message, fix=fix, place=assignment.source)
+
+
+def _is_never_decided(context: Context, switch: Setting[Any]) -> bool:
+    """Then it was forgotten. Otherwise its settings wait for the builds that turn it on."""
+    settings = context.settings
+    layers = (settings.assignments, *settings.profiles.values())
+    return all(assignment.key != switch.key for layer in layers for assignment in layer)
 
 
 def _is_on_by_default(context: Context, switch: Setting[Any]) -> bool:

@@ -40,7 +40,7 @@ def workspace(context: Context) -> Iterator[Outcome]:
     if checkout.is_tensorflow and context.has(releases.ROOT_RC_NEEDS_IMPORT):
         yield File(checkout.root / ".bazelrc", _importing(checkout.read(".bazelrc") or ""))
     elif not checkout.imports_output:
-        yield NOT_IMPORTED.finding(
+        yield NOT_IMPORTED.lost_choice(
             f"this workspace's .bazelrc does not import {RC_NAME}, so Bazel will not read it",
             fix=f"Add this line to .bazelrc: try-{_IMPORT}",
         )
@@ -56,7 +56,7 @@ def workspace(context: Context) -> Iterator[Outcome]:
 def _check_release(context: Context) -> Iterator[Finding]:
     named = context.get(general.TENSORFLOW)
     if named and not context.release.starts_with(Version.parse(named)):
-        yield RELEASE_MISMATCH.finding(
+        yield RELEASE_MISMATCH.lost_choice(
             f"the settings name TensorFlow {named}, but this is {context.release}, which counts",
             fix="Remove the `tensorflow` setting, or check out that release.",
             place=context.place(general.TENSORFLOW),

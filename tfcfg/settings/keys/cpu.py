@@ -1,6 +1,7 @@
 """The CPU that the build is for."""
 
 from tfcfg.bazel.syntax import split_line
+from tfcfg.cpu.reading import is_target_name
 from tfcfg.settings.declaration import Setting, Variable
 from tfcfg.settings.kinds import (
     FLAGS,
@@ -23,10 +24,8 @@ def _read_flags_variable(text: str) -> tuple[str, ...]:
 
 def _read_target(raw: Raw, folder: str | None) -> str:
     """A name stays as it is, and anything else is a path."""
-    from tfcfg.cpu.reading import is_target_name  # Only a run with a target loads the CPU tables.
-
     text = read_path(raw, None)
-    return text if is_target_name(text) else read_path(raw, folder)
+    return text if is_target_name(text, folder) else read_path(raw, folder)
 
 
 _ONE_TARGET = Kind("target", {"type": "string"}, _read_target, holds_paths=True)
@@ -34,7 +33,8 @@ _ONE_TARGET = Kind("target", {"type": "string"}, _read_target, holds_paths=True)
 TARGET = Setting(
     "cpu.target",
     list_of(_ONE_TARGET, split_lines, "list of targets"),
-    "The machines that must run the result: files, `host`, or a level such as x86-64-v3.",
+    "The machines that must run the result: files, `host`, a level such as x86-64-v3, or a CPU "
+    "such as znver2.",
 )
 OPT_FLAGS = Setting(
     "cpu.opt_flags",

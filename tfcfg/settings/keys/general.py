@@ -2,23 +2,23 @@
 
 from tfcfg.knowledge import releases
 from tfcfg.settings.declaration import Setting, Variable
-from tfcfg.settings.kinds import LINES, NAMES, SWITCH, VERSION
+from tfcfg.settings.kinds import CODES, LINES, RELEASE, SWITCH
 
 TENSORFLOW = Setting(
     "tensorflow",
-    VERSION,
+    RELEASE,
     "The release to configure for, in a workspace that is not a TensorFlow checkout. "
     "Without a patch number, the newest of the series.",
 )
 FIXES = Setting(
     "fixes",
-    NAMES,
+    CODES,
     "The repairs of ./configure's traps to apply. Default: `all`. A list means only those, so `[]` "
     "gives exactly the options of ./configure.",
 )
 ACCEPT = Setting(
     "accept",
-    NAMES,
+    CODES,
     "The codes of warnings and notes that you have read. They are no longer printed, and "
     "--strict lets them pass. An error cannot be accepted.",
     planned=False,

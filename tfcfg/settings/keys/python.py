@@ -1,7 +1,7 @@
 """The Python that the wheel is built for."""
 
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.kinds import PATH, PROGRAM, VERSION
+from tfcfg.settings.kinds import PATH, PROGRAM, PYTHON
 
 INTERPRETER = Setting(
     "python.path",
@@ -18,7 +18,8 @@ LIB_PATH = Setting(
 )
 PYTHON_VERSION = Setting(
     "python.version",
-    VERSION,
-    "The Python to build the wheel for, such as 3.11. From 2.14 Bazel downloads it, and the tree "
-    "must have its requirements lock. For older releases, the interpreter must be of this version.",
+    PYTHON,
+    "The Python to build the wheel for, such as 3.11, cp312 or 3.14-freethreaded. From 2.14 Bazel "
+    "downloads it, and the tree must have its requirements lock. For older releases, the "
+    "interpreter must be of this version.",
 )

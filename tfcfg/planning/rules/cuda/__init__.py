@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome, Reason, independently
+from tfcfg.planning.rules.cuda.by_name import find_toolkit, libraries_by_name
+from tfcfg.planning.rules.cuda.by_search import find_libraries, libraries_by_search
 from tfcfg.planning.rules.cuda.capabilities import gpus_to_compile_for
 from tfcfg.planning.rules.gpu import library_path, one_platform
 from tfcfg.settings.keys import cuda as keys
@@ -25,12 +27,8 @@ def cuda(context: Context) -> Iterator[Outcome]:
     if context.has(releases.HERMETIC_CUDA):
         yield from independently(context, _hermetic_versions, gpus_to_compile_for, _hermetic_paths)
     elif context.has(releases.CUDA_BY_SEARCH):
-        from tfcfg.planning.rules.cuda.by_search import libraries_by_search
-
         yield from independently(context, libraries_by_search, gpus_to_compile_for)
     else:
-        from tfcfg.planning.rules.cuda.by_name import libraries_by_name
-
         yield from independently(context, libraries_by_name, gpus_to_compile_for)
     yield from library_path(context)
 
@@ -45,12 +43,8 @@ def configures_cuda(context: Context) -> bool:
 def local_toolkit(context: Context) -> str | None:
     """The folder of the installed CUDA, in the releases that look for one."""
     if context.has(releases.CUDA_BY_SEARCH):
-        from tfcfg.planning.rules.cuda.by_search import find_libraries
-
         return context.once(find_libraries).toolkit
     if context.has(releases.CUDA_BY_LIBRARY_NAME):
-        from tfcfg.planning.rules.cuda.by_name import find_toolkit
-
         return find_toolkit(context)
     return None
 

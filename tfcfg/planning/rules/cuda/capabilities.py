@@ -8,9 +8,11 @@ from contextlib import suppress
 from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.bazel.entries import Flag
 from tfcfg.host import Host
+from tfcfg.host.gpus import gpus_of_host
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.cuda import dotted
 from tfcfg.planning.context import Context, Reason
-from tfcfg.planning.resolution.cpu import chosen_target
+from tfcfg.planning.rules.optimisation import chosen_target
 from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import cpu
 from tfcfg.settings.keys import cuda as keys
@@ -57,8 +59,6 @@ def capabilities_on(host: Host, names: Sequence[str]) -> tuple[str, ...]:
     """A value of `cuda.capabilities`, with this machine's own in place of `host`."""
     if keys.THIS_MACHINE not in names:
         return tuple(names)
-    from tfcfg.host.gpus import gpus_of_host
-
     own = [gpu.architecture for gpu in gpus_of_host(host) if gpu.capability]
     if not own:
         raise BAD_VALUE.error(
@@ -87,8 +87,6 @@ def _of_the_target(context: Context) -> tuple[str, ...]:
 
 
 def _refuse_names(context: Context, names: Sequence[str]) -> None:
-    from tfcfg.knowledge.cuda import dotted
-
     if named := [name for name in names if "_" in name]:
         raise BAD_VALUE.error(
             f"TensorFlow {context.release} cannot read the capability {named[0]}",

@@ -27,6 +27,7 @@ _CI_CONFIG = re.compile(r"(^|_)(ci|official|rbe|release|resultstore|test|unsuppo
 _CI_OPTION = re.compile(r"--(bes_|remote_|google_)")
 # They would leave out the outer workspace's own tests.
 _TEST_FILTER = re.compile(r"--(test|build)_\w+_filters=")
+_OPTIMISED = "--compilation_mode=opt"
 _REASON = "From TensorFlow's .bazelrc, which Bazel does not read for a dependency."
 
 
@@ -38,7 +39,8 @@ def offer_options(context: Context, dependency: Checkout) -> Iterator[Outcome]:
     flags = list(_flags_on(rc.lines, dependency))
     for_ci = _ci_configs(flags, rc.lines)
     yield from (
-        flag
+        # For every command, that mode would turn off the assertions in the workspace's own tests.
+        attrs.evolve(flag, config=flag.config or "opt") if flag.option == _OPTIMISED else flag
         for flag in flags
         if not ({flag.config, _config_in(flag)} & for_ci or _CI_OPTION.match(flag.option))
         and not _TEST_FILTER.match(flag.option)
@@ -69,7 +71,7 @@ def keep_chosen(context: Context, draft: Draft) -> Draft:
     # Bazel turns the system's config on by itself.
     wanted = {None, context.host.os, *(context.get(keys.CONFIGS) or ()), *map(_config_in, requests)}
     # Otherwise the plan's additions to a config would pass for the whole of it.
-    wanted |= {flag.config for flag in planned}
+    wanted |= {"opt", *(flag.config for flag in planned)}
     chosen = _closure(wanted, _uses(offered))
     kept = [flag for flag in offered if flag.config in chosen]
     repository = context.get(keys.REPOSITORY) or keys.OWN_NAME

@@ -10,7 +10,7 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.host.installation import CudaBuild, Installation
 from tfcfg.knowledge import macros
 from tfcfg.knowledge.cuda import supports
-from tfcfg.planning.context import Context, Deferred, Outcome
+from tfcfg.planning.context import Context, Outcome
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.downstream import Nvcc, cuda_switch, find_nvcc, kernel_capabilities
 from tfcfg.planning.rules.cuda.capabilities import capabilities_on, chosen_capabilities
@@ -50,12 +50,13 @@ def kernels(context: Context, installed: Installation) -> Iterator[Outcome]:
         why = context.because("The compiler that nvcc uses for host code.", keys.HOST_COMPILER)
         assignment = f"{macros.NVCC_HOST_COMPILER_VARIABLE}={context.program(keys.HOST_COMPILER)}"
         yield why.flag(f"--repo_env={assignment}", command="common")
-    yield Deferred(_check_if_on)
 
 
-def _check_if_on(context: Context, effect: Effect) -> Iterator[Flag | Finding]:
+def nvcc_for_kernels(context: Context, effect: Effect) -> Iterator[Flag | Finding]:
     installed, switch = context.checkout.installed, cuda_switch(context, effect)
-    if not (installed and switch):
+    if not (installed and switch and context.was_read(downstream.STARLARK)):
+        return
+    if not context.peek(downstream.STARLARK):
         return
     if installed.cuda is None:
         raise BAD_VALUE.error(

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
+from contextlib import suppress
 
-from tfcfg.base.findings import Finding
+from tfcfg.base.findings import Finding, InputError
 from tfcfg.bazel.entries import Flag
-from tfcfg.cpu import Target
+from tfcfg.cpu import Target, probe_target
+from tfcfg.cpu.demands import NATIVE
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import is_machine_flag
-from tfcfg.planning.context import Context, Deferred, Outcome
+from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.resolution.cpu import chosen_target
-from tfcfg.planning.rules.optimisation import default_optimisations
+from tfcfg.planning.resolution.toolchains import is_cross_build
+from tfcfg.planning.rules.optimisation import chosen_target, default_optimisations
 from tfcfg.planning.rules.target.build_files import against_build_files
 from tfcfg.planning.rules.target.contradictions import against_rc_files, contradicting_opt_flags
 from tfcfg.planning.rules.target.cross import check_architecture, check_cross_config
@@ -21,14 +22,32 @@ from tfcfg.planning.rules.target.dialect import flags_for_compiler
 from tfcfg.settings.keys import cpu as keys
 
 
-def flags_for_target(context: Context) -> Iterator[Outcome]:
-    if config := context.get(keys.CROSS_CONFIG):
-        why = context.because("The toolchain for the target.", keys.CROSS_CONFIG)
-        yield why.flag(f"--config={config}")
-        yield Deferred(partial(check_cross_config, config))
-    if target := context.once(chosen_target):
-        yield Deferred(partial(_processor_flags, target))
-        yield from _own_flags(context)
+def flags_for_target(context: Context, effect: Effect) -> Iterator[Flag | Finding]:
+    if context.was_read(keys.CROSS_CONFIG) and (config := context.get(keys.CROSS_CONFIG)):
+        yield from check_cross_config(config, context, effect)
+    if context.was_read(keys.TARGET) and (target := _readable_target(context)):
+        own = list(_own_flags(context))
+        yield from _processor_flags(target, context, effect)
+        yield from own
+
+
+def tools_can_share(context: Context, effect: Effect) -> bool:
+    """Whether what is compiled for the target is sure to run where the build's own tools do."""
+    if is_cross_build(context, effect) or effect.value("remote_executor"):
+        return False
+    if target := _readable_target(context):
+        with suppress(InputError):
+            here = probe_target(context.host)
+            return here.arch == target.arch and target.features <= here.features
+        return False
+    flags = (option.value for option in effect.named("copt", "cxxopt", "conlyopt"))
+    return all(flag in NATIVE for flag in flags if is_machine_flag(flag))
+
+
+def _readable_target(context: Context) -> Target | None:
+    with suppress(InputError):  # The rule has reported it.
+        return context.once(chosen_target)
+    return None
 
 
 def _processor_flags(target: Target, context: Context, effect: Effect) -> Iterator[Flag | Finding]:
@@ -42,7 +61,8 @@ def _processor_flags(target: Target, context: Context, effect: Effect) -> Iterat
     yield from (why.flag(f"--copt={flag}", config="opt") for flag in flags)
     yield from against_rc_files(context, effect, target, flags, compiler)
     yield from against_build_files(context, target)
-    if effect.switch("distinct_host_configuration") is False:
+    is_shared = effect.switch("distinct_host_configuration") is False
+    if is_shared and not tools_can_share(context, effect):
         # As on Windows, and on Linux from 2.6 to 2.12.
         reason = "Keeps the target's CPU flags out of tools that run during the build."
         why = context.because(reason, keys.TARGET)

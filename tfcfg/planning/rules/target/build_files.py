@@ -33,13 +33,13 @@ def against_build_files(context: Context, target: Target) -> Iterator[Flag | Fin
     if "sse4.2" not in target.features and adds_sse42(context):
         yield from without_sse42(context, context.because(SSE42_REASON, keys.TARGET))
         if _NO_SSE42 not in (context.checkout.sources.read("tensorflow/BUILD") or _NO_SSE42):
-            yield NEEDS_SSE42.finding(
+            yield NEEDS_SSE42.lost_choice(
                 f"{target.name} lacks sse4.2, but this tree adds -msse4.2 and has no switch for it",
                 fix=f"Remove the flag from {_LITE_FLAGS}, or TensorFlow Lite will die of SIGILL.",
                 place=context.place(keys.TARGET),
             )
     if "sse3" not in target.features:
-        yield NEEDS_SSE3.finding(
+        yield NEEDS_SSE3.lost_choice(
             f"{target.name} lacks sse3, but TensorFlow's BUILD files add -msse3 after these flags",
             fix="For a processor from before 2005, remove it from tensorflow/tensorflow.bzl.",
             place=context.place(keys.TARGET),

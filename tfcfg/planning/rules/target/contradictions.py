@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, LostChoice, Severity, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option
 from tfcfg.cpu import Target, in_order
@@ -53,7 +53,7 @@ def against_rc_files(
         if not ((own := effect.flag_of(option)) and own.setting == keys.OPT_FLAGS.key)
     }
     # The target's flags come after these, and cancel a rival such as -march=haswell.
-    early = [flag for flag, option in inherited.items() if _comes_first(option)]
+    early = [flag for flag, option in inherited.items() if _comes_first(effect, option)]
     late = [flag for flag in inherited if flag not in early]
     turned_off: set[str] = set()
     for flag, problem, lacking in _problems(context, [*early, *planned, *late], target, compiler):
@@ -64,7 +64,7 @@ def against_rc_files(
         if can_undo:
             turned_off |= lacking
         if not can_undo or effect.flag_of(option) or not option.configs:
-            yield _contradicting_line(option, problem, is_undone=bool(can_undo))
+            yield _contradicting_line(effect, option, problem, is_undone=bool(can_undo))
     why = context.because("Turns off what other lines turn on, and the target lacks.", keys.TARGET)
     for feature in in_order(target.arch, turned_off):
         yield why.flag(f"--copt=-mno-{feature}", config="opt")
@@ -74,20 +74,21 @@ def against_rc_files(
             yield why.flag(f"--host_copt=-mno-{feature}", config="opt")
 
 
-def _comes_first(option: Option) -> bool:
+def _comes_first(effect: Effect, option: Option) -> bool:
     """Bazel puts every --copt before any --cxxopt, and --config=opt after the other lines."""
-    return option.name == "copt" and "opt" not in option.configs
+    is_late = "opt" in option.configs or effect.is_from_command_line(option)
+    return option.name == "copt" and not is_late
 
 
-def _contradicting_line(option: Option, problem: str, *, is_undone: bool) -> Finding:
+def _contradicting_line(effect: Effect, option: Option, problem: str, is_undone: bool) -> Finding:
     via = "".join(f" or --config={name}" for name in option.configs if name != "opt")
     if is_undone:
         fix = f"The target's flags turn that off again, so {option.text}{via} can go."
     else:
         fix = f"The result will not run there unless you remove {option.text}{via}."
-    return CONTRADICTS_TARGET.finding(
-        problem, fix=fix, place=option.place, severity=Severity.WARNING
-    )
+    severity = None if effect.is_from_command_line(option) else Severity.WARNING
+    finding = CONTRADICTS_TARGET.finding(problem, fix=fix, place=option.place, severity=severity)
+    return finding if is_undone else LostChoice.of(finding)
 
 
 class _Problem(NamedTuple):

@@ -1,0 +1,20 @@
+"""What is decided from the effect of the rules, in the order in which it is decided."""
+
+from __future__ import annotations
+
+from tfcfg.planning.effect import Step
+from tfcfg.planning.fixes import OF_CHOICES, OF_FLAGS
+from tfcfg.planning.rules.downstream import optimise
+from tfcfg.planning.rules.downstream.kernels import nvcc_for_kernels
+from tfcfg.planning.rules.target import flags_for_target
+from tfcfg.planning.rules.unknown_config import undefined_configs
+
+STEPS: tuple[tuple[str, Step], ...] = (
+    *(("Fixes", fix.step) for fix in OF_CHOICES),
+    ("Build", undefined_configs),
+    ("TensorFlow", nvcc_for_kernels),
+    ("Optimisation", flags_for_target),
+    ("Optimisation", optimise),
+    *(("Fixes", fix.step) for fix in OF_FLAGS),
+)
+"""Each with the section that it adds to: that of a rule, or a new one after all of those."""
