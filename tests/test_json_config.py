@@ -73,22 +73,11 @@ def test_msvc_spells_the_standard_its_own_way(written):
     assert json.loads(written({}, os="windows"))["cxxopts"] == ["/std:c++17"]
 
 
-def test_a_plain_write_loads_none_of_this(sandbox):
+def test_a_plain_write_loads_no_other_command(sandbox):
     script = "import sys, tfcfg; tfcfg.make_plan('.').write(); print(*sys.modules)"
     tree = sandbox.checkout("2.21.0").tree
-    done = subprocess.run(
-        [sys.executable, "-c", script],
-        cwd=tree,
-        env=sandbox.environ,
-        capture_output=True,
-        text=True,
-    )
-    loaded = done.stdout.split()
-    assert "tfcfg.planning.rules.downstream" in loaded
-    heavy = (
-        "tfcfg.planning.rules.downstream.",
-        "tfcfg.starlark",
-        "tfcfg.rendering.json_config",
-        "tfcfg.host.install",
-    )
+    argv = [sys.executable, "-c", script]
+    loaded = subprocess.check_output(argv, cwd=tree, env=sandbox.environ, text=True).split()
+    assert "tfcfg.planning.planner" in loaded
+    heavy = ("tfcfg.build", "tfcfg.diagnose", "tfcfg.doctor", "tfcfg.starlark", "tfcfg.verify")
     assert not [name for name in loaded if name.startswith(heavy)]

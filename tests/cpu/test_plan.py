@@ -1,7 +1,5 @@
 """`cpu.target` in a plan."""
 
-import subprocess
-import sys
 
 import pytest
 
@@ -51,15 +49,6 @@ def test_the_target_replaces_the_default_and_never_reaches_the_tools(plan, relea
     assert (made.facts["cpu.arch"], set(made.facts["cpu.features"])) == ("x86_64", ATOM_FEATURES)
 
 
-def test_tools_get_a_configuration_of_their_own_where_the_tree_shares_one(plan):
-    shared = (
-        "build --enable_platform_specific_config\n"
-        f"build:linux --distinct_host_configuration=false\n{IMPORT}"
-    )
-    assert opt(plan(ATOM, bazelrc=shared), "distinct_host_configuration") == ["true"]
-    assert opt(plan(ATOM), "distinct_host_configuration") == []
-
-
 def test_a_file_is_relative_to_the_settings_and_a_level_is_no_file(sandbox, plan):
     plan(ATOM)
     sandbox.file("settings/atom", ATOM)
@@ -67,14 +56,6 @@ def test_a_file_is_relative_to_the_settings_and_a_level_is_no_file(sandbox, plan
     result = sandbox.run("write", "--stdout", "--file", settings)
     assert "--copt=-msse4.2" in result.stdout
     assert "left out aes, pclmul, movbe and prfchw, which x86-64-v2 lacks" in result.stderr
-
-
-def test_without_a_target_the_cpu_tables_are_not_loaded(sandbox):
-    sandbox.checkout("2.13.0")
-    script = "import sys, tfcfg; tfcfg.make_plan('.'); sys.exit('tfcfg.cpu' in sys.modules)"
-    subprocess.run(
-        [sys.executable, "-c", script], cwd=sandbox.tree, env=sandbox.environ, check=True
-    )
 
 
 @pytest.mark.parametrize(

@@ -67,9 +67,14 @@ def _version(prefix, major):
     return "\n".join(f"#define {prefix}_{name} {number}" for name, number in parts.items())
 
 
+def unfixed(sandbox, values=None, **options):
+    """The plan with upstream's own options."""
+    return sandbox.plan({"fixes": [], **(values or {})}, **options)
+
+
 def added(sandbox, values, extra, **options):
     """The options that `extra` adds to a plan of `values`."""
-    before = {(flag.section, flag.option) for flag in sandbox.plan(values, **options).options}
+    before = {(flag.section, flag.option) for flag in unfixed(sandbox, values, **options).options}
     after = sandbox.plan({**values, **extra}, **options).options
     return [f"{f.section} {f.option}" for f in after if (f.section, f.option) not in before]
 

@@ -36,14 +36,14 @@ def fixes_named(plan):
     ],
 )
 def test_a_named_compiler_runs_with_no_fix(sandbox, release, values, expected):
-    plan = tree(sandbox, release).plan(values)
+    plan = tree(sandbox, release).plan({**values, "fixes": []})
     assert running(sandbox, plan) == (expected or (GCC, "nvcc"))
     assert plan.resolved.compilers.tools == plan.resolved.compilers.target
     assert plan.facts["fixes"] == ()
 
 
 def test_gcc_reaches_the_variables_that_the_cuda_toolchain_reads(sandbox):
-    plan = tree(sandbox, "2.22").plan({"compiler.path": "gcc", **CUDA})
+    plan = tree(sandbox, "2.22").plan({"compiler.path": "gcc", **CUDA, "fixes": []})
     assert [sandbox.scrub(line) for line in lines(plan)[-4:]] == [
         "build --config=clang_local",
         f"build {CUDA_TOOLCHAIN}",
@@ -89,7 +89,7 @@ def test_gcc_reaches_the_variables_that_the_cuda_toolchain_reads(sandbox):
 )
 def test_upstreams_variables_need_a_fix(sandbox, release, env, fix, before, after):
     values = CUDA if any("CUDA" in name for name in env) else {}
-    plan = tree(sandbox, release).plan(values, env=env)
+    plan = tree(sandbox, release).plan({**values, "fixes": []}, env=env)
     assert (running(sandbox, plan), fix in fixes_named(plan)) == (before, True)
     plan = sandbox.plan({**values, "fixes": fix}, env=env)
     assert (running(sandbox, plan), fix in fixes_named(plan)) == (after, False)
@@ -102,7 +102,7 @@ def test_nvcc_stays_with_the_hermetic_clang(sandbox):
 
 def test_clang_local_by_hand_lacks_the_cuda_toolchain(sandbox):
     values = {**CUDA, "configs": "clang_local"}
-    assert "cuda-toolchain" in fixes_named(tree(sandbox, "2.22").plan(values))
+    assert "cuda-toolchain" in fixes_named(tree(sandbox, "2.22").plan({**values, "fixes": []}))
     assert f"build {CUDA_TOOLCHAIN}" in lines(sandbox.plan({**values, "fixes": "all"}))
 
 
@@ -131,7 +131,7 @@ def test_the_hermetic_toolchain_serves_only_registered_machines(sandbox, registe
 def test_a_hermetic_build_needs_no_local_clang_once_the_fix_is_on(sandbox):
     (tree(sandbox, "2.22").root / "bin/clang").unlink()
     with pytest.raises(InputError) as error:
-        sandbox.plan()
+        sandbox.plan({"fixes": []})
     assert [item.settings for item in error.value.findings] == [{"fixes+": ["no-local-compiler"]}]
     plan = sandbox.plan({"fixes": "no-local-compiler"})
     assert (running(sandbox, plan), plan.facts["fixes"]) == (
@@ -144,7 +144,7 @@ def test_a_hermetic_build_needs_no_local_clang_once_the_fix_is_on(sandbox):
 
 def test_windows_uses_clang_only_under_its_config(sandbox):
     env = {"CLANG_COMPILER_PATH": "{}/bin/clang"}
-    plan = tree(sandbox, "2.19").plan(env=env, os="windows")
+    plan = tree(sandbox, "2.19").plan({"fixes": []}, env=env, os="windows")
     assert (plan.facts["compiler.family"], fixes_named(plan)) == ("msvc", ["chosen-compiler"])
     plan = sandbox.plan({"compiler.path": "clang"}, os="windows")
     assert plan.facts["compiler.family"] == "clang"

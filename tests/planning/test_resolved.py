@@ -36,7 +36,7 @@ def test_a_config_that_turns_cuda_on_makes_a_cuda_build(sandbox):
     "config", [{"configs": "release_gpu"}, {"extra_lines": "build --config=release_gpu"}]
 )
 def test_a_chosen_cuda_version_loses_to_a_config_until_the_fix_is_on(sandbox, config):
-    values = {"cuda.enabled": True, "cuda.version": "12.8.1", **config}
+    values = {"cuda.enabled": True, "cuda.version": "12.8.1", "fixes": [], **config}
     plan = tree(sandbox, "2.21").plan(values)
     assert plan.facts["cuda.version"] == "12.3.2"
     assert {"fixes+": ["keep-choices"]} in [finding.settings for finding in plan.findings]
@@ -80,7 +80,9 @@ def test_a_failed_rule_gives_a_later_one_no_key_error(sandbox):
 def test_a_callers_rule_sees_the_flags_before_it(sandbox):
     seen = []
     rules = {**tfcfg.RULES, "Mine": lambda context: seen.extend(context.flags) or ()}
-    plan = tree(sandbox, "2.21").plan({"cpu.target": "x86-64-v2", "mkl": True}, rules=rules)
+    plan = tree(sandbox, "2.21").plan(
+        {"cpu.target": "x86-64-v2", "mkl": True, "fixes": []}, rules=rules
+    )
     assert seen == list(plan.flags)
 
 
@@ -95,7 +97,7 @@ def test_the_order_of_the_rules_changes_no_option(sandbox):
 
 @pytest.mark.parametrize("heading", tfcfg.RULES)
 def test_dropping_a_rule_drops_only_its_own_options(sandbox, heading):
-    values = {"mkl": True, "jobs": 2, "cpu.opt_flags": "-O3"}
+    values = {"mkl": True, "jobs": 2, "cpu.opt_flags": "-O3", "fixes": []}
     usual = sandbox.checkout("2.15").plan(values, os="macos")
     rules = {name: rule for name, rule in tfcfg.RULES.items() if name != heading}
     plan = sandbox.plan(values, os="macos", rules=rules)

@@ -45,7 +45,7 @@ def test_a_file_that_an_extra_line_imports_counts(sandbox):
 
 def test_a_plan_that_is_not_imported_yet_is_judged_as_if_it_were(sandbox):
     hermetic(sandbox).workspace(HERMETIC.partition("try-import")[0])
-    plan = sandbox.plan({"cuda.enabled": True, "cuda.capabilities": "8.6"})
+    plan = sandbox.plan({"cuda.enabled": True, "cuda.capabilities": "8.6", "fixes": []})
     assert codes(plan.findings) == ["not-imported", "fix-is-off"]
 
 

@@ -66,7 +66,7 @@ def test_a_link_is_followed_to_a_compiler_and_not_to_a_launcher(sandbox):
 @pytest.mark.parametrize(("release", "silenced"), [("2.15", False), ("2.16", True)])
 def test_offsetof_is_silenced_for_the_clangs_that_upstream_knows(sandbox, release, silenced):
     sandbox.program("bin/clang", "echo 'clang version 17.0.0git'")
-    plan = sandbox.checkout(release).plan()
+    plan = sandbox.checkout(release).plan({"fixes": []})
     assert ("build --copt=-Wno-gnu-offsetof-extensions" in lines(plan)) == silenced
 
 

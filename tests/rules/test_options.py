@@ -118,13 +118,16 @@ def test_choices_that_upstream_would_ignore_are_reported(sandbox, snapshot):
 
 def test_each_option_for_bazel_has_a_setting(sandbox):
     bazel = {"repo_env": {"A": "b c"}, "action_env": {"PATH": None}, "startup": "--batch"}
-    plan = sandbox.checkout("2.21").plan({"defines": {"x": 1}, "linkopts": "-lrt", "bazel": bazel})
-    assert lines(plan)[-5:] == [
+    sandbox.checkout("2.21").file("tree/.bazelversion", "7.4.1")
+    plan = sandbox.plan({"defines": {"x": 1}, "linkopts": "-lrt", "bazel": bazel, "fixes": []})
+    assert lines(plan)[-7:] == [
         "build --define=x=1",
         "build --linkopt=-lrt",
         "build --repo_env=A=b c",
         "build --action_env=PATH",
         "startup --batch",
+        "build --host_linkopt=-lrt",
+        "build --host_action_env=PATH",
     ]
 
 

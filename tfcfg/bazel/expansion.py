@@ -22,11 +22,10 @@ from tfcfg.bazel.vocabulary import (
     sections_of,
     takes_value,
 )
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.dropped_configs import DROPPED_CONFIGS
 
-UNDEFINED_CONFIG = Code(
-    "rc-undefined-config", Severity.ERROR, "A --config is defined in no rc file for this command."
-)
+UNDEFINED_CONFIG = problem("undefined-bazel-config").code
 CONFIG_CYCLE = Code("rc-config-cycle", Severity.ERROR, "A config expands to itself.")
 REPEATED_CONFIG = Code("rc-repeated-config", Severity.NOTE, "A config is expanded more than once.")
 MISSING_VALUE = Code("rc-missing-value", Severity.ERROR, "A Bazel option lacks its value.")

@@ -13,8 +13,10 @@ import click
 from tfcfg.base.findings import Finding, InputError, Severity
 from tfcfg.base.versions import Version
 from tfcfg.checkout import read_checkout
+from tfcfg.cli.known_codes import unknown_codes
 from tfcfg.cli.output import DROP_ACCEPTED, STRICT, remark
 from tfcfg.host import Host
+from tfcfg.knowledge.catalogue import current_code
 from tfcfg.settings import Settings
 from tfcfg.settings.keys import general
 from tfcfg.settings.layers import in_force
@@ -37,9 +39,8 @@ def use(settings: Settings, root: Path | None, host: Host) -> None:
     """From now on, the running command leaves out the findings that these settings accept."""
     accept = in_force(settings, general.ACCEPT, _release(settings, root, host))
     if accept and accept.value:
-        from tfcfg.cli.known_codes import unknown_codes
-
-        click.get_current_context().meta[DROP_ACCEPTED] = partial(_without, accept.value)
+        codes = tuple(map(current_code, accept.value))
+        click.get_current_context().meta[DROP_ACCEPTED] = partial(_without, codes)
         remark(*unknown_codes(accept.value, accept.source))
 
 

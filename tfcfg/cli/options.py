@@ -97,7 +97,7 @@ def _files_passed_over(root: Path) -> Iterator[Finding]:
     for folder in (here, *here.parents):
         if root in folder.parents and os.path.lexists(folder / FILE_NAME):
             name = os.path.relpath(folder / FILE_NAME)
-            yield FILE_NOT_READ.finding(
+            yield FILE_NOT_READ.lost_choice(
                 f"this file is not read, because the workspace's top folder is {root}",
                 fix=f"Move it there, or pass --file {shlex.quote(name)}.",
                 place=name,

@@ -6,15 +6,15 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
 import attrs
 import click
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
-from tfcfg.bazel.redaction import redacted, redacted_findings
+from tfcfg.base.findings import Code, Finding, InputError, LostChoice, Severity, errors_in
+from tfcfg.bazel.redaction import redacted, redacted_findings, without_secrets
 
 SYSTEM_ERROR = Code(
     "system-error", Severity.ERROR, "The system refuses a step, such as printing to a full disk."
@@ -50,7 +50,7 @@ json_option = click.option(
 
 def say(text: str = "", *, err: bool = False) -> None:
     """Print text for a person. Control characters from outside are shown, not obeyed."""
-    click.echo(_printable(text, err), err=err)
+    click.echo(_printable(without_secrets(text), err), err=err)
 
 
 def print_verbatim(text: str) -> None:
@@ -81,7 +81,22 @@ def print_findings(findings: Iterable[Finding], *, err: bool = True) -> None:
 
 def print_json(findings: Iterable[Finding], **fields: object) -> None:
     listed = [attrs.asdict(finding) for finding in _to_show(findings)]
+    # The `text` of --stdout is the file itself.
+    fields = {key: item if key == "text" else _hidden(item) for key, item in fields.items()}
     click.echo(json.dumps({"version": JSON_VERSION, "findings": listed, **fields}, indent=2))
+
+
+def _hidden(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _hidden(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_hidden, value))
+    return without_secrets(value) if isinstance(value, str) else value
+
+
+def lost_remarks() -> list[Finding]:
+    """The remarks that a build must not start with."""
+    return [item for item in _meta().get(_REMARKS, ()) if isinstance(item, LostChoice)]
 
 
 def exit_for(findings: Iterable[Finding]) -> None:

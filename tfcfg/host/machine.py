@@ -19,7 +19,7 @@ from tfcfg.base.systems import System, SystemName
 from tfcfg.host.programs import Call, Completed, Running
 
 OPERATING_SYSTEMS = tuple(map(str, System))
-TIME_LIMIT = 10.0
+TIME_LIMIT = 120.0
 
 _ARCH_ALIASES = {"amd64": "x86_64", "x64": "x86_64", "x86-64": "x86_64", "arm64": "aarch64"}
 _TOOL_RECORDS = ("uv-receipt.toml", "pipx_metadata.json")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -13,10 +13,11 @@ from tfcfg.base.findings import Code, Finding, InputError, LostChoice, Severity,
 from tfcfg.base.versions import Version, parse_release
 from tfcfg.base.writer import Output
 from tfcfg.bazel.entries import Flag, RawLine
-from tfcfg.bazel.redaction import redacted_findings
+from tfcfg.bazel.redaction import redacted_findings, remember_secrets
 from tfcfg.checkout import Checkout, read_checkout
 from tfcfg.host import Host
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.catalogue import current_code
 from tfcfg.planning.configs import settle_configs, without_repeated_configs
 from tfcfg.planning.context import Context, Outcome, Rule, independently
 from tfcfg.planning.draft import Draft
@@ -79,6 +80,7 @@ def attempt_plan(
     rules: Mapping[str, Rule] = RULES,
 ) -> Attempt:
     """Plan as far as possible. Raise InputError only if the workspace itself cannot be used."""
+    remember_secrets(host.environ)
     try:
         checkout = read_checkout(workspace, settings, host)
         _refuse_old(checkout.release)
@@ -92,14 +94,17 @@ def plan_despite_errors(
 ) -> Attempt:
     """A rule that fails leaves out its own options, and nothing else."""
     context = Context(checkout, settings, host)
-    if rules is not RULES:
-        context.facts = _attempt(Context(checkout, settings, host), RULES).plan.facts
-    return _attempt(context, rules)
+    if rules is RULES:
+        return _attempt(context, rules, ())
+    # A caller's own rule may ask what the built-in ones come to, so those are planned first.
+    usual = _attempt(Context(checkout, settings, host), RULES, ()).plan
+    context.facts = usual.facts
+    return _attempt(context, rules, usual.flags)
 
 
-def _attempt(context: Context, rules: Mapping[str, Rule]) -> Attempt:
+def _attempt(context: Context, rules: Mapping[str, Rule], usual: Sequence[Flag]) -> Attempt:
     settings = context.settings
-    sections = _run_rules(context, rules)
+    sections = _run_rules(context, rules, usual)
     effect = _run_steps(context, sections)
     if not context.checkout.is_tensorflow:
         effect = effect.with_draft(settle_configs(context, effect.draft))
@@ -111,7 +116,7 @@ def _attempt(context: Context, rules: Mapping[str, Rule]) -> Attempt:
     resolved = resolve(context, effect)
     shown = redacted_findings([*findings, *review(context, effect, resolved)])
 
-    accepted = context.peek(general.ACCEPT) or ()
+    accepted = set(map(current_code, context.peek(general.ACCEPT) or ()))
     warnings = [finding for finding in shown if finding.severity < Severity.ERROR]
     draft = attrs.evolve(
         effect.draft, findings=tuple(item for item in warnings if item.code not in accepted)
@@ -139,11 +144,15 @@ def _attempt(context: Context, rules: Mapping[str, Rule]) -> Attempt:
     return Attempt(plan, errors_in(shown), errors_by_rule)
 
 
-def _run_rules(context: Context, rules: Mapping[str, Rule]) -> _Sections:
+def _run_rules(context: Context, rules: Mapping[str, Rule], usual: Sequence[Flag]) -> _Sections:
+    """`usual` has the flags that the steps will add to the sections of the built-in rules."""
     sections: _Sections = {}
     for heading, rule in rules.items():
         sections[heading] = outcomes = list(_under(heading, independently(context, rule)))
-        context.flags += _only(Flag, outcomes)
+        own = _only(Flag, outcomes)
+        context.flags += own
+        if rule is RULES.get(heading):
+            context.flags += (flag for flag in usual if flag.subject == heading and flag not in own)
         context.flags += (flag for line in _only(RawLine, outcomes) for flag in line.flags())
     return sections
 

@@ -15,6 +15,7 @@ from tfcfg.base.writer import File
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option, expand
 from tfcfg.bazel.reader import RcFiles, RcLine
+from tfcfg.bazel.redaction import holds_secret
 from tfcfg.checkout import Checkout
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.capability import Capability
@@ -33,6 +34,7 @@ _PREPROCESSOR = re.compile(r"[-/][DU]\w*([=(]|$)")
 def json_config(checkout: Checkout, flags: Sequence[Flag], resolved: Resolved) -> File:
     """`flags` are all of the plan's, those that the rc file has to leave out included."""
     system = resolved.os
+    flags = [flag for flag in flags if not holds_secret(flag.option)]  # The rc file has those.
     always = _expanded(flags, system)
     of_opt = _expanded([flag for flag in flags if flag.config], system, "--config=opt")
     cxx_flags = _values(always, "copt") + _values(always, "cxxopt")

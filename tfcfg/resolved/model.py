@@ -124,6 +124,8 @@ class Resources:
     disk_cache: str | None
     remote_cache: str | None
     remote_executor: str | None
+    downloads: str | None = None
+    """Which remote results Bazel is told to fetch: `minimal`, `toplevel` or `all`."""
 
 
 @attrs.frozen
@@ -165,6 +167,8 @@ class Resolved:
     resources: Resources
     configs: tuple[str, ...]
     """The further configs that the settings turn on."""
+    configs_in_effect: frozenset[str]
+    """Every config that Bazel expands, whoever asks for it."""
     fixes: tuple[str, ...]
     """The fixes that changed the plan."""
     starlark: bool

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
 from tfcfg.base.versions import Version
+from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.cpu.target import Target
 from tfcfg.settings import kinds
 from tfcfg.settings.declaration import Setting, Variable
@@ -84,6 +86,9 @@ def with_variables(assignment: Assignment, environ: Mapping[str, str]) -> Assign
     if assignment.template is None:
         return assignment
     template = assignment.template.knowing(environ)
+    with suppress(BadValueError):  # It is reported below.
+        raw = template.expanded()
+        remember_secrets(dict(template.variables), [raw] if isinstance(raw, str) else raw)
     return _with_value(assignment._replace(template=template), template.expanded, template.folder)
 
 

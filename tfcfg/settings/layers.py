@@ -11,6 +11,7 @@ import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean, listed
 from tfcfg.base.versions import Version, parse_release
+from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.knowledge.releases import has
 from tfcfg.settings.assignments import (
@@ -69,6 +70,7 @@ class Settings:
 
     def with_environ(self, environ: Mapping[str, str]) -> Settings:
         """Add upstream's variables. As with upstream, a bad one matters only if it gets read."""
+        remember_secrets(environ)
         assigned = {assignment.key for assignment in self.assignments}
         added = [
             assignment

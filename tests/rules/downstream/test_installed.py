@@ -100,7 +100,8 @@ def test_a_venv_in_the_workspace_is_hidden_from_bazel(sandbox, install, before, 
 def test_the_build_is_optimised_and_no_test_is_filtered_out(sandbox, rc, added):
     sandbox.workspace(f"{rc}try-import %workspace%/.tf_configure.bazelrc\n")
     found = lines(sandbox.plan({"tensorflow": "2.21"}))
-    assert ("build --compilation_mode=opt" in found) == added
+    assert ("build:opt --compilation_mode=opt" in found) == added
+    assert "build --compilation_mode=opt" not in found
     assert not [line for line in found if line.startswith("test")]
 
 

@@ -13,8 +13,6 @@ from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
 from tfcfg.planning.rules.compiler import missing_compilers
 from tfcfg.settings.keys import general
 
-_UPB_WITHOUT_WERROR = "third_party/xla/third_party/grpc/upb_build.patch"
-
 
 def _no_local_compiler(context: Context, effect: Effect) -> Repair | None:
     if not errors_in(effect.draft.findings) or toolchain_of(context, effect) != Toolchain.HERMETIC:
@@ -34,9 +32,7 @@ def _offsetof_warning(context: Context, effect: Effect) -> Repair | None:
     if not options or options[-1] in present:
         return None
     why = context.because("Silences a warning that stops the bundled upb library.", general.FIXES)
-    trap = f"Clang {version} may stop at the bundled upb, which defines a type inside offsetof"
-    flags = [why.flag(option) for option in options if option not in present]
-    return Repair(flags, None if tree.read(_UPB_WITHOUT_WERROR) else trap)
+    return Repair([why.flag(option) for option in options if option not in present])
 
 
 NO_LOCAL_COMPILER = Fix(
@@ -55,7 +51,7 @@ OFFSETOF_WARNING = Fix(
     reason="Clang 16 began to warn about a type defined inside `offsetof`, which the bundled upb "
     "does under `-Werror`. `./configure` silences it only from 2.14, and only for Clang 16 or, "
     "from 2.16, 17. The fix does so for 16 and every later one, also under the name that Clang 19 "
-    "gave it. `write` does not ask for it in a tree that patches `-Werror` out of upb.",
+    "gave it.",
     source="`configure.py` and `build:release_linux_base` in the `.bazelrc` of 2.15 and 2.21; "
     "LLVM's review D133574, which they cite.",
     confirmed="With it Clang 18 and 21 accept such an `offsetof` under `-pedantic -Werror`.",

@@ -9,7 +9,7 @@ import attrs
 
 from tfcfg.base.findings import listed
 from tfcfg.bazel.entries import Flag
-from tfcfg.cpu.demands import demands
+from tfcfg.cpu.compilers import demands
 from tfcfg.knowledge.compilers import ARCHITECTURES_WITHOUT_SSE42
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect

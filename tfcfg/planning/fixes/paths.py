@@ -38,7 +38,14 @@ def _use_prefix(context: Context, effect: Effect) -> Repair | None:
         return None
     flags = [*_headers(context, effect), *_libraries(context), *_programs(context, effect)]
     trap = "the compiler and the linker will not search the folders of system_paths"
-    return Repair(flags, trap) if flags else None
+    # Each variable now starts from the value that `bazel.action_env` gave it.
+    variables = {_variable_of(flag) for flag in flags} - {None}
+    extended = [flag for flag in effect.draft.flags if _variable_of(flag) in variables]
+    return Repair(flags, trap, replaces=extended) if flags else None
+
+
+def _variable_of(flag: Flag) -> str | None:
+    return flag.option.split("=")[1] if flag.option.startswith("--action_env=") else None
 
 
 def _folders(context: Context, setting: Setting[str], *in_prefix: str) -> tuple[list[str], Reason]:

@@ -40,6 +40,7 @@ def resolve(context: Context, effect: Effect) -> Resolved:
         system_libs=tuple(system_libs.value.replace(",", " ").split()) if system_libs else (),
         resources=_resources(effect),
         configs=tuple(n for n in context.peek(build.CONFIGS) or () if effect.config(n)),
+        configs_in_effect=frozenset(option.value for option in effect.named("config")),
         fixes=effect.draft.fixes,
         starlark=bool(context.peek(downstream.STARLARK)),
         downstream=downstream_of(context),
@@ -63,10 +64,16 @@ def _resources(effect: Effect) -> Resources:
     amounts = [option.value for option in effect.named("local_resources", "local_ram_resources")]
     memory = re.findall(r"(?m)^(?:memory=)?([0-9]{1,9})(?:,|$)", "\n".join(amounts))
     places = map(effect.value, ("disk_cache", "remote_cache", "remote_executor"))
+    disk, remote, executor = (redacted(place) if place else None for place in places)
+    texts = "\n".join(option.text for option in effect.options)
+    downloads = re.findall(r"(?m)^--remote_download_(?:outputs=)?(minimal|toplevel|all)$", texts)
     return Resources(
-        int(jobs) if jobs.isdecimal() else None,
-        int(memory[-1]) if memory else None,
-        *(redacted(place) if place else None for place in places),
+        jobs=int(jobs) if jobs.isdecimal() else None,
+        memory=int(memory[-1]) if memory else None,
+        disk_cache=disk,
+        remote_cache=remote,
+        remote_executor=executor,
+        downloads=downloads[-1] if downloads else None,
     )
 
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from tfcfg.base.findings import InputError
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.cpu import FEATURES, Target, in_order
-from tfcfg.cpu.demands import demands
+from tfcfg.cpu.compilers import demands
 from tfcfg.knowledge.compilers import is_machine_flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect

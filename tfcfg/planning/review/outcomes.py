@@ -6,8 +6,7 @@ from collections.abc import Container, Iterator
 
 from tfcfg.base.findings import Code, Finding, LostChoice, Severity, listed
 from tfcfg.cpu import FEATURES
-from tfcfg.cpu.compilers import live_compiler, usual_compiler
-from tfcfg.cpu.demands import demands
+from tfcfg.cpu.compilers import demands, live_compiler, usual_compiler
 from tfcfg.knowledge.compilers import Family, is_machine_flag
 from tfcfg.knowledge.toolchains import CUDA_COMPILER_OPTION
 from tfcfg.planning.context import Context

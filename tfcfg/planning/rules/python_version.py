@@ -10,14 +10,12 @@ from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.base.versions import PythonVersion, Version
 from tfcfg.bazel.entries import Flag
 from tfcfg.host.interpreters import interpreter_version
-from tfcfg.knowledge import releases
+from tfcfg.knowledge import catalogue, releases
 from tfcfg.planning.context import Context
 from tfcfg.settings.keys import bazel, general
 from tfcfg.settings.keys import python as keys
 
-NO_PYTHON_LOCK = Code(
-    "no-python-lock", Severity.ERROR, "The tree has no requirements lock for this Python."
-)
+NO_PYTHON_LOCK = catalogue.problem("hermetic-python-unsupported").code
 TWO_PYTHONS = Code(
     "two-pythons", Severity.WARNING, "The interpreter is not of the version to build for."
 )
@@ -136,7 +134,12 @@ def _mismatch(context: Context, wanted: Version, found: str) -> Iterator[Finding
         outcome, severity = "which will not be able to install the wheel", Severity.WARNING
     else:
         return
-    yield TWO_PYTHONS.finding(
+    report = (
+        TWO_PYTHONS.lost_choice
+        if context.has(releases.PACKAGES_WITH_SCRIPT)
+        else TWO_PYTHONS.finding
+    )
+    yield report(
         f"{keys.PYTHON_VERSION.key} is {wanted}, but {found}, {outcome}",
         fix=f"Set {context.names(keys.INTERPRETER)} to a Python {wanted}.",
         place=context.place(keys.PYTHON_VERSION),

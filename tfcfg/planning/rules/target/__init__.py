@@ -8,7 +8,7 @@ from contextlib import suppress
 from tfcfg.base.findings import Finding, InputError
 from tfcfg.bazel.entries import Flag
 from tfcfg.cpu import Target, probe_target
-from tfcfg.cpu.demands import NATIVE
+from tfcfg.cpu.compilers import NATIVE
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import is_machine_flag
 from tfcfg.planning.context import Context

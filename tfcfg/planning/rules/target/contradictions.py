@@ -9,10 +9,8 @@ from typing import NamedTuple
 from tfcfg.base.findings import Code, Finding, LostChoice, Severity, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option
-from tfcfg.cpu import Target, in_order
-from tfcfg.cpu.compilers import live_compiler
-from tfcfg.cpu.demands import NATIVE, demands
-from tfcfg.cpu.probe import HOST
+from tfcfg.cpu import HOST, Target, in_order
+from tfcfg.cpu.compilers import NATIVE, demands, live_compiler
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.rules.target.build_files import lacking_here
