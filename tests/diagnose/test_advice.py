@@ -29,8 +29,8 @@ def rejecting(flag):
 
 def test_hermetic_python_is_advised_only_for_releases_that_have_it():
     old, new = (finding_for(WHEEL.format(release)) for release in ("2.13.1", "2.14.0"))
-    assert ("hermetic" in old.fix, "python.path" in old.fix, old.settings) == (False, True, {})
-    assert ("hermetic" in new.fix, "python.path" in new.fix) == (True, False)
+    assert ("HERMETIC" in old.fix, "python.path" in old.fix, old.settings) == (False, True, {})
+    assert ("HERMETIC" in new.fix, "python.path" in new.fix) == (True, False)
     assert new.settings == {"fixes+": ["hermetic-python"]}
 
 
@@ -72,4 +72,4 @@ def test_the_plan_gives_the_release_and_the_users_own_flags(sandbox):
 
 def test_a_log_of_another_release_overrules_the_plan(sandbox):
     plan = sandbox.checkout("2.15").plan({})
-    assert "hermetic" not in finding_for(WHEEL.format("2.12.0"), plan).fix
+    assert "HERMETIC" not in finding_for(WHEEL.format("2.12.0"), plan).fix

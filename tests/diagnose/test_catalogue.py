@@ -80,7 +80,7 @@ def test_the_python_that_an_entry_names_reports_it(problem):
 @every_problem
 def test_every_blank_can_be_filled(problem):
     patterns = [*problem.details, *(each.pattern for each in problem.log)]
-    patterns += [advice.matching for advice in problem.advice]
+    patterns += [clue for advice in problem.advice for clue in (advice.matching, advice.around)]
     known = {name for pattern in patterns for name in re.compile(pattern).groupindex}
     known |= {name for each in problem.log for name in each.facts} | OF_THE_BUILD
     texts = (problem.headline, *(advice.text for advice in problem.advice))

@@ -27,7 +27,8 @@ def codes(log):
 
 @pytest.mark.parametrize(("code", "pattern", "log", "says"), EXAMPLES)
 def test_an_example_gives_its_entry_alone_with_the_facts_filled_in(code, pattern, log, says):
-    [finding] = diagnose(f"{log}\nFAILED: Build did NOT complete successfully\n")
+    ending = "" if pattern.in_warning else "\nFAILED: Build did NOT complete successfully"
+    [finding] = diagnose(f"{log}{ending}\n")
     assert finding.code == code
     assert says in f"{finding.message}\n{finding.fix}"
     assert all(line in log for line in finding.evidence.split("\n"))
@@ -113,6 +114,26 @@ def test_the_old_advice_about_the_source_tree_is_not_blamed_for_an_installed_whe
         "you should not try to import tensorflow from its source directory\n"
     )
     assert codes(log) == ["dll-load-failed"]
+
+
+def test_a_warning_at_run_time_does_not_hide_the_failure_after_it():
+    warning = "W gpu_backend_lib.cc:579] Can't find libdevice directory ${CUDA_DIR}/nvvm.\n"
+    found = diagnose(warning + "ModuleNotFoundError: No module named 'other'")
+    assert [(each.code, each.severity) for each in found] == [
+        ("python-module-not-found", "error"),
+        ("libdevice-not-found", "warning"),
+    ]
+    [own] = diagnose(warning + "InternalError: libdevice not found at ./libdevice.10.bc")
+    assert (own.code, own.severity) == ("libdevice-not-found", "error")
+
+
+def test_a_note_after_the_error_gives_the_first_advice():
+    [finding] = diagnose(
+        "a.cc:3:8: error: 'sort' is not a member of 'std'\n"
+        "a.cc:1:1: note: 'std::sort' is defined in header '<algorithm>'; "
+        "did you forget to '#include <algorithm>'?"
+    )
+    assert finding.fix.split("\n")[2].startswith("Add `#include <algorithm>` to that file")
 
 
 def test_a_class_is_not_presented_as_a_sure_cause():

@@ -47,6 +47,9 @@ class _Seen(NamedTuple):
     facts: Mapping[str, str]
     line: int
     evidence: str
+    context: str
+    in_passing: bool = False
+    """True for a warning that the program carried on after."""
 
 
 def diagnose_log(
@@ -90,6 +93,7 @@ def _diagnose(stream: BinaryIO, name: str, resolved: Resolved | None) -> Diagnos
 
     seen = [each for each in seen if not _blames_tree_for_users_flag(each, build)]
     findings = [_finding(each, failure, build, name) for each in _roots(seen)]
+    findings.sort(key=lambda finding: finding.severity, reverse=True)
     since_start = [each for each in seen if each.line >= excerpts.bazel_start]
     if failure and not any(_explains(each, failure) for each in since_start):
         findings.insert(0, _classified(failure, build, name))
@@ -134,28 +138,32 @@ def _sighted(survey: Survey, suspects: set[Problem], after: int) -> Iterator[_Se
     causes = sorted(suspects, key=problems().index)
     firsts = {cause: first for cause in causes if (first := survey.first(cause.log, after))}
     for cause, first in sorted(firsts.items(), key=lambda item: item[1].line.start):
-        facts = read_details(cause.details, first.line.context) | first.facts
-        yield _Seen(cause, facts, first.line.number, first.quoted)
+        context = first.line.context
+        facts = read_details(cause.details, context) | first.facts
+        in_passing = first.sign.in_warning and cause.code.severity < Severity.ERROR
+        yield _Seen(cause, facts, first.line.number, first.quoted, context, in_passing)
 
 
 def _with_failures_cause(signed: list[_Seen], failure: Failure) -> list[_Seen]:
     """Add the cause that the failure's parts show, unless a cue has told as much."""
     shown = _seen_in(failure, Kind.CAUSE)
-    if not shown or any(each.problem is shown.problem for each in signed):
+    if not shown or any(each.problem is shown.problem and not each.in_passing for each in signed):
         return signed
     explaining = {each.problem.name for each in signed if _explains(each, failure)}
-    return [shown, *signed] if explaining <= set(shown.problem.replaces) else signed
+    others = [each for each in signed if each.problem is not shown.problem]
+    return [shown, *others] if explaining <= set(shown.problem.replaces) else signed
 
 
 def _seen_in(failure: Failure, kind: Kind) -> _Seen | None:
     matches = failure.parts.matches(kind)
-    return _Seen(*matches[0], failure.decisive.number, failure.evidence) if matches else None
+    where = failure.decisive.number, failure.evidence, failure.context
+    return _Seen(*matches[0], *where) if matches else None
 
 
 def _explains(seen: _Seen, failure: Failure) -> bool:
     """False for a sign that came well before a step which then gave a reason of its own."""
-    if not (failure.step and failure.reason):
-        return True
+    if seen.in_passing or not (failure.step and failure.reason):
+        return not seen.in_passing
     return seen.line >= min(failure.step.number, failure.reason[0].number) - _LINES_BEFORE_STEP
 
 
@@ -182,7 +190,9 @@ def _finding(seen: _Seen, failure: Failure | None, build: Build, name: str) -> F
         facts,
         place=f"{name}:{seen.line}",
         evidence=seen.evidence,
+        severity=None if seen.in_passing else Severity.ERROR,
         settings=settings,
+        context=seen.context,
         build=build.conditions,
         failure=failure.text if failure and is_its_own else seen.evidence,
     )

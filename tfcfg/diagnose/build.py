@@ -16,7 +16,7 @@ from tfcfg.diagnose.excerpts import LogLine
 from tfcfg.diagnose.wordings import TABLES, look_up
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.conditions import Facts
-from tfcfg.knowledge.tested import tested_with
+from tfcfg.knowledge.release_table import tested_with
 
 if TYPE_CHECKING:
     from tfcfg.resolved.model import Resolved

@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple
 
 from tfcfg.base.files import KIB, NOT_UTF8, decode_chunks
 from tfcfg.bazel.redaction import redacted
+from tfcfg.host import streaming
 
 # Small enough for a block and its words to stay in the processor's cache.
 BLOCK_SIZE = 128 * KIB
@@ -22,11 +23,8 @@ LINE_REACH = 1000
 CONTEXT_REACH = 8000
 _QUOTED_WIDTH = 400
 
-# Colours and cursor movements, then titles and hyperlinks.
-_ESCAPE_SEQUENCE = re.compile(rb"\x1b(?:\[[0-?]*[@-~]|\][^\a\x1b\n]{0,1000}(?:\a|\x1b\\)|\(B)")
 # A colour as a pager shows it, or as it is left when a web page drops the escape character.
 _SPELT_COLOUR = re.compile(r"(?:\^\[|\u241b)?\[[\d;]{1,12}m")
-_BUILDKITE_STAMP = re.compile(rb"\x1b?_bk;t=\d+\a?")
 _CURSOR_UP = b"\x1b[1A"  # Bazel redraws its progress with it.
 _NO_BREAK_SPACE = "\xa0".encode()  # From a log that was copied out of a web page.
 _CONTROL_CHARACTER = re.compile(
@@ -35,6 +33,7 @@ _CONTROL_CHARACTER = re.compile(
 # What CI systems, containers and package builders put before each line.
 _PREFIXES = re.compile(
     r"""(?:[^\t]{1,99}\t[^\t]{1,99}\t(?=\d{4}-))?       # gh run view: the job and the step
+    (?:_bk;t=\d+)?                                      # Buildkite, without its escape character
     (?:\s*(?:
         [\[(]?(?:\d{4}-\d\d-\d\d[T\ ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?[\])]?
             (?:\ \d\d[OE]\+?|(?=\s))                    # a time, and GitLab's stream
@@ -212,9 +211,7 @@ def without_escapes(text: bytes) -> bytes:
     text = text.replace(b"\0", b"")
     if _NO_BREAK_SPACE[-1] in text:
         text = text.replace(_NO_BREAK_SPACE, b" ")
-    if b";" in text and b"_bk;" in text:
-        text = _BUILDKITE_STAMP.sub(b"", text)
-    return _ESCAPE_SEQUENCE.sub(b"", text) if b"\x1b" in text else text
+    return streaming.without_escapes(text)
 
 
 def decoded(text: bytes) -> str:

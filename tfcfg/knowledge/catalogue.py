@@ -26,9 +26,8 @@ PHRASES = Path(__file__).with_name("phrases.yaml")
 _ENTRY_START = re.compile(r"^(?=- code: )", re.MULTILINE)
 _LOG_KEY = re.compile(r"^  log:.*(?:\n(?!  \w).*)*", re.MULTILINE)
 _ADD_LINE = "Add {line} to `extra_lines`."
-# A finding has no more than this much advice that is general, and this much in all.
-_MOST_GENERAL = 3
-_MOST_ADVICE = 4
+_MOST_ADVICE = 3
+_MOST_WITH_CLUES = 4
 
 
 class Kind(Word):
@@ -89,6 +88,7 @@ class Advice:
     text: str
     when: Condition = attrs.field(factory=Condition)
     matching: str = ""
+    around: str = ""
     unless: tuple[str, ...] = attrs.field(default=(), converter=_items)
     settings: Mapping[str, object] = attrs.field(factory=dict)
 
@@ -100,13 +100,18 @@ class Advice:
             fields["settings"] = {"extra_lines+": [line]}
         return cls(when=Condition.parse(fields.pop("when", {})), **fields)
 
-    def applied(self, facts: Mapping[str, object], build: Facts, failure: str) -> Advice | None:
+    @property
+    def has_clue(self) -> bool:
+        return bool(self.matching or self.around)
+
+    def applied(
+        self, facts: Mapping[str, object], build: Facts, failure: str, context: str
+    ) -> Advice | None:
         """The advice with its facts filled in, if it holds."""
-        match = re.search(self.matching, failure)
-        facts = {**facts, **named_groups(match)}
-        if not (match and _can_fill(self.text, facts) and facts.keys().isdisjoint(self.unless)):
-            return None
-        if not self.when.may_hold(build):
+        clues = re.search(self.matching, failure), re.search(self.around, context)
+        facts = {**facts, **named_groups(clues[0]), **named_groups(clues[1])}
+        is_useful = _can_fill(self.text, facts) and facts.keys().isdisjoint(self.unless)
+        if not (all(clues) and is_useful and self.when.may_hold(build)):
             return None
         text, settings = _filled(self.text, facts), _filled(self.settings, facts)
         return attrs.evolve(self, text=text, settings=settings)
@@ -118,7 +123,7 @@ class Problem:
     def __init__(self, text: str, file: str) -> None:
         self._text = text
         self.file = file
-        [data] = parse_yaml(_LOG_KEY.sub("", text))
+        [data] = self._parse(_LOG_KEY.sub("", text))
         self.name: str = data["code"]
         self.code = Code(self.name, Severity(data.get("severity", "error")), data["summary"])
         self.kind = Kind(data.get("kind", "cause"))
@@ -138,10 +143,16 @@ class Problem:
     def __repr__(self) -> str:
         return f"problem({self.name!r})"
 
+    def _parse(self, part: str) -> Any:
+        try:
+            return parse_yaml(part)
+        except yaml.YAMLError as error:
+            raise ValueError(f"{self.file}, at {self._text.splitlines()[0]!r}: {error}") from None
+
     @cached_property
     def log(self) -> tuple[LogPattern, ...]:
         key = _LOG_KEY.search(self._text)
-        items = parse_yaml(key[0])["log"] if key else []
+        items = self._parse(key[0])["log"] if key else []
         for item in items:
             if "example" in item:
                 item["examples"] = item.pop("example")
@@ -165,13 +176,14 @@ class Problem:
         settings: Mapping[str, object] | None = None,
         build: Facts | None = None,
         failure: str = "",
+        context: str = "",
     ) -> Finding:
         """A finding in the entry's words, with the advice that holds for the build and its failure.
 
         Unless `settings` are given, it carries the cure's, or those of its first advice with any.
         """
         facts = facts or {}
-        applied = (each.applied(facts, build or Facts(), failure) for each in self.advice)
+        applied = (each.applied(facts, build or Facts(), failure, context) for each in self.advice)
         advice = _shortlist(filter(None, applied))
         if not message and _can_fill(self.headline, facts):
             message = _filled(self.headline, facts)
@@ -251,9 +263,8 @@ def parse_yaml(text: str) -> Any:
 
 def _shortlist(advice: Iterable[Advice]) -> list[Advice]:
     """Advice that rests on a clue in the failure comes first, and crowds out what is general."""
-    ranked = sorted(advice, key=lambda each: not each.matching)
-    clues = sum(bool(each.matching) for each in ranked)
-    return ranked[: min(clues + _MOST_GENERAL, _MOST_ADVICE)]
+    ranked = sorted(advice, key=lambda each: not each.has_clue)
+    return ranked[: _MOST_WITH_CLUES if ranked and ranked[0].has_clue else _MOST_ADVICE]
 
 
 def _can_fill(template: str, facts: Mapping[str, object]) -> bool:

@@ -8,12 +8,8 @@ tested-compiler:
     when: {system: linux}
   - text: TensorFlow {release} was tested with {tested_compiler}.
     when: {system: windows}
-  - text: Use the compiler that the release was tested with, which `tfcfg doctor` names.
-      `compiler.path` selects it.
-    unless: tested_compiler
-  - text: From 2.13, the Linux builds are tested with Clang alone, so code that GCC rejects often
-      compiles with Clang.
-    when: {tensorflow: ">=2.13", system: linux, compiler: gcc}
+  - text: Use the compiler that the release was tested with, which `tfcfg doctor` names and
+      `compiler.path` selects. From 2.13 that is Clang on Linux, and from 2.16 on Windows too.
     unless: tested_compiler
 
 tested-bazel:
@@ -46,7 +42,7 @@ ways-around:
   - line: build --define=tflite_with_xnnpack=false
     text: The failure is in XNNPACK, which TensorFlow Lite can do without. Add {line} to
       `extra_lines`, or give CMake -DTFLITE_ENABLE_XNNPACK=OFF.
-    matching: XNNPACK|xnnpack/|KleidiAI
+    matching: XNNPACK|xnnpack/|(?i:KleidiAI)
   - text: The failure is in BoringSSL. Add boringssl to `system_libs` to use the system's OpenSSL
       instead.
     matching: "[/@]boringssl/"
@@ -57,11 +53,18 @@ ways-around:
     when: {tensorflow: <=2.17}
     matching: "[/@]aws[/-]|platform/s3/"
   - text: The failure is in the TensorRT support, which suits only the TensorRT of the release's
-      time. To leave it out, turn `cuda.tensorrt` off and pass `--fix no-tensorrt`.
+      time. To leave it out, turn `cuda.tensorrt` off and run `tfcfg write`.
     matching: tf2tensorrt|config_tensorrt|nvinfer
   - text: The failure is in NCCL, which is needed only for work across several GPUs. Add nonccl to
       `configs` to leave it out.
     matching: nccl_archive|config_nccl
+  - line: build --//tensorflow/core/kernels/mlir_generated:enable_gpu=false
+    text: The failure is in a GPU kernel that MLIR generates. Check that the GPU's toolkit suits the
+      release, or add {line} to `extra_lines`, which uses the hand-written kernels.
+    matching: mlir_generated|tf_to_kernel|hlo_to_kernel|generating HSACO
+  - text: The failure is in Lite's GPU delegate, which is tested only for Android and iOS. If you do
+      not need it, give CMake -DTFLITE_ENABLE_GPU=OFF.
+    matching: delegates[/\\]gpu
   - text: The failure is in the ROCm code. Use a ROCm from the time of this release, or the matching
       branch of AMD's fork, ROCm/tensorflow-upstream.
     matching: config_rocm|/rocm[/-]
@@ -74,6 +77,15 @@ ways-around:
   - text: The failure is in the setup of Python. Check that `python.path` names a working
       interpreter, with its headers and NumPy.
     matching: config_python
+
+without-xnnpack:
+  - Or leave XNNPACK out, with `build --define=tflite_with_xnnpack=false` in `extra_lines`, or with
+    -DTFLITE_ENABLE_XNNPACK=OFF in CMake.
+
+fault-of-the-tree:
+  - With the tested tools and no options of your own, the fault is in this commit of the tree. Build
+    the newest release tag, or pull if you are on a branch, or copy the later version's change to
+    that file.
 
 # Cues
 

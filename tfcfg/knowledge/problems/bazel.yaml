@@ -249,3 +249,41 @@
       example:
         log: "  File \"configure.py\", in retrieve_clang_version\nIndexError: string index out of range"
         says: compiler.path
+
+- code: bazel-installation-corrupt
+  summary: Bazel takes its own unpacked files for modified.
+  explanation: It gives them a date ten years ahead, and distrusts any that has lost it, as through a
+    cache, a copy or a cleaner of temporary files.
+  source: [bazelbuild/bazel#24284, exasol/script-languages-release#1286, a run of conda-forge's Bazel 6.5.0]
+  cure:
+    advice:
+      - text: This is conda-forge's Bazel, whose packaged dates run out, and whose wrapper overrides
+          --output_user_root. Do not remove the folder. Renew the dates, with
+          `find {conda_folder} -type f -exec touch -t 206801010000 {{}} +`, or use Bazelisk.
+      - text: Remove {folder}, which Bazel then unpacks again, and keep it out of any CI cache.
+        unless: conda_folder
+      - text: If it comes back, move Bazel's files to a local disk that keeps dates, with
+          --output_user_root=DIR in `bazel.startup`.
+        unless: conda_folder
+  details:
+    - "'(?P<conda_folder>/[\\w/.+-]*/share/bazel/install)/"
+    - "Please remove '(?P<folder>[^']+)'"
+  log:
+    - cues: corrupt installation
+      examples:
+        - log: "FATAL: corrupt installation: file '/opt/conda/share/bazel/install/d5/A-server.jar' is missing or modified.  Please remove '/opt/conda/share/bazel/install/d5' and try again."
+          says: find /opt/conda/share/bazel/install -type f -exec touch
+        - log: "FATAL: corrupt installation: file '/c/install/88/A-server.jar' is missing or modified.  Please remove '/c/install/88' and try again."
+          says: Remove /c/install/88
+
+- code: hermetic-compiler-unsupported
+  summary: The tree cannot download that compiler or system root.
+  explanation: Recent trees download their Clang, and know only a few versions for each platform.
+  source: [openxla/xla#16866, the messages of rules_ml_toolchain]
+  cure:
+    advice:
+      - Choose one of the versions that the line lists, in LLVM_VERSION or SYSROOT_DIST. Or use your own
+        compiler, through `compiler.path`, which adds --config=clang_local.
+  log:
+    - pattern: Ensure (?:LLVM|SYSROOT_DIST) \S+ support is added|Specify (?:LLVM version|SYSROOT_DIST) in
+      example: "Error in fail: Ensure LLVM 21 support is added prior to use. Supported versions: 18, 20"

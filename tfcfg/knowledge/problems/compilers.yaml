@@ -167,8 +167,8 @@
   cure:
     advice:
       - text: >-
-          {cuda_flag} is for CUDA code. From 2.18, `--fix cuda-toolchain` sends that code to nvcc's
-          wrapper instead.
+          {cuda_flag} is for CUDA code. From 2.18, run `tfcfg write`, where the fix `cuda-toolchain`
+          sends that code to nvcc's wrapper instead.
         when: {tensorflow: ">=2.18"}
         settings: {fixes+: [cuda-toolchain]}
       - Set `compiler.path` to the tested Clang, and for a CUDA build set `cuda.clang` to true.
@@ -196,8 +196,8 @@
   replaces: [compiler-too-old, compiler-flag-rejected]
   cure:
     advice:
-      - Give it with --cxxopt instead. For a -std flag in `cpu.opt_flags`, `--fix opt-flag-places`
-        does that.
+      - Give it with --cxxopt instead. For a -std flag in `cpu.opt_flags`, `tfcfg write` does
+        that by default.
       - "{flag} comes from {flag_source}."
       - >-
         {foreign_flag} is not among the configured options. Unless it is on your command line, one
@@ -390,9 +390,13 @@
   source: tensorflow/tensorflow#10665
   cure:
     advice:
-      - Set `compiler.path` to the compiler's real path, not to ccache or a link, then run `tfcfg
-        write` and `bazel clean --expunge`.
-      - If the files listed are the project's own, that rule's `deps` lack them instead.
+      - text: Bazel has not recorded Clang's own headers. Name Clang by its real path in `compiler.path`,
+          such as /usr/lib/llvm-18/bin/clang, so that CC and the CUDA settings name the same compiler.
+        around: /lib(?:64)?/(?:llvm\S*/)?clang/[\d.]+/include
+      - Set `compiler.path` to the compiler's real path, not to ccache or a link, then run `tfcfg write`
+        and `bazel clean --expunge`.
+      - If the files listed are the project's own, add the library that has them to that rule's `deps`, or
+        build a later commit, which may have that line.
   details:
     - \s\s'(?P<header>(?:[A-Za-z]:)?/[\w/.+-]+)'
   log:
@@ -467,8 +471,8 @@
   source: {use: unrecorded}
   cure:
     advice:
-      - Take that option out. Set CPATH to the folder in both `bazel.repo_env` and
-        `bazel.action_env` instead, so that Bazel counts it among the compiler's own.
+      - Take that option out, and name the folder above include/ in `system_paths.prefix` instead, so
+        that Bazel counts it among the compiler's own.
   log:
     - cues: outside of the execution root
       pattern: include path '(?P<folder>[^']+)'

@@ -38,6 +38,9 @@
   cure:
     advice:
       - Add --config=cuda_wheel after --config=cuda; `tfcfg write` prints the whole command.
+      - text: If the build had that config, take override_include_cuda_libs=true out of it. To use this
+          wheel as it is, put the folder of that library on LD_LIBRARY_PATH.
+        matching: libnvrtc-builtins
   log:
     - cues: [be built with CUDA dependencies, Please provide `--config=cuda_wheel`]
       example:
@@ -59,10 +62,12 @@
     advice:
       - Write {misspelt} in a form such as 8.6, sm_86 or compute_86.
       - The versions of CUDA that know it are {toolkits}.
-      - Take {capability} out of `cuda.capabilities`, or move to a toolkit and compiler that know
-        it.
-      - If you did not choose it, `--fix supported-capabilities` trims the tree's defaults.
-      - A newer GPU can run the PTX of an older compute_NN in `cuda.capabilities`.
+      - Take {capability} out of `cuda.capabilities`, or move to a toolkit and compiler that know it. A
+        newer GPU can run the PTX of an older compute_NN.
+      - text: Clang itself must know the GPU too. Use a newer Clang, or set `cuda.clang` to false, so that
+          nvcc compiles the CUDA code.
+        matching: clang.*unsupported CUDA gpu
+      - If you did not choose it, run `tfcfg write`, which trims the tree's defaults.
   log:
     - cues: [gpu architecture, GPU architecture]
       pattern: '[Uu]nsupported .{0,9} architecture:? \W{0,2}(?P<capability>(?:sm|compute)_\w*)'
@@ -135,11 +140,22 @@
   replaces: [configure-prompt-exhausted]
   cure:
     advice:
+      - text: An installed toolkit keeps CUPTI under extras/, where trees from 2.18 do not look. Take
+          `cuda.path` (LOCAL_CUDA_PATH) out, so that Bazel downloads CUDA, or link the files of
+          extras/CUPTI into the toolkit's include and lib folders.
+        matching: cupti\w*\.h
+        when: {tensorflow: ">=2.18"}
+      - text: If the build is for CUDA, give --config=cuda before any other CUDA config, or the toolchain
+          is not told where the toolkit is.
+        matching: cannot find (?:libdevice|CUDA installation)
+      - text: From cuDNN 8 the version is in cudnn_version.h, so install that header too. Releases before
+          2.3 look only in cudnn.h, and need cuDNN 7.
+        matching: cudnn(?:_version)?\.h|CUDNN_MAJOR
       - Version {version} was asked for.
       - text: >-
           {tensorrt_file} belongs to TensorRT, which --config=cuda_clang turns on in 2.15 even if
-          you did not ask for it. To build without it, pass `--fix no-tensorrt` and leave
-          `cuda.tensorrt` off. To build with it, set `cuda.tensorrt_path`.
+          you did not ask for it. To build without it, leave `cuda.tensorrt` off and run
+          `tfcfg write`, which applies the fix `no-tensorrt`. To build with it, set `cuda.tensorrt_path`.
         settings: {fixes+: [no-tensorrt]}
       - text: Up to 2.17, list the base directories of CUDA and cuDNN in `cuda.search_paths`, and
           set `cuda.version` and `cuda.cudnn_version` to what is installed.
@@ -160,7 +176,7 @@
         - log: "Could not find any cublas_api.h matching version '10' in any subdirectory:"
           says: cublas_api.h
         - log: "Could not find any NvInferVersion.h matching version '' in any subdirectory:"
-          says: --fix no-tensorrt
+          says: no-tensorrt
     - cues: Invalid path to
       pattern: to (?P<component>(?:CUDA|cuDNN|NCCL)[ \d.]{0,8} toolkit)
       unless: [Configuration finished, times in a row]
@@ -254,7 +270,7 @@
   replaces: [compiler-flag-rejected]
   cure:
     advice:
-      - text: From 2.18, `--fix cuda-toolchain` makes the toolchain run nvcc.
+      - text: From 2.18, run `tfcfg write`, where the fix `cuda-toolchain` makes the toolchain run nvcc.
         when: {tensorflow: ">=2.18"}
         settings: {fixes+: [cuda-toolchain]}
       - text: With `cuda.clang` set to true, the tree writes its options for Clang.
@@ -332,3 +348,74 @@
       example:
         log: "ERROR: Building with --config=rocm but TensorFlow is not configured"
         says: "`rocm.enabled`"
+
+- code: cub-specialisation-rejected
+  summary: This CUDA's CUB no longer fits the way in which TensorFlow extends it.
+  explanation: gpu_prim.h specialises two of CUB's internal templates. CUDA 12.8 changed
+    ThreadLoadVolatilePointer, and 12.9 changed ThreadStoreVolatilePtr.
+  source: [tensorflow/tensorflow#90562, tensorflow/tensorflow#90494, tensorflow/tensorflow#99364]
+  cure:
+    advice:
+      - In each gpu_prim.h that fails, make those functions plain overloads, by deleting `template <>`
+        and the type in angle brackets after their names. Release 2.21 has that for the first, and
+        2.22 for both.
+      - Or set `cuda.version` to 12.6 or older.
+  log:
+    - pattern: error.*Thread(?:Load|Store)Volatile
+      example: 'gpu_prim.h(48): error: no instance of overloaded function "cub::ThreadLoadVolatilePointer" matches the specified type'
+
+- code: cuda-shared-memory-alignment
+  summary: This nvcc rejects kernels that align their shared memory in two ways.
+  explanation: The concat and split kernels declare one array once for each type, and nvcc 12.9 no
+    longer lets the alignments differ.
+  source: tensorflow/tensorflow#99364
+  cure:
+    advice:
+      - Give GPU_DYNAMIC_SHARED_MEM_DECL the same alignment for every type, such as 16 in place of
+        sizeof(T), in the file that fails. Release 2.22 no longer has the fault.
+      - Or set `cuda.version` to 12.8 or older.
+  log:
+    - pattern: specified alignment \(\d+\) is different from alignment
+      example: "concat_lib_gpu_impl.cu.cc(73): error: specified alignment (4) is different from alignment (8) specified on a previous declaration"
+
+- code: glibc-too-new-for-cuda
+  summary: CUDA's headers and this glibc declare the same mathematical functions differently.
+  explanation: glibc 2.41 added sinpi and cospi, which CUDA up to 12.9 declares without noexcept.
+    Another version of GCC makes no difference.
+  source: [NVIDIA/cuda-samples#378, JustVugg/colibri#630]
+  replaces: nvcc-rejects-system-header
+  cure:
+    advice:
+      - Add noexcept(true) to the declarations that the errors name, in the toolkit's
+        crt/math_functions.h.
+      - Or build in a container with an older glibc, or with a CUDA 13 if the release supports it.
+  log:
+    - pattern: 'mathcalls\.h\S+\s+error: exception\b'
+      example: '/usr/include/bits/mathcalls.h(79): error: exception specification is incompatible with that of previous function "cospi"'
+
+- code: tensorrt-too-new
+  summary: This TensorRT is too new for TensorFlow.
+  explanation: The tree copies a fixed list of TensorRT 8's headers, and NvUtils.h is gone from
+    version 9. Releases before 2.7 need TensorRT 7.
+  source: [tensorflow/tensorflow#68360, tensorflow/tensorflow#49150]
+  replaces: cuda-component-not-found
+  cure:
+    settings: {cuda.tensorrt: false}
+    advice:
+      - Turn `cuda.tensorrt` off (TF_NEED_TENSORRT=0), or name a TensorRT 8.6 in `cuda.tensorrt_path`.
+  log:
+    - cues: ["cannot stat", "No such file", "file not found", "missing input file"]
+      pattern: NvUtils\.h
+      example: "cp: cannot stat '/usr/include/x86_64-linux-gnu/NvUtils.h': No such file or directory"
+
+- code: nccl-needs-cuda
+  summary: The target needs NCCL, but the build is not for CUDA.
+  explanation: NCCL's rules take their GPUs from the CUDA configuration.
+  source: the messages of the tree's rules for NCCL
+  cure:
+    advice:
+      - Set `cuda.enabled` to true, or add nonccl to `configs`. A pattern such as //xla/... includes
+        targets for GPUs, so name only those that you need.
+  log:
+    - pattern: NCCL requires --config=cuda
+      example: "Error in fail: No GPU architecture specified. NCCL requires --config=cuda or similar."

@@ -2,7 +2,7 @@
 
 - code: system-library-mismatch
   summary: The tree cannot use a library from the system.
-  headline: the tree needs a target that its BUILD file for {library} lacks
+  headline: the tree has no complete BUILD file for the system's {library}
   explanation: A library that is taken from the system gets a short stand-in BUILD file from
     third_party/systemlibs, and those files often fall behind the rest of the tree.
   source: [tensorflow/tensorflow#60667, tensorflow/tensorflow#50147, tensorflow/tensorflow#42591]
@@ -26,6 +26,10 @@
       example:
         log: "ERROR: cannot load '@com_google_protobuf//bazel:a.bzl': no such file"
         says: system_libs
+    - pattern: _tf_http_archive rule //external:(?P<library>\w+) must create a directory
+      example:
+        log: "ERROR: /src/WORKSPACE:65:18: fetching _tf_http_archive rule //external:com_google_absl: java.io.IOException: _tf_http_archive rule //external:com_google_absl must create a directory"
+        says: Take com_google_absl out of `system_libs`
 
 - code: system-nccl-broken
   summary: This release cannot build with an installed NCCL.
@@ -53,8 +57,10 @@
   cure:
     advice:
       - Try again. If it persists, find a copy whose SHA-256 is {wanted}.
-      - Bazel takes such a copy from a folder of `cache.distdir`. The checksum guards against
-        tampering, so do not replace it with one that you have not verified.
+      - Bazel takes such a copy from a folder of `cache.distdir`.
+      - If every try gives the same checksum, the archive was packed anew. Compare its files with the
+        pinned commit, and then correct the checksum in the tree's workspace.bzl. It guards against
+        tampering, so do not skip that comparison.
   details:
     - but wanted (?P<wanted>[0-9a-f]{64})
     - fetch of repository '@*(?P<repository>[\w.~+-]+)'
@@ -86,7 +92,11 @@
   source: {use: unrecorded}
   cure:
     advice:
-      - Check HTTPS_PROXY and try again, or put the archive in a folder of `cache.distdir`.
+      - text: The server no longer has that file. Change its address in the tree's workspace file to a
+          copy with the same checksum, or build a later release.
+        matching: GET returned 4(?:04|10)
+      - Check HTTPS_PROXY and try again, or fetch the archive by other means and put it in a folder of
+        `cache.distdir`.
   log:
     - cues: Error downloading [
       pattern: downloading \[(?P<url>[\w:/.%+~@-]+)(?!.*Permission denied)
@@ -154,3 +164,34 @@
       example:
         log: "ERROR: Failed to query remote execution capabilities: UNAVAILABLE"
         says: cache.remote
+
+- code: boringssl-lacks-processor
+  summary: BoringSSL does not support this processor.
+  explanation: It has never run on big-endian machines such as s390x, and it has dropped POWER.
+  source: [tensorflow/tensorflow#20014, tensorflow/tensorflow#51770, tensorflow/io#1644]
+  cure:
+    settings: {system_libs+: [boringssl]}
+    advice:
+      - Install OpenSSL's development package, and add boringssl to `system_libs` (TF_SYSTEM_LIBS).
+  log:
+    - pattern: 'openssl/(?:base|target)\.h:.*Unknown target CPU'
+      example: 'external/boringssl/src/include/openssl/base.h:114:2: error: #error "Unknown target CPU"'
+
+- code: installed-headers-incomplete
+  summary: TensorFlow's C++ headers include one of a dependency, which is not among them.
+  headline: TensorFlow's C++ headers include {header}, which is not among them
+  explanation: A checkout lacks what Bazel downloads and generates, and the tree's own install_headers
+    target leaves some of it out or puts it in another folder.
+  source: [tensorflow/tensorflow#62866, tensorflow/tensorflow#93130, tensorflow/tensorflow#2486]
+  cure:
+    advice:
+      - Compile against a complete set, which `tfcfg build --product c++` delivers. The include folder
+        of an installed wheel is another, and `tfcfg flags --installed PYTHON` prints its options.
+      - Or add the missing header's folder to the include path. It is under bazel-bin if it is generated,
+        and otherwise under external in `bazel info output_base`.
+  log:
+    - pattern: '^(?!\./)\S*\.h[:(][\d:,)]+ (?:fatal )?error:? (?:C1083.*?)?[''"]?(?P<header>(?:ml_dtypes/)?include/(?:float8|int4|intn|mxfloat)\.h|(?:tsl|xla|absl|google/protobuf|(?:third_party/eigen3/)?(?:unsupported/)?Eigen)/[\w/.]+|tensorflow/(?:cc/ops/\w+\.h|[\w/]+\.pb\.h))\W+(?:No such|file not)'
+      unless: [error executing, bazel-out/, "Target //", tensorflow/lite/, external/]
+      examples:
+        - {log: "include/tsl/platform/ml_dtypes.h:19:10: fatal error: 'ml_dtypes/include/float8.h' file not found", says: float8.h}
+        - "status.h:23:10: fatal error: tensorflow/core/lib/core/error_codes.pb.h: No such file or directory"

@@ -9,10 +9,9 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - Install it in a standard folder, or set PATH in `bazel.action_env`, which reaches every step.
       - text: Put MSYS2's usr/bin, Python and Git on PATH, and set BAZEL_SH to MSYS2's bash.exe.
         matching: for the given pattern
-      - Install it in a standard folder, or pass your PATH on with `build --action_env=PATH` in
-        `extra_lines`.
       - If the file exists, the interpreter on its first line is what is missing.
       - text: Bazel downloaded that program, which needs glibc's loader in its usual place. Alpine
           and NixOS lack that, so build in a container that has it.
@@ -110,25 +109,31 @@
   source: {use: unrecorded}
   cure:
     advice:
-      - text: That library is TensorFlow's own. A plug-in or op that asks for it needs the release
-          that it was built for. If the wheel itself does, `tfcfg verify` shows what it lacks.
+      - text: The downloaded compiler needs an old library of the system. Install libtinfo5 or libxml2, or
+          use your own compiler, through `compiler.path`.
+        matching: (?:clang|lld)\S*:.* lib(?:tinfo|ncurses|xml2)\.so
+      - text: The build runs a tool that is linked to CUDA. Without a driver, put the toolkit's lib64/stubs
+          on LD_LIBRARY_PATH, with a link named libcuda.so.1.
+        matching: libcuda\.so
+      - text: That library is TensorFlow's own. For your own program, put its folder on
+          LD_LIBRARY_PATH or in the rpath, with the links that have the version in their names. A plug-in
+          or op needs the release that it was built for.
         matching: '(?:libtensorflow|_pywrap_tensorflow)\w*\.(?:so|\d|dylib)[\w.]*(?:: cannot|''?$)'
       - Install the package that has {library}, in that exact version.
-      - text: On Windows, the DLL's folder must be on PATH.
-        when: {system: windows}
-      - text: Bazel runs its steps without your LD_LIBRARY_PATH. If the library is in an unusual
-          folder, add `build --action_env=LD_LIBRARY_PATH --host_action_env=LD_LIBRARY_PATH` to
-          `extra_lines`.
+      - The {after_build} also finds it if its folder is on the loader's path (LD_LIBRARY_PATH).
+      - text: Bazel runs its steps without your LD_LIBRARY_PATH. If the library is in an unusual folder, set
+          that variable in `bazel.action_env`, which reaches the build's tools too.
         when: {system: linux}
         unless: after_build
-      - The {after_build} also finds it if its folder is on the loader's path (LD_LIBRARY_PATH).
+      - text: On Windows, the DLL's folder must be on PATH.
+        when: {system: windows}
   log:
     - pattern: '(?P<library>[\w.+-]+): cannot open shared object'
       example:
         log: |-
           ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
           clang: error while loading shared libraries: libtinfo.so.5: cannot open shared object file
-        says: --action_env=LD_LIBRARY_PATH
+        says: libtinfo5
     - pattern: 'Library not loaded: ''?(?P<library>[\w@/.+-]+)'
       example:
         log: |-
@@ -152,6 +157,9 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: A library for another processor is on the link line. Build that dependency with the same
+          cross compiler, or name the target's copy.
+        matching: generic ELF|wrong format|incompatible (?:with|target)|attempting to link
       - Run `file` on the file that the line names, and on Bazel, Python and the compiler.
       - If that file is Bazel, install the one for this processor. Bazelisk may lack it for a
         version that is not a release.
@@ -274,17 +282,11 @@
   source: {use: unrecorded}
   cure:
     advice:
-      - text: Add this GPU's capability to `cuda.capabilities`, and build again. `tfcfg verify`
-          lists those that a wheel has.
-        matching: no kernel image|NO_BINARY
-      - text: XLA needs CUDA's libdevice when it runs. Set XLA_FLAGS=--xla_gpu_cuda_data_dir=DIR to
-          the toolkit's folder.
-        matching: libdevice
       - >-
         `nvidia-smi` shows the newest CUDA that the driver can run. Update the driver if the build's
         CUDA is newer.
   log:
-    - pattern: no kernel image|libdevice not found at|driver version is insufficient|CUDA_ERROR_(?:\w+_PTX|NO_BINARY)
+    - pattern: driver version is insufficient|CUDA_ERROR_(?:INVALID_HANDLE|SYSTEM_DRIVER_MISMATCH)
       example:
-        log: "RuntimeError: no kernel image is available for execution on the device"
-        says: cuda.capabilities
+        log: "InternalError: CUDA driver version is insufficient for CUDA runtime version"
+        says: Update the driver

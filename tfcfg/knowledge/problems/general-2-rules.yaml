@@ -24,6 +24,15 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: Bazel has no Android toolchain. Set `android.enabled` and `android.ndk_path`, with an NDK that
+          the tree's configure.py lists, and run `tfcfg write`.
+        matching: android|arm64-v8a|armeabi
+      - text: Bazel offers its toolchains for Apple's platforms only if it finds the whole of Xcode. Install
+          it, select it with `xcode-select -s`, and run `bazel clean --expunge`.
+        matching: darwin|ios_
+      - text: The tree has no downloaded Python for this platform or version. Choose another `python.version`,
+          or point its Python toolchain at an installed interpreter.
+        matching: python
       - Check --cpu, --compiler and --platforms. A cross build needs one of the tree's configs in
         `cpu.cross_config`, and an Android build needs `android.enabled` and its NDK.
       - Recent trees download their compiler and Python, for a few platforms only. On another
@@ -46,6 +55,7 @@
       - use: ways-around
       - Compare the platforms that it lists with your --cpu and configs. Turn off the feature that
         needs this part, or try a later release, which may know the platform.
+      - To port it, add a case for your platform to the select() or list that the line names.
   log:
     - pattern: doesn't match this configuration|No platform declared for|Unsupported architecture|The supported platforms are|is incompatible and cannot be built|(?i:(?:unknown|unsupported) (?:target.cpu\b(?! ')|platform|cpu\b|architecture))|Unrecognized \w+_PROCESSOR
       example:
@@ -61,9 +71,16 @@
   source: [tensorflow/tensorflow#66203, tensorflow/tensorflow#62340, tensorflow/tensorflow#109163]
   cure:
     advice:
+      - text: From 2.14 the tree's WORKSPACE sets up Python before anything else. Copy those lines to yours,
+          or pin a TensorFlow from before that change.
+        matching: "'@+(?:python\\w*|pypi\\w*)'"
+      - text: This Bazel does not read WORKSPACE files. Use the version in .bazelversion, or add
+          `build --enable_workspace --noenable_bzlmod` to `extra_lines`.
+        matching: No repository visible
       - In a project that builds on TensorFlow, repeat every step of this release's WORKSPACE file,
         in its order. That includes the setup of Python and CUDA where it has them.
       - use: tested-bazel
+      - In TensorFlow's own checkout, drop any --override_repository, and run `bazel clean --expunge`.
   log:
     - pattern: No repository visible as '(?P<label>[^']+)'
       example:
@@ -103,21 +120,23 @@
       - text: The tree generates {generated} from its configuration, and leaves most of it out when
           that feature is off or not found. Check that the configs agree with the settings.
         matching: '''@+(?P<generated>local_config_\w+)//'
-      - If you typed the name, write it in full, as in //tensorflow:libtensorflow_cc.so. `bazel
-        query //tensorflow:all` lists a package's targets.
       - use: suspect-system-libs
-      - Otherwise run `tfcfg write` or ./configure, and check that the checkout is whole, with `git
-        status` and `git submodule update --init`.
-      - If it belongs to a dependency, check that your workspace does not define another version of
-        it before TensorFlow does, and run `bazel clean --expunge`.
-      - use: tested-bazel
+      - text: That target belongs to Bazel itself or to its rules, so this Bazel does not suit the tree. Use the
+          one in .bazelversion, which Bazelisk does by itself.
+        matching: "'@+(?:bazel_tools|platforms|rules_(?:cc|java|python))//"
+      - If you typed the name, look it up for this release with `bazel query`, and run Bazel from the top of
+        the checkout. tensorflow/contrib is gone from 2.0, and XLA is under @local_xla or @xla from 2.15.
+      - If a rule names it, the label is stale. Correct it in the BUILD file that the line names, or build a
+        later release. A project that builds on TensorFlow must pin the commit that it was written for.
+      - Otherwise run `tfcfg write` and `bazel clean --expunge`, with the Bazel of .bazelversion, and check
+        with `git status` that the checkout is whole.
   log:
     - pattern: (?:no such target|missing input file|[Cc]annot load|Extension file not found:) '(?P<label>[^']+)'
       examples:
         - log: "ERROR: no such target '//tensorflow:gone': target 'gone' not declared"
           says: //tensorflow:gone
         - log: "Extension file not found: 'a/b.bzl'."
-          says: submodule
+          says: checkout is whole
         - log: "ERROR: no such target '//:whel': target 'whel' not declared (did you mean 'wheel'?)"
           says: suggests wheel
         - log: "ERROR: no such target '@local_config_rocm//rocm:hip': target 'hip' not declared"
@@ -153,6 +172,14 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: Bazel found no Python on PATH. Install one, name it in `python.path`, and run `tfcfg write`.
+        matching: interpreter_path must be an absolute
+      - text: Two actions make the same file. Take out --dynamic_mode and any config that is given twice with
+          different values, and build one of the targets at a time.
+        matching: conflicting actions
+      - text: A library is linked into two shared libraries. Leave out the monolithic config, or correct the
+          lists of that cc_shared_library rule as a later release has them.
+        matching: linked statically|Two shared libraries|already linked
       - text: This line only follows from an earlier error, so diagnose the whole log.
         matching: contains an error and its package|Could not load //external|' has errors
       - text: A folder on that label's path has a BUILD file, which makes it a subpackage. If `git
@@ -176,7 +203,7 @@
       - use: ways-around
       - use: tested-bazel
       - use: suspect-system-libs
-      - Try a release tag without your own configs. Bazel's --nobuild makes each trial quick.
+      - use: fault-of-the-tree
   log:
     - pattern: boundary of subpackage|is a subpackage|not visible from|Illegal ambiguous match
       examples:
@@ -191,7 +218,7 @@
     - phases: analysis
       examples:
         - log: "ERROR: /src/BUILD:1:1: //:a: no such attribute 'src' in 'cc_library' rule"
-          says: --nobuild
+          says: .bazelversion
         - log: "ERROR: /src/BUILD:1:1: Target '//a:b' contains an error and its package is in error"
           says: whole log
         - log: "ERROR: /src/BUILD:1:1: in cmd attribute of genrule rule //:a: variable '$<' : no input file"

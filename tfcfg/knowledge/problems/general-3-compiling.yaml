@@ -47,17 +47,23 @@
         matching: \b(?:\w+intrin|cpuid|arm_\w+|altivec)\.h\W+(?:No such|file not)
       - text: Windows has no such header, so this target or option is not supported there.
         matching: C1083.*'(?:unistd|pthread|dlfcn|dirent|sys/\w+)\.h
-      - text: The build generates that header. For your own code, take the headers from the wheel,
-          or from the target //tensorflow:install_headers.
-        matching: \.(?:pb\.h|h\.inc)\W+(?:No such|file not)
       - use: ways-around
       - use: suspect-system-libs
-      - If it is the system's, install the package that has it. Bazel does not pass CPATH on unless
-        `bazel.action_env` sets it.
-      - If it is the tree's, check out a release tag and run `bazel clean --expunge`. In your own
-        code, add the library that has the header to the rule's dependencies.
-      - Outside Bazel, give the compiler the include folders of TensorFlow's dependencies too. The
-        installed wheel has them all, and tf.sysconfig.get_compile_flags() names its folder.
+      - text: The build generates that header. For your own code, take the headers that
+          `tfcfg build --product c++` delivers. In the tree, add its library to the rule's `deps`.
+        matching: \.(?:pb\.h|h\.inc)\W+(?:No such|file not)
+      - text: That header belongs to a dependency of Lite. Add the include folders of FlatBuffers and Abseil
+          from the build, or use the headers that `tfcfg build --product lite` delivers.
+        matching: \A\S*lite/.*[ '](?:flatbuffers|absl)/
+      - text: That is a header of the C library. Install libc6-dev or Xcode's tools, and check the sysroot
+          of a cross compiler.
+        matching: \A.*[ '](?:std(?:io|lib|int|def)|assert|features|math|string|bits/[\w-]+|sys/c?\w+s|asm/\w+)\.h\W+(?:No such|file not)
+      - If it is the system's, install its development package. For one in an unusual folder, set
+        `system_paths.prefix`.
+      - If it is the tree's or a dependency's, the rule lacks it. Add its library to the rule's `deps`, or its
+        folder to the CMake target, or build a later release, which may have that correction.
+      - In your own project, use the complete headers of `tfcfg build`, or of the installed wheel, all from
+        one release.
   log:
     - pattern: 'error: (?P<header>[\w/\\.+-]+): No such file'
       phases: compile
@@ -75,7 +81,7 @@
         - log: "a.cc:1:1: fatal error: 'absl/base/config.h' file not found"
           says: absl/base/config.h
         - log: "a.cc:1:10: fatal error: 'a/graph.pb.h' file not found"
-          says: install_headers
+          says: --product c++
         - log: "a.cc:1:10: fatal error: 'format' file not found"
           says: too old
     - pattern: (?:C1083.*?|cannot open source file )['\"](?P<header>[\w/\\.+-]+)
@@ -94,7 +100,13 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - line: build --copt=-Wno-{warning} --host_copt=-Wno-{warning}
+        text: Add {line} to `extra_lines`, or the same flag to CMAKE_C_FLAGS and CMAKE_CXX_FLAGS.
+        matching: error.*\[-W(?!error)
       - line: build --copt=-Wno-error={warning} --host_copt=-Wno-error={warning}
+        text: Add {line} to `extra_lines`, or the same flag to CMake's flags. If the rule adds -Werror
+          after yours, take it out there.
+        matching: \[-Werror[=,]
       - text: Turn that one warning off, with --copt and --host_copt.
         unless: warning
       - use: ways-around
@@ -107,7 +119,7 @@
     - pattern: '^(?!.*function \W{1,3}(?:_mm|__builtin|v\w+_b?[fsup]\d)).*error: .*\[-W(?!error)(?P<warning>[\w+-]+)\]'
       example:
         log: "a.c:1:1: error: implicit declaration of 'f' [-Wimplicit-function-declaration]"
-        says: -Wno-error=implicit-function-declaration
+        says: -Wno-implicit-function-declaration
     - pattern: \[-Werror\]|warnings being treated as errors|\bC2220\b
       example:
         log: 'a.c:1:1: error: "A" redefined [-Werror]'
@@ -183,6 +195,9 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - line: build --cxxopt=-include --cxxopt={include} --host_cxxopt=-include --host_cxxopt={include}
+        text: Add `#include <{include}>` to that file, or {line} to `extra_lines`.
+        around: 'did you forget to \W{1,3}#include <(?P<include>[\w./]+)>'
       - "Add the #include for that name to the file. A later release may have it already."
       - If the file is in a dependency, `build --cxxopt=-include --cxxopt=HEADER` in `extra_lines`
         includes the header everywhere. Tools need the same in --host_cxxopt.
@@ -193,17 +208,35 @@
       example:
         log: "a.cc:4:2: error: 'numeric_limits' is not a member of 'std'"
         says: std::numeric_limits
+    - pattern: (?:no (?:member|template|type) named) '(?P<name>\w+)' in namespace 'std'
+      phases: compile
+      example: {log: "a.cc:3:8: error: no member named 'sort' in namespace 'std'", says: "std::sort"}
 
 - code: compile-error
   kind: class
   summary: The compiler rejects the source code.
   headline: the compiler rejects the code in {source}
-  explanation: A release compiles with its tested compiler and its own dependencies, so the usual
-    reason is a compiler, library or option that differs from those. Between releases, the tree
-    itself can be broken. In your own code, it is usually just what the line says.
+  explanation: A release compiles with its tested compiler and its own dependencies, so look for what
+    differs from those. In your own code, it is usually just what the line says.
   source: {use: unrecorded}
   cure:
     advice:
+      - text: The compiler names the line that is missing. Add `#include <{include}>` to that file.
+        around: 'did you forget to \W{1,3}#include <(?P<include>[\w./]+)>'
+      - line: build --cxxopt=-fpermissive --host_cxxopt=-fpermissive
+        text: Older compilers let this pass. Add {line} to `extra_lines`, or correct that line.
+        matching: \A.*\[-fpermissive\]
+      - line: build --copt=-flax-vector-conversions
+        around: use \W{0,3}-flax-vector-conversions
+      - text: The compiler is asked for an older C++ than the code uses. Take out any -std option of your
+          own, and give your own code the release's standard, which is C++17 from 2.10.
+        matching: \A.*error.*(?:\b(?:string_view|optional|variant|in_place|if constexpr|is_same_v)\b.*\bstd\b|\bstd::(?:string_view|optional|variant)\W{1,3}(?:has not|does not))
+      - text: A macro of the same name is in the way, as those of X11 and windows.h are. Include
+          TensorFlow's headers first, or undefine the macro.
+        around: (?:X11/\w+|[Ww]in\w+)\.h\S+ note.*macro
+      - text: Eigen chooses its code by the processor flags, and this version fails with these. Try without
+          -march=native and the AVX-512 flags in `cpu.opt_flags`, or use Clang or a newer GCC.
+        matching: \A\S*Eigen/src/Core/(?:arch/|\S+ error.*(?:__vector|Packet))
       - text: The code stops on purpose, and its message says what it needs of the compiler, the
           platform or a library.
         matching: \A.*(?:#error|C1189|STL\d{4})
@@ -233,17 +266,16 @@
           that the release supports.
         matching: \A.*error.*?\b_?Py[A-Z_]\w+
       - use: ways-around
-      - use: tested-compiler
-      - use: suspect-system-libs
       - text: From 2.16 the tree can be built with clang-cl instead of MSVC, through win_clang in
           `configs`, and newer code often compiles only that way.
         when: {tensorflow: ">=2.16"}
         matching: error C\d{4}
-      - text: The file belongs to {dependency}, which the tree pins at one version. A later release
-          of TensorFlow may pin one that suits this compiler.
+      - use: tested-compiler
+      - text: The file belongs to {dependency}, which the tree pins at one version. Take the correction from
+          its later versions into a patch of that repository, or build a release that pins a newer one.
         matching: \A\S*?external[/\\](?!local_|org_tensorflow|xla|tsl)(?P<dependency>[\w.+-]+)
-      - If the compiler is the tested one, try a release tag without your own options, and search
-        TensorFlow's issues for the error line.
+      - use: suspect-system-libs
+      - use: fault-of-the-tree
   log:
     - pattern: (?P<source>[\w.+-]+)(?::\d+(?::\d+)?|\([\d,]+\) ?):\s+(?:fatal )?(?:error|sorry|Fehler|erreur|错误)
       phases: compile
@@ -273,7 +305,7 @@
         - log: "core/platform/s3/a.cc:3:9: error: expected ')'"
           says: noaws
         - log: "compiler/tf2tensorrt/a.cc:3:9: error: expected ')'"
-          says: no-tensorrt
+          says: cuda.tensorrt
         - log: "external/nccl_archive/a.cc:3:9: error: expected ')'"
           says: nonccl
         - log: "stream_executor/rocm/a.cc:3:9: error: expected ')'"

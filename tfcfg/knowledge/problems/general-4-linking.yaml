@@ -9,10 +9,28 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: The build's own {loaded} lacks code that it uses. Add the library that defines the symbol to
+          its rule's `deps`, or build a later release. Other configs, such as monolithic, can cause this.
+        matching: (?:bazel-out|runfiles)/\S*?(?P<loaded>[\w.+-]+\.so)[.\d]*(?::|,)
       - >-
-        {loaded} is loaded beside a library of another version than it was built with. If it is
-        installed, uninstall every TensorFlow package and install one again. `ldd -r` on it shows
-        which libraries LD_LIBRARY_PATH or Conda supplies.
+        {loaded} may be loaded beside a library of another version than it was built with. Uninstall
+        every TensorFlow package and install one again. `ldd -r` on it shows what LD_LIBRARY_PATH or Conda
+        supplies.
+      - text: The symbol is Python's. On macOS, add -Wl,-undefined,dynamic_lookup to `linkopts`. On Windows,
+          link the library of the same 64-bit Python.
+        matching: (?m)(?:to|symbol:?|^\s*") ?\W?(?:__imp_)?_{0,2}Py[A-Z_]
+      - text: The symbol belongs to one of Apple's frameworks. Link with -framework CoreFoundation and
+          -framework Foundation, and with Metal or CoreML for those delegates.
+        matching: '"_+(?:k?CF[A-Z]|OBJC_CLASS|objc_|NS[A-Z]|MTL)'
+      - text: The symbol belongs to OpenGL ES or Android. Add -lEGL and -lGLESv2, or -landroid and
+          -lnativewindow, to `linkopts`. AHardwareBuffer needs `android.ndk_api_level` 26.
+        matching: \A.*(?:to|symbol:?) \W?(?:e?gl[A-Z]|AHardwareBuffer|ASharedMemory)
+      - text: The symbol is in std::filesystem, which GCC 8 keeps apart. Add -lstdc++fs to `linkopts`.
+        matching: \A.*std::(?:experimental::)?filesystem
+        settings: {linkopts+: [-lstdc++fs]}
+      - text: On Windows, TensorFlow's DLLs export only what tensorflow/tools/def_file_filter lists. Add a
+          symbol that your program needs there, take out one that no longer exists, or use the C API.
+        matching: LNK\d|lld-link|link\.exe
       - text: The symbol belongs to the C++ runtime, so the compiler, its standard library and the
           linker's options do not agree. Try -lstdc++ in `linkopts`.
         matching: \A.*(?:to|symbol:?) \W?(?:std::|__cxa_|__gxx_|operator new)
@@ -35,25 +53,24 @@
         matching: \A.*(?:to|symbol:?) \W?(?:clock_gettime|shm_(?:open|unlink))
         settings: {linkopts+: [-lrt]}
       - text: The symbol is Abseil's or protobuf's, so the headers and the library that is linked
-          probably differ in version or C++ standard. Use one copy for both.
+          probably differ in version or C++ standard. Use one copy for both. With CMake, also link
+          the part that has it, such as absl::log or protobuf::libprotobuf.
         matching: (?i)\A.*(?:to|symbol:|\") ?\W?(?:_\w{1,6})?(?:absl|google(?:::|8)protobuf)
       - use: suspect-system-libs
-      - Find the library that should define it, with `nm -C`. If that is a system library, add it to
-        `linkopts`. If it is the tree's, try without your own configs and defines.
-      - text: In your own program, link both libtensorflow_cc and libtensorflow_framework, after
-          your object files. A static TensorFlow Lite also needs its dependencies' libraries.
-        unless: loaded
-      - text: With CMake, the list of TensorFlow Lite's sources sometimes lacks a file. Search the
-          tree for the definition, and add its file in tensorflow/lite/CMakeLists.txt.
+      - text: The lists of sources in Lite's CMake files often lack one. Find the file that defines the symbol,
+          and add it to the failing target's CMakeLists.txt. The C API's symbols are in tensorflowlite_c.
         matching: tflite::|TfLite
-      - text: On Windows, TensorFlow's DLLs export only the symbols that
-          tensorflow/tools/def_file_filter lists. Add the symbol there, or use the C API.
-        when: {system: windows}
+      - text: If a target of the tree fails, its rule lacks the library that defines the symbol. Add that to
+          its `deps`, or build a later release. XLA's tools and tests often link only with
+          --config=monolithic, so build just the targets that you need.
+        unless: loaded
+      - text: In your own program, link both libtensorflow_cc and libtensorflow_framework, after your object
+          files, with headers of the same build. `nm -DC` shows which library defines the symbol.
         unless: loaded
   details:
     - '(?P<loaded>[\w.+-]{1,100}\.so[.\d]*): undefined symbol'
   log:
-    - pattern: 'undefined (?:reference to(?: symbol)?|(?:hidden )?symbol:?) \W{0,2}(?:[^(\n]{0,200}__cdecl )?(?P<symbol>[\w:~?@$]{1,120})'
+    - pattern: 'undefined (?:reference to(?: symbol)?|(?:hidden )?symbol:?) \W{0,2}(?:[^(\n]{0,200}__cdecl |(?:class|struct|(?:public|private|protected):) [^(\n]{0,200}[ *&](?=[\w:]+$))?(?P<symbol>[\w:~?@$]{1,120})'
       examples:
         - log: |-
             ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
@@ -109,7 +126,11 @@
       example:
         log: |
           ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1120): cc_wrapper.sh failed: error executing command (from target //:a)
-        says: nm -C
+        says: nm -DC
+    - pattern: undefined symbol
+      example:
+        log: "lld-link: error: <root>: undefined symbol: struct nsync::lock_type_s *nsync::reader_type_"
+        says: nsync::reader_type_ is used
 
 - code: duplicate-symbol
   kind: class
@@ -120,9 +141,13 @@
   cure:
     advice:
       - use: suspect-system-libs
-      - The line names both files. Try without configs that change how TensorFlow is split into
-        libraries, such as monolithic.
-      - use: tested-compiler
+      - line: build --copt=-fcommon --host_copt=-fcommon
+        text: If the symbol is a variable of old C code, add {line} to `extra_lines`.
+        matching: \(\.bss
+      - The line names both files. Take one of them out of the target's sources or dependencies, and try
+        without configs that change how TensorFlow is split into libraries, such as monolithic.
+      - If both are the same code, -Wl,--allow-multiple-definition in `linkopts` lets the link pass.
+      - use: fault-of-the-tree
   log:
     - pattern: multiple definition of|duplicate symbol|LNK2005|LNK1169
       example:
@@ -146,8 +171,11 @@
       - text: Windows has no such library. A rule passes an option that is meant for Unix, so take
           it out of that rule's linkopts.
         matching: '''(?:m|dl|rt|pthread)\.lib'''
-      - Install the development package, or name the library's folder in `linkopts`.
+      - Install the development package, for the target in a cross build. For a library in an unusual
+        folder, set `system_paths.prefix`.
       - use: suspect-system-libs
+      - If this system has no such library, take the option out of the rule or CMake target that adds it.
+        For one that the build makes itself, link its target there, such as protobuf::libprotobuf.
   log:
     - pattern: (?:cannot find|unable to find library|library not found for|cannot open) (?P<library>-l[\w:.+-]*[\w+]|[\w/.+-]+\.(?:[oa]|so)\b)
       phases: link
@@ -176,6 +204,9 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: The gold linker fails on libraries of this size, and on Arm's erratum fixes. Link with lld or
+          bfd, through -fuse-ld in `linkopts`.
+        matching: ld\.gold
       - text: A static library in the link was compiled without {flag}. Rebuild it with that flag
           (CMAKE_POSITION_INDEPENDENT_CODE=ON in CMake), or link its shared version.
         matching: recompile with (?P<flag>-fPI[CE])
@@ -198,7 +229,7 @@
       - text: On Linux, TensorFlow's own builds link with lld. To try it, add `build
           --linkopt=-fuse-ld=lld --host_linkopt=-fuse-ld=lld` to `extra_lines`.
         when: {system: linux}
-      - use: tested-compiler
+      - use: fault-of-the-tree
   log:
     - phases: link
       examples:
@@ -209,7 +240,7 @@
           says: --linkopt
         - log: |-
             ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
-            ld: unknown option: --gc-sections
+            ld: unknown option: -no_warn_duplicate_libraries
             clang: error: linker command failed with exit code 1
           says: lacks an option
         - log: |-

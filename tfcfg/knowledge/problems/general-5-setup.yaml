@@ -47,10 +47,10 @@
         --output_user_root=DIR in `bazel.startup`.
       - use: tested-bazel
   log:
-    - pattern: 'corrupt installation|Server crashed during|ouldn''t (?:connect to server|find java)|bazel crashed|FATAL: |\bFATAL [\d:.]+ src/main'
+    - pattern: 'Server crashed during|ouldn''t (?:connect to server|find java)|bazel crashed|FATAL: |\bFATAL [\d:.]+ src/main'
       phases: start-up
       example:
-        log: "FATAL: corrupt installation: file 'A-server.jar' is missing"
+        log: "FATAL: Server crashed during startup"
         says: output_user_root
     - pattern: Unhandled exception thrown during build|could not (?:run|start) Bazel|java\.lang\.\w+(?:Error|StateException|PointerException)|Command '\[.{0,80}bazel.{0,60}'(?:--)?version'\]' returned
       example:
@@ -65,16 +65,26 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: This CMake is too old for the project. Install a newer one, as with `pip install cmake`.
+        matching: or higher is required|Unknown CMake command
+      - text: Two projects define the same target. Let one of them supply that dependency, and guard the
+          other's add_subdirectory or add_library with `if(NOT TARGET ...)`.
+        matching: already exists|another target with the same name
+      - text: XNNPACK does not know this processor's name. Set CMAKE_SYSTEM_PROCESSOR to one such as aarch64,
+          armv7 or x86_64, and build one architecture at a time.
+        matching: CMAKE_SYSTEM_PROCESSOR|OSX_ARCHITECTURES
+      - text: The compiler cannot build a trivial program. Check its path, its flags and the sysroot in your
+          toolchain file.
+        around: is not able to compile a simple test
+      - text: Give CMake the folder tensorflow/lite, or tensorflow/lite/c. The rest of TensorFlow 2 builds
+          only with Bazel.
+        around: does not appear to contain CMakeLists
       - text: CMake 4 refuses projects that ask for a version below 3.5. Pass
           -DCMAKE_POLICY_VERSION_MINIMUM=3.5.
         matching: Compatibility with CMake < 3\.5
       - text: If you have {package}, add the folder in which it is installed to CMAKE_PREFIX_PATH.
           Otherwise install its development package.
         matching: (?:Could NOT find |file provided by \"|providing \"Find)(?P<package>\w+)
-      - text: A cross build of TensorFlow Lite needs a flatc for this machine. Build it from
-          tensorflow/lite/tools/cmake/native_tools/flatbuffers, and name its folder in
-          TFLITE_HOST_TOOLS_DIR.
-        matching: TFLITE_HOST_TOOLS_DIR|flatc
       - text: TensorFlow Lite can be installed only if each of its dependencies is installed
           already. Turn TFLITE_ENABLE_INSTALL off, and use it through add_subdirectory.
         matching: not in any export set|file INSTALL cannot find
@@ -124,6 +134,15 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: pip had to compile the package, since it has no wheel for this platform. Install a compiler and
+          the package's libraries, such as HDF5 for h5py, or pin a version that has a wheel.
+        around: Failed building wheel|Failed to build|metadata-generation-failed|subprocess-exited-with-error
+      - text: The lock lacks the checksum of this platform's file. Make it again, with
+          `bazel run //ci/official/requirements_updater:requirements.update`.
+        around: DO NOT MATCH THE HASHES|require-hashes
+      - text: The index has no such version for this Python and platform. Change that pin in the
+          requirements_lock file, or choose another `python.version`.
+        around: No matching distribution
       - use: other-python
       - Behind a proxy or mirror, pass HTTPS_PROXY or PIP_INDEX_URL in `bazel.repo_env`.
       - text: Otherwise choose another `python.version`, or change the pin in the requirements_lock
@@ -210,6 +229,9 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: On Windows these rules need Bash, patch and a real Python. Set BAZEL_SH to MSYS2's bash.exe, name
+          python.exe in `python.path`, and turn off the Microsoft Store's aliases for Python.
+        around: (?i)[a-z]:/\S*(?:python_configure|remote_config/common|llvm\S*configure)\.bzl
       - text: An earlier attempt has left its files behind, which `bazel clean --expunge` removes.
         matching: File exists|already exists
       - line: build --java_runtime_version=remotejdk_11

@@ -164,6 +164,7 @@
       - use: suspect-system-libs
       - Try without your own flags in `cpu.opt_flags` and --copt, and without LD_LIBRARY_PATH.
       - use: tested-compiler
+      - use: ways-around
   log:
     - phases: tool
       step: \((?:Segm|Abort|Bus|Trace|Exit 13[459]|Exit -10|Profil|Float)
@@ -187,6 +188,11 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: The step copies a file that this configuration does not make. Take that file out of the script
+          or rule that the lines above name, or build a later release.
+        matching: FileNotFoundError|No such file|can(?:'t|not) (?:copy|stat)
+      - text: An earlier run has left read-only files. Remove the output folder that the line names.
+        matching: Permission|File exists|FileExists
       - text: This system is newer than the manylinux tag that auditwheel was asked for. Ask for the
           tag that `auditwheel show` prints, or build in an older container.
         matching: too-recent
@@ -198,6 +204,7 @@
       - text: Up to 2.16, run the packing script from the top of the checkout, after a build that
           succeeded, with setuptools and wheel installed.
         when: {tensorflow: <=2.16}
+      - Install current versions of setuptools and wheel for the Python that packs.
   log:
     - phases: packaging
       examples:
@@ -229,9 +236,10 @@
         matching: cannot stat .(?:/|[A-Z]:)
       - use: ways-around
       - use: suspect-system-libs
+      - Unset PYTHONPATH and LD_LIBRARY_PATH, and build in a new virtual environment without another
+        TensorFlow, so that no other version of a package or library gets in.
+      - use: fault-of-the-tree
       - Run Bazel with --verbose_failures, and try the command that it prints by hand.
-      - Unset PYTHONPATH and LD_LIBRARY_PATH, which bring in other versions of packages and
-        libraries, and run `tfcfg doctor`.
   log:
     - phases: tool
       examples:

@@ -8,6 +8,9 @@
   source: [tensorflow/tensorflow#69951, tensorflow/tensorflow#93639]
   cure:
     advice:
+      - text: It is the debug information that does not fit. Use --config=dbg in place of -c dbg, or give
+          -g to a few files with --per_file_copt.
+        matching: \.debug_|-dbg/
       - line: build --linkopt=-fuse-ld=lld --host_linkopt=-fuse-ld=lld
         text: Install lld, and add {line} to `extra_lines`.
         when: {system: linux}
@@ -99,3 +102,47 @@
       example:
         log: "ld.lld: error: version script assignment of 'global' to symbol 'init_a' failed: symbol not defined"
         says: --undefined-version
+
+- code: debug-build-lacks-constant
+  summary: A build without optimisation needs a constant that the code never defines.
+  explanation: Before C++17, a static constexpr member needs a definition outside its class. The
+    optimiser hides the lack, so only debug builds of releases up to 2.9 meet it.
+  source: [tensorflow/tensorflow#62016, tensorflow/tensorflow#45570]
+  cure:
+    advice:
+      - Build with -c opt and --copt=-g in place of -c dbg. Or define the constant in its .cc file, as
+        `constexpr int Class::kName;`, or build 2.10 or later.
+  log:
+    - pattern: '(?:undefined (?:reference to|symbol)|against undefined symbol).*(?:::|\d)k[A-Z]\w+\W{0,2}(?: can not|$)'
+      near: -dbg/
+      example: |-
+        /usr/bin/ld: bazel-out/k8-dbg/bin/a.pic.o: in function `f':
+        a.cc:9: undefined reference to `tensorflow::Plan::kMaxBatchCount'
+
+- code: musl-lacks-glibc-extension
+  summary: The code uses a part of glibc that this C library lacks.
+  explanation: musl, as on Alpine, has neither backtraces nor mallinfo, and the tree takes every Linux
+    for one with glibc.
+  source: [tensorflow/tensorflow#45446, tensorflow/tensorflow#98766]
+  cure:
+    advice:
+      - Put the code that fails under `#ifdef __GLIBC__`. For LLVM, take HAVE_BACKTRACE and HAVE_MALLINFO
+        out of its config.bzl. Where the system has libexecinfo, -lexecinfo in `linkopts` supplies
+        the backtraces.
+      - Or build in a container of a system with glibc.
+  log:
+    - pattern: execinfo\.h\W+(?:No such|file not)|error.*\bmallinfo2?\b|undefined.*\Wbacktrace(?:_symbols\w*)?\W?$
+      examples:
+        - "stacktrace.h:27:10: fatal error: execinfo.h: No such file or directory"
+        - "memory_info.cc:50:20: error: 'mallinfo' was not declared in this scope"
+
+- code: png-lacks-simd-sources
+  summary: The bundled libpng calls processor-specific code that its BUILD file leaves out.
+  explanation: It turns that code on by itself for Arm and POWER.
+  source: JasonAtNvidia/JetsonTFBuild#2
+  cure:
+    advice:
+      - line: build --copt=-DPNG_ARM_NEON_OPT=0 --copt=-DPNG_POWERPC_VSX_OPT=0 --host_copt=-DPNG_ARM_NEON_OPT=0 --host_copt=-DPNG_POWERPC_VSX_OPT=0
+  log:
+    - pattern: undefined.*png_\w+_(?:neon|vsx)
+      example: "libtensorflow_framework.so: undefined reference to `png_init_filter_functions_neon'"

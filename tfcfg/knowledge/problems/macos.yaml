@@ -153,3 +153,35 @@
       example:
         log: "/bin/bash: realpath: command not found"
         says: coreutils
+
+- code: apple-sdk-needs-float16
+  summary: The macOS 15 SDK uses a type that these processor flags turn off.
+  explanation: Its math.h declares functions of _Float16, which x86 has only with SSE2. XNNPACK compiles
+    its SSE kernels with -mno-sse2.
+  source: tensorflow/tensorflow#76976
+  cure:
+    advice:
+      - Take -mno-sse2 out of XNNPACK's CMakeLists.txt or build_params.bzl, or build a release with a
+        later XNNPACK. An older Xcode, with the macOS 14 SDK, also works.
+      - use: without-xnnpack
+  log:
+    - pattern: math\.h:\d+:\d+:\s+error:\s+_Float16 is not supported
+      example: "MacOSX15.0.sdk/usr/include/math.h:618:8: error: _Float16 is not supported on this target"
+
+- code: apple-linker-given-gnu-option
+  summary: Apple's linker is given an option of the GNU linker.
+  headline: Apple's linker is given {option}, which is an option of the GNU linker
+  explanation: The rule chooses its options by platform, and takes this build for Linux. Either it has no
+    case for this Apple platform, or the build does not name the platform.
+  source: tensorflow/tensorflow#61208
+  cure:
+    advice:
+      - Name the platform, as with macos_arm64 or ios_arm64 in `cpu.cross_config`, and build the target
+        for Apple's systems, which ends in .dylib or _framework.
+      - If it still fails, give the select() in that rule's linkopts a case for the platform, without
+        the option. A later release may have it.
+      - If no rule has the option, Bazel took another linker's when it set up the toolchain. Put Apple's
+        tools first on PATH, and run `bazel clean --expunge`.
+  log:
+    - pattern: 'ld: unknown options?: (?P<option>--version-script|-soname|--gc-sections|--no-as-needed|--whole-archive|-z)\b'
+      example: {log: "ld: unknown option: --version-script", says: "given --version-script"}

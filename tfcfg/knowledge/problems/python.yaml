@@ -193,7 +193,7 @@
           use there, and build again.
         when: {tensorflow: <=2.13}
       - text: From 2.14 the build downloads its own Python. To build for the one that you use, put
-          its version in `python.version`, or pass `--fix hermetic-python`.
+          its version in `python.version` (HERMETIC_PYTHON_VERSION). `tfcfg write` does so by default.
         when: {tensorflow: ">=2.14"}
         settings: {fixes+: [hermetic-python]}
   details:

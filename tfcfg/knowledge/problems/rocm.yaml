@@ -59,3 +59,27 @@
       example:
         log: "clang: error: invalid target ID 'gfx1299'"
         says: rocm.targets
+
+- code: rocm-headers-undeclared
+  summary: The tree does not know where this ROCm keeps its compiler's headers.
+  headline: the tree does not know that this ROCm keeps headers in {folder}
+  explanation: rocm_configure.bzl lists the include folder of each ROCm that it knows, and Bazel
+    refuses headers from any other.
+  source: [tensorflow/tensorflow#61354, rocm-arch/tensorflow-rocm#58]
+  replaces: undeclared-inclusion
+  cure:
+    advice:
+      - Add that folder to inc_dirs, in _rocm_include_path of third_party/gpus/rocm_configure.bzl and
+        of its copies under third_party/xla.
+      - Set `rocm.path` to the real folder, such as /opt/rocm-6.2.0, and not to a link to it. Or build
+        the branch of ROCm/tensorflow-upstream that is made for this ROCm.
+  details:
+    - \s'(?P<folder>/[\w/.-]*rocm[\w/.-]*?/include)/
+  log:
+    - cues: missing dependency declarations for the following files
+      near: ["  '/opt/rocm", "\n'/opt/rocm"]
+      example:
+        log: |-
+          this rule is missing dependency declarations for the following files included by 'a.cu.cc':
+            '/opt/rocm/llvm/lib/clang/16.0.0/include/stddef.h'
+        says: /opt/rocm/llvm/lib/clang/16.0.0/include

@@ -136,3 +136,113 @@
       example:
         log: "ImportError: liba.so: cannot enable executable stack as shared object requires"
         says: noexecstack
+
+- code: libdevice-not-found
+  severity: warning
+  summary: XLA does not find CUDA's libdevice or ptxas, which it needs to compile for the GPU.
+  explanation: A wheel does not hold them, and one that was built with downloaded CUDA records no
+    folder to look in.
+  source: the messages of XLA's GPU compiler, as public reports show them
+  cure:
+    advice:
+      - Set XLA_FLAGS=--xla_gpu_cuda_data_dir=DIR to a toolkit's folder, which has nvvm/libdevice and
+        bin/ptxas. Or install the wheel with its and-cuda extra, which brings nvidia-cuda-nvcc.
+  log:
+    - cues: ["find libdevice directory", "invoke ptxas --version"]
+      in_warning: true
+      example:
+        log: "W0000 00:00:1.5 9 gpu_backend_lib.cc:579] Can't find libdevice directory ${CUDA_DIR}/nvvm/libdevice."
+        says: xla_gpu_cuda_data_dir
+    - pattern: libdevice not found at|Failed to launch ptxas|find a suitable version of ptxas
+      example: "InternalError: libdevice not found at ./libdevice.10.bc"
+
+- code: gpu-libraries-not-loaded
+  severity: warning
+  summary: TensorFlow cannot load some of CUDA's libraries, so it uses no GPU.
+  explanation: It loads them by name when it starts, in the major versions that it was built for.
+  source: [tensorflow/tensorflow#60646, NVIDIA/tensorflow#110]
+  cure:
+    advice:
+      - "{library} is one that it lacks."
+      - Install the wheel with its and-cuda extra, or put the folders of that CUDA and cuDNN on
+        LD_LIBRARY_PATH (PATH on Windows). `tfcfg verify` shows the versions that a wheel was built for.
+      - With TF_CPP_MAX_VLOG_LEVEL=3, TensorFlow names each library that it tries.
+  details:
+    - "dlerror: (?P<library>[\\w.-]+)"
+  log:
+    - cues: Cannot dlopen some GPU libraries
+      in_warning: true
+      example:
+        log: |-
+          W dso_loader.cc:60] Could not load dynamic library 'libcudnn.so.8'; dlerror: libcudnn.so.8: cannot open shared object file
+          W gpu_device.cc:1956] Cannot dlopen some GPU libraries.
+        says: libcudnn.so.8
+
+- code: cudnn-older-than-build
+  summary: The cuDNN that is loaded is not the one that TensorFlow was built for.
+  headline: cuDNN {loaded} is loaded, but TensorFlow was built for {built}
+  explanation: It needs the same major version, and a minor version that is no older.
+  source: the message of cuda_dnn.cc in the tree
+  cure:
+    advice:
+      - Install that cuDNN and put it first on LD_LIBRARY_PATH. A package such as nvidia-cudnn-cu12
+        may be what supplies the old one.
+      - Or build again with the installed version in `cuda.cudnn_version`.
+  log:
+    - cues: Loaded runtime CuDNN library
+      pattern: 'library: (?P<loaded>[\d.]*\d).*compiled with:? (?P<built>[\d.]*\d)'
+      in_warning: true
+      example:
+        log: "E cuda_dnn.cc:433] Loaded runtime CuDNN library: 9.1.0 but source was compiled with: 9.3.0."
+        says: built for 9.3.0
+
+- code: gpu-not-in-build
+  summary: The build has no code that this GPU can run.
+  explanation: It holds machine code for the capabilities that it was built for, and PTX that only a
+    driver of the same age can compile for others. The RTX 50 series needs CUDA 12.8.
+  source: [tensorflow/tensorflow#99592, tensorflow/tensorflow#101746, tensorflow/tensorflow#89272]
+  cure:
+    advice:
+      - Build again with this GPU's capability in `cuda.capabilities`. `tfcfg recommend` names a release,
+        CUDA and compiler that know the GPU, and `tfcfg verify` lists what a wheel has.
+      - If the build has it already, update the driver to one that runs the build's CUDA.
+  log:
+    - cues: ["no kernel image is available", CUDA_ERROR_INVALID_PTX, CUDA_ERROR_NO_BINARY_FOR_GPU, CUDA_ERROR_UNSUPPORTED_PTX_VERSION]
+      in_warning: true
+      examples:
+        - "W tf_gpu_runtime_wrappers.cc:40] 'cuModuleLoadData(&module, data)' failed with 'CUDA_ERROR_INVALID_PTX'"
+        - "InternalError: no kernel image is available for execution on the device"
+    - cues: ["Ignoring visible gpu device"]
+      in_warning: true
+      example: "I gpu_device.cc:1812] Ignoring visible gpu device (device: 0) with Cuda compute capability 3.0."
+
+- code: registrations-dropped
+  summary: The program was linked without the code that registers TensorFlow's sessions and ops.
+  explanation: That code runs when a library is loaded, and nothing calls it, so a linker leaves it
+    out of a static library or drops the whole shared library.
+  source: [tensorflow/tensorflow#3308, tensorflow/tensorflow#4242, tensorflow/tensorflow#6396]
+  cure:
+    advice:
+      - Link both libtensorflow_cc and libtensorflow_framework, after -Wl,--no-as-needed.
+      - Link a static library whole, with -Wl,--whole-archive, -force_load on macOS or /WHOLEARCHIVE on
+        Windows.
+  log:
+    - cues: No session factory registered
+      in_warning: true
+      example: "E session.cc:69] Not found: No session factory registered for the given session options"
+
+- code: op-not-in-build
+  summary: The model uses an op that this process does not have.
+  headline: the model uses the op {op}, which this process does not have
+  explanation: The op belongs to an add-on or a later release, or the build leaves its kernel out.
+  source: [tensorflow/tensorflow#7704, tensorflow/tensorflow#4242]
+  cure:
+    advice:
+      - Import the add-on that defines it, such as tensorflow_text, before the model is loaded. In C or
+        C++, load its library with TF_LoadLibrary.
+      - Otherwise build the release that saved the model, and link static libraries whole. A kernel
+        for the GPU needs a build with `cuda.enabled` or `rocm.enabled`.
+  log:
+    - cues: ["Op type not registered", "No OpKernel was registered"]
+      pattern: (?:registered|support Op) '(?P<op>[\w>]+)'
+      example: {log: "Not found: Op type not registered 'RegexSplit' in binary running on a.", says: RegexSplit}

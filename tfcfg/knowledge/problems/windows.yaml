@@ -254,3 +254,53 @@
       example:
         log: "ERROR: BUILD:1:1: Linking a.dll failed: (Exit 1189): link.exe failed"
         says: Release
+
+- code: msvc-needs-cxx20
+  summary: The code uses C++20, which MSVC does not accept as C++17.
+  explanation: GCC and Clang let designated initialisers pass in C++17, so they crept into Lite,
+    XNNPACK and Abseil.
+  source: [tensorflow/tensorflow#69036, tensorflow/tensorflow#73930, tensorflow/tensorflow#62392]
+  cure:
+    advice:
+      - With CMake, change CMAKE_CXX_STANDARD from 17 to 20 in tensorflow/lite/CMakeLists.txt and
+        tensorflow/lite/c/CMakeLists.txt, which overrule the command line. Release 2.19 has that change.
+      - line: build --cxxopt=/std:c++20 --host_cxxopt=/std:c++20
+        text: With Bazel, add {line} to `extra_lines`, or build with clang-cl.
+  log:
+    - pattern: \bC7555\b
+      example: "operator.cc(28,29): error C7555: use of designated initializers requires at least '/std:c++20'"
+
+- code: msvc-math-constants
+  summary: MSVC defines M_PI and its like only when it is asked to.
+  explanation: Bazel's configs ask for them, but the CMake build of Lite 2.8 and 2.9 does not.
+  source: tensorflow/tensorflow#55970
+  cure:
+    advice:
+      - Add /D_USE_MATH_DEFINES to CMAKE_CXX_FLAGS, or to the compiler's options in your own project.
+  log:
+    - pattern: (?:C2065|undeclared identifier).{0,20}\bM_(?:PI|E|SQRT|LN|LOG|2_|1_)
+      example: "random_distributions_utils.h(78,27): error C2065: 'M_PI': undeclared identifier"
+
+- code: windows-min-max-macros
+  summary: The macros of windows.h collide with names in TensorFlow's headers.
+  explanation: That header defines min, max and ERROR as macros, unless it is told not to.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Define NOMINMAX and NOGDI for every file that includes TensorFlow's headers.
+  log:
+    - pattern: \bC2589\b
+      example: "type_traits.h(92): error C2589: '(': illegal token on right side of '::'"
+
+- code: windows-runtime-mismatch
+  summary: Objects that were compiled for different C++ runtimes are linked together.
+  explanation: Debug and release builds, and /MT and /MD, each have a runtime of their own. TensorFlow
+    is built for release, with /MD.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Build your program and every library in the same configuration, and with the same runtime
+        (CMAKE_MSVC_RUNTIME_LIBRARY in CMake).
+  log:
+    - pattern: LNK2038|/failifmismatch
+      example: "a.lib(a.obj) : error LNK2038: mismatch detected for 'RuntimeLibrary'"

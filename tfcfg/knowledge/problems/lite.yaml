@@ -1,0 +1,236 @@
+# TensorFlow Lite
+
+- code: flatbuffers-version-mismatch
+  summary: Lite's generated headers meet another version of FlatBuffers.
+  explanation: The tree holds headers that flatc generated, and they compile only with that exact
+    version of FlatBuffers.
+  source: [tensorflow/tensorflow#62298, tensorflow/tflite-micro#2274, ARM-software/armnn#644]
+  cure:
+    advice:
+      - Compile with the headers of the FlatBuffers version that third_party/flatbuffers/workspace.bzl
+        pins, and keep the system's or Conda's copy off the include path. `tfcfg build --product lite`
+        delivers the right ones.
+      - With CMake, make GIT_TAG in tensorflow/lite/tools/cmake/modules/flatbuffers.cmake the version
+        that the failed assertion names, and set TENSORFLOW_SOURCE_DIR to the same checkout.
+      - To keep your own FlatBuffers, generate each failing *_generated.h again with its flatc.
+  log:
+    - pattern: Non-compatible flatbuffers version|FLATBUFFERS_VERSION_(?:MAJOR|MINOR|REVISION)
+      example: "schema_generated.h:25:41: error: static assertion failed: Non-compatible flatbuffers version included"
+    - pattern: '_generated\.h:\d+.*error: .*(?:Verifier|VerifyField|in namespace \W{1,3}flatbuffers)'
+      example: "schema_generated.h:1480:33: error: no matching function for call to 'flatbuffers::Verifier::Verify(int)'"
+
+- code: lite-version-macros-missing
+  summary: The macros that hold TensorFlow's version are not defined.
+  explanation: From 2.20, Bazel passes the version as macros, and the headers no longer hold it.
+    A build with CMake, or of your own code, may lack them.
+  source: [tensorflow/tensorflow#91562, tensorflow/core/public/release_version.h in 2.21]
+  cure:
+    advice:
+      - Add -DTF_MAJOR_VERSION=2 -DTF_MINOR_VERSION=N -DTF_PATCH_VERSION=0 -DTF_VERSION_SUFFIX='' to
+        CMAKE_C_FLAGS and CMAKE_CXX_FLAGS, with the release's number for N.
+      - Lite's CMakeLists.txt defines them itself in 2.21 and later.
+  log:
+    - pattern: TF_(?:MAJOR_VERSION|MINOR_VERSION|PATCH_VERSION|VERSION_SUFFIX)
+      phases: compile
+      example: 'release_version.h:30:2: error: #error "TF_MAJOR_VERSION is not defined!"'
+    - pattern: 'error.*TF_VERSION_STRING|(?:error|C2146).*TFLITE_VERSION_STRING'
+      example: "c_api.cc:20:9: error: 'TF_VERSION_STRING' was not declared in this scope"
+
+- code: lite-cmake-mixes-trees
+  summary: Lite's CMake build mixes this checkout with another release that it downloads.
+  explanation: Unless it is told where the checkout is, the build clones an older TensorFlow into
+    tensorflow-src, and takes headers and schemas from there.
+  source: tensorflow/lite/CMakeLists.txt in 2.21 and 2.22
+  replaces: flatbuffers-version-mismatch
+  cure:
+    advice:
+      - Configure again in an empty folder, with -DTENSORFLOW_SOURCE_DIR set to the top folder of
+        your checkout.
+  log:
+    - pattern: '/tensorflow-src/\S+: (?:fatal )?error|--proto_path=\S+/tensorflow-src'
+      examples:
+        - "/b/tensorflow-src/tensorflow/compiler/mlir/lite/schema/schema_generated.h:25:41: error: static assertion failed: Non-compatible flatbuffers version included"
+    - cues: File does not reside within
+      near: tensorflow-src
+      example: |-
+        protoc --proto_path=/b/tensorflow-src /src/profiling_info.proto
+        /src/profiling_info.proto: File does not reside within any path specified using --proto_path (or -I).
+
+- code: lite-cross-build-runs-target-tool
+  summary: Lite's cross build tries to run a generator that it compiled for the target.
+  headline: Lite's cross build tries to run a {tool} that it compiled for the target
+  explanation: CMake compiles flatc and protoc with the cross compiler, and then needs them on this
+    machine.
+  source: [tensorflow/tensorflow#86044, tensorflow/tensorflow#59666, tensorflow/tensorflow#58636]
+  cure:
+    advice:
+      - text: Build Lite once for this machine, which makes a protoc of the right version. Name that
+          program in the COMMAND lines of tensorflow/lite/profiling/proto/CMakeLists.txt, or put
+          it first on PATH where they say plain protoc.
+        matching: protoc
+      - text: Build tensorflow/lite/tools/cmake/native_tools/flatbuffers for this machine, and give the
+          cross build its folder in -DTFLITE_HOST_TOOLS_DIR. A tree without that option needs
+          -DFLATBUFFERS_BUILD_FLATC=OFF, or a later release.
+        matching: flatc
+      - Bazel's cross builds, such as elinux_aarch64 in `cpu.cross_config`, keep their tools native.
+  log:
+    - pattern: '(?P<tool>protoc|flatc)[\d.-]*: (?:\d: Syntax error|Exec format error|cannot execute binary)|Exec format error: \S*(?:flatc|protoc)'
+      unless: [bazel-out/, error executing]
+      examples:
+        - {log: "/bin/sh: 1: protoc: Exec format error", says: profiling/proto}
+        - {log: "OSError: [Errno 8] Exec format error: '/b/_deps/flatbuffers-build/flatc'", says: TFLITE_HOST_TOOLS_DIR}
+    - pattern: (?P<tool>flatc)(?:-NOTFOUND| compiler)|FLATC.BIN-NOTFOUND|TFLITE_HOST_TOOLS_DIR
+      example:
+        log: |-
+          CMake Error at CMakeLists.txt:87 (message):
+            When cross-compiling, some tools need to be available to run on the host (current required tools: flatc).  Please specify where those binaries can be found by using -DTFLITE_HOST_TOOLS_DIR=<flatc_dir_path>.
+        says: native_tools
+
+- code: lite-cmake-source-list-stale
+  summary: Lite's CMake files name a source that has moved.
+  explanation: Bazel is the tree's main build, and the lists in its CMake files fall behind. In 2.9 and
+    2.10, the C library's list still has common.c, which became common.cc.
+  source: [tensorflow/tensorflow#54566, tensorflow/tensorflow#57028]
+  cure:
+    advice:
+      - Correct the name in the CMakeLists.txt that the error names, as from common.c to common.cc in
+        tensorflow/lite/c/CMakeLists.txt. `git ls-files` shows where the file is now.
+      - Or build a later release, or build with Bazel.
+  log:
+    - pattern: Cannot find source file
+      example: "CMake Error at CMakeLists.txt:63 (add_library):\n  Cannot find source file:\n\n    common.c"
+
+- code: lite-static-library-incomplete
+  summary: The static library of Lite does not hold its dependencies.
+  headline: the static library of Lite does not hold {library}, which it uses
+  explanation: CMake builds ruy, XNNPACK, cpuinfo, FlatBuffers and the others as libraries of their
+    own, under _deps.
+  source: [tensorflow/tensorflow#54822, tensorflow/tensorflow#38028, tensorflow/tensorflow#29806]
+  cure:
+    advice:
+      - Use Lite through add_subdirectory and link the target tensorflow-lite, which brings them all.
+        Otherwise link every .a file of the build folder, inside -Wl,--start-group and
+        -Wl,--end-group.
+      - Or link a shared library, which is complete. `tfcfg build --product lite` makes one, and so
+        does CMake from tensorflow/lite/c.
+      - If Lite's own program fails to link, add the library or its source to that program's
+        CMakeLists.txt or Makefile.
+  log:
+    - pattern: (?:undefined reference to|undefined symbol:|external symbol|^\s*"_?)(?:.{0,60}__cdecl)? ?\W?(?P<library>ruy(?=::)|cpuinfo(?=_)|pthreadpool(?=_)|xnn(?=_)|flatbuffers(?=::ClassicLocale)|rdft2d|util::Fingerprint64)
+      unless: bazel-out/
+      examples:
+        - {log: "conv.cc:(.text+0x3cb): undefined reference to `ruy::ScopedSuppressDenormals::ScopedSuppressDenormals()'", says: hold ruy}
+        - "ld.lld: error: undefined symbol: xnn_initialize"
+
+- code: lite-flex-not-linked
+  summary: The model uses TensorFlow's own ops, and this Lite lacks the Flex delegate.
+  explanation: Those ops are in a library of their own, which only Bazel builds. No code calls it, so
+    a linker drops it unless it is told to keep it.
+  source: [tensorflow/tensorflow#62662, tensorflow/tensorflow#79984, tensorflow/tensorflow#57822]
+  cure:
+    advice:
+      - Build //tensorflow/lite/delegates/flex:tensorflowlite_flex with --config=monolithic, and link
+        it after -Wl,--no-as-needed. On Android, add tensorflow-lite-select-tf-ops.
+      - In Python, use tf.lite.Interpreter from the whole TensorFlow package. Or convert the model
+        with TFLITE_BUILTINS alone.
+  log:
+    - cues: Flex delegate before inference
+      example: "ERROR: Select TensorFlow op(s), included in the given model, is(are) not supported by this interpreter. Make sure you apply/link the Flex delegate before inference."
+
+- code: lite-older-than-model
+  summary: This build of Lite lacks an op that the model uses.
+  explanation: The model was converted by a later release, or the build or its resolver leaves the op
+    out.
+  source: the messages of tensorflow/lite/core/api/op_resolver.cc
+  cure:
+    advice:
+      - Build Lite from the release that converted the model, or a later one, with all built-in ops.
+  log:
+    - cues: find op for builtin opcode
+      example: "ERROR: Didn't find op for builtin opcode 'FULLY_CONNECTED' version '12'."
+
+- code: lite-gpu-needs-opengl
+  summary: Lite's GPU delegate lacks the OpenGL ES headers, or collides with those of X11.
+  explanation: The delegate is written for Android. On Linux it needs Mesa's EGL, whose header brings
+    in X11 macros such as Status unless it is told not to.
+  source: [tensorflow/tensorflow#38806, tensorflow/tensorflow#38336, tensorflow/tensorflow#34922]
+  cure:
+    advice:
+      - line: build --copt=-DEGL_NO_X11 --copt=-DMESA_EGL_NO_X11_HEADERS
+        text: Install libegl1-mesa-dev and libgles2-mesa-dev, for the target in a cross build, and add
+          {line} to `extra_lines`.
+      - For OpenCL alone, add --copt=-DCL_DELEGATE_NO_GL, or give CMake -DTFLITE_ENABLE_GPU=ON.
+        For Android, build with --config=android_arm64.
+  log:
+    - pattern: \b(?:EGL|GLES\d?|KHR)/\w+\.h\W+(?:No such|file not)
+      example: "portable_gl31.h:21:10: fatal error: EGL/egl.h: No such file or directory"
+    - pattern: delegates/gpu/\S+ error.*expected unqualified-id
+      example: "tensorflow/lite/delegates/gpu/gl/egl_context.cc:31:7: error: expected unqualified-id before 'int'"
+
+- code: lite-neon-2-sse-missing
+  summary: Lite is compiled for x86 without the header that translates its NEON code.
+  explanation: CMake fetches NEON_2_SSE only if CMAKE_SYSTEM_PROCESSOR names x86. That is not so
+    when Apple silicon builds for Intel, or where the processor is called AMD64 or i686.
+  source: [tensorflow/tensorflow#77264, tensorflow/lite/CMakeLists.txt in 2.19]
+  cure:
+    advice:
+      - Give CMake -DCMAKE_SYSTEM_PROCESSOR=x86_64 together with CMAKE_SYSTEM_NAME, or take out
+        the two tests of that variable before find_package(NEON_2_SSE) in
+        tensorflow/lite/CMakeLists.txt.
+      - In your own project, add the folder of ARM_NEON_2_x86_SSE to the include path, or define
+        TF_LITE_DISABLE_X86_NEON.
+  log:
+    - pattern: NEON_2_SSE\.h\W+(?:No such|file not)
+      example: "neon_check.h:25:10: fatal error: 'NEON_2_SSE.h' file not found"
+
+- code: lite-abs-ambiguous
+  summary: Lite names std::abs in a way that a recent libc++ rejects.
+  explanation: Up to 2.19, elementwise.cc passes std::abs<float> as a function, and libc++ 21 has no
+    such template. Xcode 26.4 comes with that library.
+  source: [conan-io/conan-center-index#29864, tensorflow/tensorflow#95894]
+  cure:
+    advice:
+      - In tensorflow/lite/kernels/elementwise.cc, replace std::abs<float> and std::abs<int32_t>, where
+        they are passed as functions, with lambdas that call std::abs. Release 2.21 has that change.
+  log:
+    - pattern: elementwise\.cc:\d+:\d+:\s+error.*(?:EvalImpl|abs)
+      example: "tensorflow/lite/kernels/elementwise.cc:296:14: error: no matching function for call to 'EvalImpl'"
+
+- code: lite-reduce-window-order
+  summary: MSVC rejects the order of two functions in one of Lite's kernels.
+  explanation: In 2.16, stablehlo_reduce_window.cc has templates that this compiler cannot resolve.
+  source: tensorflow/tensorflow#64376
+  cure:
+    advice:
+      - In tensorflow/lite/kernels/stablehlo_reduce_window.cc, move ReduceWindowImpl above the
+        function that calls it. Or build a later release, or with Visual Studio 2022 or clang-cl.
+  log:
+    - pattern: stablehlo_reduce_window\.cc\([\d,]+\) ?:\s+error C(?!7555)
+      example: "stablehlo_reduce_window.cc(408): error C2672: 'ReduceWindowImpl': no matching overloaded function found"
+
+- code: arm-half-precision-off
+  summary: The compiler for 32-bit Arm has half-precision numbers turned off.
+  explanation: GCC defines those types only when it is told which format they have, and XNNPACK's
+    kernels use them.
+  source: [tensorflow/tensorflow#54904, tensorflow/tflite-support#754]
+  cure:
+    advice:
+      - line: build --copt=-mfp16-format=ieee
+        text: Add {line} to `extra_lines`, or -mfp16-format=ieee to CMAKE_C_FLAGS and CMAKE_CXX_FLAGS.
+      - use: without-xnnpack
+  log:
+    - pattern: unknown type name \W{1,3}(?:float16(?:x\d)?_t|__fp16)
+      example: "xnnpack/src/f16-f32-vcvt/gen/vcvt-neonfp16-x16.c:31:11: error: unknown type name 'float16x8_t'"
+
+- code: ios-not-configured
+  summary: The tree is not configured for iOS.
+  explanation: The packages for Apple's mobile systems have a BUILD.apple file, which configuring
+    links into place.
+  source: [tensorflow/tensorflow#56114, APPLE_BAZEL_FILES in configure.py]
+  cure:
+    settings: {ios: true}
+    advice:
+      - Set `ios` to true and run `tfcfg write`, or answer yes to the question of ./configure about iOS.
+  log:
+    - pattern: "no such package '\\S*lite/(?:experimental/)?(?:ios|objc|swift)': BUILD file not"
+      example: "ERROR: no such package 'tensorflow/lite/ios': BUILD file not found in any of the following directories."
