@@ -1,38 +1,37 @@
-"""docs/fixes.md, from the list in tfcfg/fixes."""
+"""docs/fixes.md, from the catalogue's entries that name a fix."""
 
 from __future__ import annotations
 
-from tfcfg.planning.fixes import FIXES
+from tfcfg.planning.fixes import entries_by_fix
 
 PAGE = "fixes.md"
 
 _INTRODUCTION = """\
 # Fixes
 
-Given only upstream's variables, `tfcfg write` writes what `./configure` writes, traps included. A
-fix repairs one such trap. Each is off until you name it; when its trap applies and it is off,
-`write` warns and names it.
+`./configure` has traps: it writes options that lose to the tree's own, or that reach the wrong
+program. A fix repairs one such trap, and every fix is on by default. The summary of `write` and
+`build` names those that changed something, and their lines stand under their names in the
+generated file.
 
-```sh
-tfcfg write --fix keep-capabilities     # adds to those in the file; `--fix all` is every one
+```yaml
+fixes: []                                 # exactly the options of ./configure
 ```
 
 ```yaml
-fixes: [keep-capabilities, clang-local]
+fixes: [keep-capabilities, clang-local]   # only these; `--fix NAME` adds one to such a list
 ```
 
-`all` grows with tfcfg, and a list does not, so `tfcfg init` writes the list. A fix's lines stand
-under its name in the generated file.
-
-None of the fixes has been through a full TensorFlow build. They were confirmed on the options
-that Bazel ends up with; each entry says how far.
+If a fix is off and a choice of yours would lose without it, `write` warns and `build` does not start.
 """
 
 
 def render() -> str:
-    lines = [_INTRODUCTION, "| Fix | Effect |", "|---|---|"]
-    lines += [f"| [`{fix.name}`](#{fix.name}) | {fix.summary} |" for fix in FIXES]
-    for fix in FIXES:
-        lines += ["", f"## {fix.name}", "", fix.reason, ""]
-        lines += [f"- Source: {fix.source}", f"- Confirmed: {fix.confirmed}"]
+    fixes = entries_by_fix()
+    lines = [_INTRODUCTION, "| Fix | Repairs this |", "|---|---|"]
+    lines += [f"| [`{name}`](#{name}) | {entry.code.summary} |" for name, entry in fixes.items()]
+    for name, entry in fixes.items():
+        lines += ["", f"## {name}", "", entry.explanation or entry.code.summary, ""]
+        lines += [f"The fix adds `{' '.join(entry.options)}`.", ""] if entry.options else []
+        lines += [f"Source: {' '.join(entry.source)}"]
     return "\n".join(lines) + "\n"

@@ -37,13 +37,4 @@ def _repo_env(context: Context, effect: Effect) -> Repair | None:
     )
 
 
-REPO_ENV = Fix(
-    "repo-env",
-    "Repository rules still get their variables on Bazel 9.",
-    reason="`./configure` writes most values as `--action_env`, and it is repository rules that "
-    "read them. Bazel 9 stopped passing those on. The fix repeats each as `--repo_env` where "
-    "`.bazelversion` names 9 or later, and in a workspace of your own that names no version.",
-    source="The behaviour of Bazel 9.0.0, beside that of 7.7.1.",
-    confirmed="Real Bazel 9 hands the values to a repository rule with the fix, and not without.",
-    repair=_repo_env,
-)
+REPO_ENV = Fix("repo-env", _repo_env)

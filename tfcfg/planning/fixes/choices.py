@@ -75,13 +75,4 @@ def _is_upstreams(flag: Flag) -> bool:
     return bool(setting and setting.variables)
 
 
-KEEP_CHOICES = Fix(
-    "keep-choices",
-    "A chosen version or path survives the tree's configs.",
-    reason="A config such as `release_gpu_linux` sets its own CUDA version, compiler and Python "
-    "after the lines that `./configure` writes. The fix repeats each choice that would lose. A "
-    "setting that upstream lacks, such as `compiler.path`, is repeated without the fix.",
-    source="`build:cuda_clang_official` and `build:release_linux_base` in 2.15 and 2.19 to 2.22.",
-    confirmed="Real Bazel hands the chosen value to a repository rule.",
-    repair=_keep_choices,
-)
+KEEP_CHOICES = Fix("keep-choices", _keep_choices)

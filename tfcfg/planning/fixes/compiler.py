@@ -35,25 +35,5 @@ def _offsetof_warning(context: Context, effect: Effect) -> Repair | None:
     return Repair([why.flag(option) for option in options if option not in present])
 
 
-NO_LOCAL_COMPILER = Fix(
-    "no-local-compiler",
-    "A hermetic build needs no compiler on this machine.",
-    reason="`./configure` refuses to go on without a Clang, or with nvcc without a GCC, even in a "
-    "tree that downloads its own compiler and never runs that one. With the fix, the lines that "
-    "would name it are left out.",
-    source="`configure.py` and `USE_HERMETIC_CC_TOOLCHAIN` in the `.bazelrc` of 2.21 and 2.22.",
-    confirmed="On options only.",
-    repair=_no_local_compiler,
-)
-OFFSETOF_WARNING = Fix(
-    "offsetof-warning",
-    "Clang's `offsetof` warning is silenced on every Clang that has it.",
-    reason="Clang 16 began to warn about a type defined inside `offsetof`, which the bundled upb "
-    "does under `-Werror`. `./configure` silences it only from 2.14, and only for Clang 16 or, "
-    "from 2.16, 17. The fix does so for 16 and every later one, also under the name that Clang 19 "
-    "gave it.",
-    source="`configure.py` and `build:release_linux_base` in the `.bazelrc` of 2.15 and 2.21; "
-    "LLVM's review D133574, which they cite.",
-    confirmed="With it Clang 18 and 21 accept such an `offsetof` under `-pedantic -Werror`.",
-    repair=_offsetof_warning,
-)
+NO_LOCAL_COMPILER = Fix("no-local-compiler", _no_local_compiler)
+OFFSETOF_WARNING = Fix("offsetof-warning", _offsetof_warning)

@@ -146,43 +146,7 @@ def _supported(toolkit: Version, capabilities: str) -> tuple[str, ...]:
     return kept or (cuda_limits.OLDEST_IN_CUDA_13,)
 
 
-NEWEST_PTX = Fix(
-    "newest-ptx",
-    "The newest compute capability is the one that gets PTX.",
-    reason="From a list such as 8.6 and 12.0 the tree builds PTX for the last one, so that later "
-    "GPUs can run it. But it sorts the list as text, which puts 12.0 first. The fix writes such a "
-    "list as `sm_86,compute_120`, which the tree takes as it is.",
-    source="`_compute_capabilities` in `cuda_configure.bzl` of 2.19 and of rules_ml_toolchain.",
-    confirmed="On options only.",
-    repair=_newest_ptx,
-)
-KEEP_CAPABILITIES = Fix(
-    "keep-capabilities",
-    "The chosen compute capabilities survive `--config=cuda_clang`.",
-    reason="`cuda_clang` sets a list of its own after the one that `./configure` writes, so the "
-    "build is for other GPUs than those asked for. From 2.18 that happens only if the command "
-    "lacks `--config=cuda`. The fix says the chosen list again under every "
-    "config of the tree that sets one, which holds even if the command line repeats that config.",
-    source="`build:cuda_clang` in the `.bazelrc` of 2.15 and 2.21.",
-    confirmed="Real Bazel hands the list to a repository rule, also with the config repeated.",
-    repair=_keep_capabilities,
-)
-SUPPORTED_CAPABILITIES = Fix(
-    "supported-capabilities",
-    "The default compute capabilities suit the CUDA version.",
-    reason="With none chosen, `./configure` writes 3.5 and 7.0. CUDA 12 dropped the first and CUDA "
-    "13 the second. The fix keeps what the toolkit supports, or else writes 7.5. It trims the list "
-    "of `cuda_clang` in the same way, and never touches a list that you chose.",
-    source="`configure.py` of every release; the limits in Spack's `build_systems/cuda.py`.",
-    confirmed="On options only.",
-    repair=_supported_capabilities,
-)
-NO_TENSORRT = Fix(
-    "no-tensorrt",
-    "TensorRT stays off unless it is asked for.",
-    reason="In some trees `cuda_clang` includes `--config=tensorrt`, so the build looks for "
-    "TensorRT although the answer to that question was no.",
-    source="`build:cuda_clang` in the `.bazelrc` of 2.15.",
-    confirmed="Real Bazel hands TF_NEED_TENSORRT=0 to a repository rule.",
-    repair=_no_tensorrt,
-)
+NEWEST_PTX = Fix("newest-ptx", _newest_ptx)
+KEEP_CAPABILITIES = Fix("keep-capabilities", _keep_capabilities)
+SUPPORTED_CAPABILITIES = Fix("supported-capabilities", _supported_capabilities)
+NO_TENSORRT = Fix("no-tensorrt", _no_tensorrt)

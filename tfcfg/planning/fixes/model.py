@@ -37,11 +37,7 @@ class Fix(NamedTuple):
     """A named repair of a trap in upstream's own output. It is on unless `fixes` leaves it out."""
 
     name: str
-    summary: str
-    reason: str
-    source: str
-    confirmed: str
-    """How far it has been tried."""
+    """An entry of the catalogue gives it as its `repair`, and says why it is needed."""
     repair: Callable[[Context, Effect], Repair | None]
     """None if the plan has no such trap."""
 

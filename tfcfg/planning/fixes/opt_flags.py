@@ -70,22 +70,5 @@ def _no_sse42(context: Context, effect: Effect) -> Repair | None:
     return Repair([*build_files.without_sse42(context, why)], trap, place)
 
 
-OPT_FLAG_PLACES = Fix(
-    "opt-flag-places",
-    "Linker flags and language standards in `cpu.opt_flags` reach the right program.",
-    reason="`./configure` writes each word as `--copt`. So `-Wl,...` never reaches the linker, and "
-    "`-std=c++20` loses to the tree's later `--cxxopt` and makes Clang refuse C files. The fix "
-    "writes them as `--linkopt`, `--cxxopt` or `--conlyopt`.",
-    source="`set_cc_opt_flags` in `configure.py` of every release.",
-    confirmed="Real Bazel's `aquery` shows each flag in its place.",
-    repair=_opt_flag_places,
-)
-NO_SSE42 = Fix(
-    "no-sse42",
-    "An `-march` without SSE4.2 also holds for TensorFlow Lite.",
-    reason="From 2.10 TensorFlow Lite's BUILD files add `-msse4.2` after every `--copt`, unless "
-    "one of those is exactly `-mno-sse4.2`. The fix adds that flag. `cpu.target` needs no fix.",
-    source="`tflite_copts` in `tensorflow/lite/build_def.bzl`, and `linux_x86_64_no_sse`.",
-    confirmed="Real Bazel's `aquery` on 2.15, 2.19 and 2.22 shows no `-msse4.2` with that flag.",
-    repair=_no_sse42,
-)
+OPT_FLAG_PLACES = Fix("opt-flag-places", _opt_flag_places)
+NO_SSE42 = Fix("no-sse42", _no_sse42)

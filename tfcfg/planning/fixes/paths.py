@@ -131,26 +131,5 @@ def _has_host_action_env(context: Context, effect: Effect) -> bool:
     return _HAS_HOST_ACTION_ENV.covers(version) if version else not context.checkout.is_tensorflow
 
 
-USE_PREFIX = Fix(
-    "use-prefix",
-    "`system_paths.prefix` is enough to build against a prefix.",
-    reason="`./configure` hands the prefix only to the few BUILD files that link a header from it. "
-    "The fix makes the compiler search its `include`, after the bundled headers; makes the linker "
-    "and the result search its `lib`; and puts its `bin` on PATH if that has a program for "
-    "`system_libs`. `$PREFIX` counts only together with system libraries.",
-    source="`third_party/systemlibs` of 1.13 and 2.15.",
-    confirmed="The wheel of 1.13.1 was built against a conda prefix.",
-    repair=_use_prefix,
-)
-PATHS_FOR_TOOLS = Fix(
-    "paths-for-tools",
-    "Search paths also reach the programs that the build makes for its own use.",
-    reason="Bazel gives `--action_env` and `--linkopt` only to what it builds for the target, so "
-    "`protoc` and the op generators miss the prefix and `LD_LIBRARY_PATH`. The fix repeats them as "
-    "`--host_action_env` and `--host_linkopt`, except in a cross build. Before Bazel 3.7 it lets "
-    "the tools share the target's objects, if this machine can run those. `bazel.action_env` and "
-    "`linkopts` need no fix.",
-    source="Bazel's reference for those options; EasyBuild's easyblock for TensorFlow.",
-    confirmed="Real Bazel builds and runs a tool that needs the paths.",
-    repair=_paths_for_tools,
-)
+USE_PREFIX = Fix("use-prefix", _use_prefix)
+PATHS_FOR_TOOLS = Fix("paths-for-tools", _paths_for_tools)

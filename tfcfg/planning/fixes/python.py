@@ -55,14 +55,4 @@ def _is_trees_default(context: Context, effect: Effect, place: str) -> bool:
     return in_config and not place.startswith(USER_RC_NAME) and context.was_read(keys.INTERPRETER)
 
 
-HERMETIC_PYTHON = Fix(
-    "hermetic-python",
-    "The chosen interpreter selects the Python that Bazel downloads.",
-    reason="From 2.14 Bazel builds for a Python of its own: a fixed one up to 2.16, and then that "
-    "of `python3` on PATH. `./configure` never passes the interpreter's version on. The fix does, "
-    "if the tree has a lock for it and neither `python.version` nor an rc file names another. "
-    "A version in `TF_PYTHON_VERSION` or `HERMETIC_PYTHON_VERSION` is written in its place.",
-    source="`python_repo.bzl` of 2.15 and 2.21.",
-    confirmed="Real Bazel hands the version to a repository rule.",
-    repair=_hermetic_python,
-)
+HERMETIC_PYTHON = Fix("hermetic-python", _hermetic_python)

@@ -184,36 +184,6 @@ def _builds_cuda(context: Context, effect: Effect) -> bool:
     return context.host.os == System.LINUX and bool(effect.switch(known.CUDA_SWITCH_OPTION))
 
 
-CLANG_LOCAL = Fix(
-    "clang-local",
-    "A chosen host compiler replaces the hermetic one.",
-    reason="A tree with a hermetic C++ toolchain ignores `CC` unless `--config=clang_local` is on, "
-    "and `./configure` never adds it. The fix does, for GCC as for Clang, once one of upstream's "
-    "variables names a compiler or turns Clang off. With CUDA it also does all that "
-    "`cuda-toolchain` does. `compiler.path` needs no fix.",
-    source="`build:clang_local` and `USE_HERMETIC_CC_TOOLCHAIN` in `.bazelrc` of 2.21 and 2.22.",
-    confirmed="Real Bazel's `aquery` shows the chosen compiler on 2.22.",
-    repair=_clang_local,
-)
-CHOSEN_COMPILER = Fix(
-    "chosen-compiler",
-    "The chosen compiler is the one that the selected toolchain runs.",
-    reason="Each toolchain takes its compiler from another variable, and `./configure` often "
-    "writes the wrong one. CUDA's toolchain ignores `GCC_HOST_COMPILER_PATH` from 2.18, ROCm's "
-    "ignores `CC`, and Windows uses Clang only under `--config=win_clang`. The fix sets what the "
-    "toolchain reads. `compiler.path` needs no fix.",
-    source="`cuda_configure.bzl` and `rocm_configure.bzl` of 2.15, 2.19 and 2.22.",
-    confirmed="Real Bazel's `aquery` shows it for CUDA on 2.19. ROCm and Windows: on options only.",
-    repair=_chosen_compiler_elsewhere,
-)
-CUDA_TOOLCHAIN = Fix(
-    "cuda-toolchain",
-    "CUDA code reaches a toolchain that can compile it.",
-    reason="From 2.18, turning Clang off gives the CUDA code nvcc's options, but the toolchain "
-    "runs nvcc only with `CUDA_NVCC=1`. And in 2.22 `--config=cuda` no longer selects that "
-    "toolchain, so a build without the hermetic one falls back on plain GCC. The fix adds "
-    "whichever is missing.",
-    source="`cuda_configure.bzl` of 2.19, and `build:cuda_clang_local` of rules_ml_toolchain.",
-    confirmed="Real Bazel's `aquery` shows nvcc's wrapper on 2.19 and 2.22.",
-    repair=_cuda_toolchain,
-)
+CLANG_LOCAL = Fix("clang-local", _clang_local)
+CHOSEN_COMPILER = Fix("chosen-compiler", _chosen_compiler_elsewhere)
+CUDA_TOOLCHAIN = Fix("cuda-toolchain", _cuda_toolchain)
