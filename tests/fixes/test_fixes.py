@@ -3,7 +3,7 @@ import pytest
 from tests.fixes.trees import added, hermetic, local_cuda, said, unfixed
 from tests.support.sandbox import codes, lines
 from tfcfg import InputError
-from tfcfg.planning.fixes import FIXES
+from tfcfg.planning.fixes import FIXES, entries_by_fix
 
 GPU = {"cuda.enabled": True, "cuda.capabilities": ["8.6"]}
 CAPABILITIES = "--repo_env=HERMETIC_CUDA_COMPUTE_CAPABILITIES"
@@ -191,3 +191,7 @@ def test_a_flag_with_a_space_is_reported_only_under_the_hermetic_wrapper(sandbox
     values = {"cpu.opt_flags": ["-DNAME=a b"]}
     assert codes(hermetic(sandbox).plan(values).findings) == ["flag-is-split"]
     assert sandbox.plan({**values, "compiler.path": "clang"}).findings == ()
+
+
+def test_the_catalogue_describes_each_fix():
+    assert {fix.name for fix in FIXES} <= entries_by_fix().keys()

@@ -10,7 +10,7 @@ import click
 from tfcfg.base.findings import InputError
 from tfcfg.checkout import find_workspace
 from tfcfg.planning.context import EVERY_FIX
-from tfcfg.planning.fixes import FIXES
+from tfcfg.planning.fixes import entries_by_fix
 from tfcfg.settings import FILE_NAME, layers
 from tfcfg.settings.keys import SETTINGS
 
@@ -29,8 +29,7 @@ def settings(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[
 
 
 def fixes(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
-    # Not every command that has --fix loads the rules.
-    return _starting_with(typed, [*(fix.name for fix in FIXES), EVERY_FIX])
+    return _starting_with(typed, [*entries_by_fix(), EVERY_FIX])
 
 
 def _starting_with(typed: str, words: Iterable[str]) -> list[str]:

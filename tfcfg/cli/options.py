@@ -179,7 +179,7 @@ _plan_options = _stack(
         multiple=True,
         metavar="NAME|all",
         shell_complete=completion.fixes,
-        help="Work around a known problem in ./configure's output.",
+        help="Add a fix to the list under `fixes`. Without such a list, every fix is on.",
     ),
     click.option(
         "--target",

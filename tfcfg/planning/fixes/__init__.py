@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
+from tfcfg.base.findings import Code, Finding, Severity, did_you_mean
+from tfcfg.knowledge import catalogue
 from tfcfg.planning.context import EVERY_FIX, Context
 from tfcfg.planning.fixes import bazel, choices, compiler, cuda, opt_flags, paths, python, toolchain
 from tfcfg.planning.fixes.model import Fix, Repair
 from tfcfg.settings.keys import general
 
-__all__ = ["FIXES", "Fix", "Repair", "unknown_fixes"]
+__all__ = ["FIXES", "Fix", "Repair", "entries_by_fix", "unknown_fixes"]
 
 UNKNOWN_FIX = Code("unknown-fix", Severity.ERROR, "A name under `fixes` is not that of a fix.")
 
@@ -39,12 +40,22 @@ OF_FLAGS = (
 FIXES = (*OF_CHOICES, *OF_FLAGS)
 
 
+def entries_by_fix() -> dict[str, catalogue.Problem]:
+    """Every fix: those above, and each entry of the catalogue whose cure only adds options."""
+    entries = catalogue.problems()
+    return {
+        entry.repair or entry.name: entry
+        for entry in entries
+        if entry.repair or (entry.when and entry.options)
+    }
+
+
 def unknown_fixes(context: Context) -> Iterator[Finding]:
-    known = [*(fix.name for fix in FIXES), EVERY_FIX]
+    usual = (EVERY_FIX, *(fix.name for fix in FIXES))
     for name in context.get(general.FIXES) or ():
-        if name not in known:
+        if name not in usual and name not in (known := entries_by_fix()):
             yield UNKNOWN_FIX.finding(
                 f"there is no fix {name!r}",
-                fix=f"{did_you_mean(name.lower(), known)}Use {listed(known, 'or')}.",
+                fix=f"{did_you_mean(name, known)}docs/fixes.md lists them.",
                 place=context.place(general.FIXES),
             )
