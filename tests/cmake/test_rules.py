@@ -5,8 +5,8 @@ import pytest
 import tfcfg
 from tests.cmake.trees import LISTS, cache, cmake_plan, cmake_tree
 from tests.support.sandbox import codes
+from tfcfg.cmake import RULES, choices_of
 from tfcfg.cmake.context import CMakeContext
-from tfcfg.cmake.rules import RULES, choices_of
 from tfcfg.planning.context import independently
 
 GPU = {"cuda.enabled": True}
@@ -43,6 +43,13 @@ def refusal(sandbox, release, values, **options):
         ("1.10.1", {**GPU, "cuda.version": "9.0", "cuda.path": "C:/v9.2"}, "bad-value"),
         ("1.10.1", {**GPU, "cuda.host_compiler": f"{VS}/VC/bin/cl.exe"}, "msvc-out-of-heap"),
         ("1.10.1", {**GPU, "cuda.host_compiler": "C:/HostX86/x64/cl.exe"}, "msvc-out-of-heap"),
+        ("1.10.1", {"cpu.opt_flags": "/arch:AVX512"}, "cmake-cannot-build"),
+        ("1.10.1", {"cpu.opt_flags": "-mavx2"}, "cmake-cannot-build"),
+        ("1.10.1", {**GPU, "xla": True}, "no-effect"),
+        ("1.10.1", {"rocm.enabled": True}, "no-effect"),
+        ("1.10.1", {"python.version": "3.6"}, "no-effect"),
+        ("1.10.1", {"products": "c++"}, "no-effect"),
+        ("1.10.1", {"cuda.version": "9.0"}, "no-effect"),
         ("1.10.1", {"cmake.build_type": "Debug"}, "windows-debug-link-limit"),
         ("1.10.1", {"cmake.platform": "x86"}, "cmake-cannot-build"),
         ("1.10.1", {"cmake.vcvars": f"{VS}/VC/bin/vcvars32.bat"}, "bad-value"),
@@ -178,11 +185,20 @@ def test_a_path_that_starts_with_a_variable(sandbox):
     assert finding.message.endswith("nothing would replace %LOCALAPPDATA% in this path")
 
 
+def test_a_gpu_older_than_the_hard_coded_ones_is_refused(sandbox):
+    lists = cmake_tree(sandbox, "1.10.1").root / LISTS
+    lists.write_text(lists.read_text().replace('"3.0', '"3.7').replace('"3.5', '"6.0'))
+    settings = tfcfg.Settings().with_values({**GPU, "cuda.capabilities": "3.5"})
+    with pytest.raises(tfcfg.InputError, match=r"A GPU below 3\.7 cannot run it"):
+        tfcfg.make_cmake_plan(sandbox.tree, settings, host=sandbox.host())
+
+
 def test_no_choice_is_dropped_silently(sandbox, snapshot):
     values = {
         **GPU,
         "cuda.version": "9.0",
         "cuda.capabilities": ["sm_35", "6.1"],
+        "accept": ["no-effect"],
         "cuda.tensorrt": True,
         "xla": True,
         "rocm.enabled": False,

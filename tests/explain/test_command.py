@@ -115,3 +115,12 @@ def test_the_oldest_releases_keep_their_configs_in_tools(sandbox):
     sandbox.checkout("1.10.1", "# nothing\n").file("tree/tools/bazel.rc", "build:mkl --define=m=1")
     done = sandbox.run("explain", "--json", "--", "build", "--config=mkl")
     assert (done.returncode, done.json["options"][-1]["source"]) == (0, "tools/bazel.rc:1")
+
+
+def test_a_secret_is_hidden_by_its_name_and_by_its_value(sandbox):
+    text = "build --action_env=SIGNING_KEY=typed-in-here --copt=-DSTAMP=from-the-shell\n"
+    sandbox.workspace().file("tree/.bazelrc", text)
+    for words in (["--all"], ["--json"]):
+        shown = sandbox.run("explain", *words, env={"GITHUB_PAT": "from-the-shell"}).stdout
+        assert "--copt=-DSTAMP=***" in shown
+        assert "typed-in-here" not in shown

@@ -91,7 +91,7 @@ REFUSED = {
     "tag": "xla: !env XLA\n",
     "two documents": "xla: yes\n---\nxla: no\n",
     "newer format": "version: 2\nunheard_of: 1\n",
-    "utf-16": "xla: yes\n".encode("utf-16"),
+    "code page": "xla: yes\n# \xe9\n".encode("cp1252"),
     "too large": "#" * (MAX_BYTES + 1),
     "too deep": "xla: " + "[" * 5000,
     "aliases that multiply": _laughs(),

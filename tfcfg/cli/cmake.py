@@ -9,9 +9,8 @@ import click
 from tfcfg.bazel.redaction import redacted
 from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import Request, plan_options
-from tfcfg.cmake import CMakePlan, make_cmake_plan
+from tfcfg.cmake import CMakePlan, make_cmake_plan, outputs, protect_own_scripts
 from tfcfg.cmake.context import Entry
-from tfcfg.cmake.plan import outputs, protect_own_scripts
 from tfcfg.cmake.scripts import BUILD, CONFIGURE
 
 

@@ -1,28 +1,48 @@
-"""What the rules of the CMake build are given, and what they yield."""
+"""What the rules of the CMake build are given: the checkout's project, and the Windows machine."""
 
 from __future__ import annotations
 
+import ntpath
 import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from pathlib import PureWindowsPath
 from typing import Any, Literal, NamedTuple, TypeVar
 
 import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
-from tfcfg.base.versions import Span
+from tfcfg.base.systems import System
+from tfcfg.base.versions import Span, Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.checkout import Checkout
-from tfcfg.cmake.paths import is_windows_path, obstacle
-from tfcfg.cmake.project import LISTS, read_project
-from tfcfg.cmake.tools import builds_here
 from tfcfg.host import Host
 from tfcfg.planning.context import Context
+from tfcfg.rendering.build_commands import library_targets
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import SETTINGS
 from tfcfg.settings.layers import in_force
+
+NO_CMAKE_BUILD = Code("no-cmake-build", Severity.ERROR, "The tree has no Windows CMake build.")
+
+SOURCE_DIR = "tensorflow/contrib/cmake"
+LISTS = f"{SOURCE_DIR}/CMakeLists.txt"
+
+# Anywhere else, a # may be in a string that holds a line of C.
+_COMMENT = re.compile(r"(?m)(?:^|(?<=\)))[ \t]*#.*")
+_DECLARATION = re.compile(
+    r'(?i:\boption)\s*\(\s*(\w+)|(?i:\bset)\s*\(\s*(\w+)\s+(?:"[^"\n]*"|[^\s"()]+)\s+CACHE\b'
+)
+
+_ABSOLUTE = re.compile(r"[A-Za-z]:[\\/]|[\\/]{2}[^\\/]+[\\/][^\\/]")
+_FORBIDDEN = re.compile(r'["<>|?*\x00-\x1f\ud800-\udfff]|(?<!^[A-Za-z]):')
+
+VCVARS = "vcvars64.bat"
+
+VISUAL_STUDIOS = {"2015": 14, "2017": 15, "2019": 16, "2022": 17}
+"""The major version of each year's edition."""
 
 T = TypeVar("T")
 
@@ -37,6 +57,94 @@ VARIABLE_IN_PATH = Code(
 )
 
 _VARIABLE = re.compile(r"%[\w()]+%")
+
+
+class Project(NamedTuple):
+    options: frozenset[str]
+    """The names that it declares, with `option` or in the cache."""
+    oldest_cmake: Version | None
+    fixed_cudnn: str | None
+    """The major version that it writes into cuda_config.h, whatever is installed."""
+    capabilities: tuple[str, ...]
+    """The compute capabilities that it hard-codes."""
+
+
+def read_project(checkout: Checkout) -> Project:
+    text = checkout.read(LISTS)
+    if text is None:
+        command = " ".join(["bazel build", *library_targets(checkout, System.WINDOWS, "c++")])
+        raise NO_CMAKE_BUILD.error(
+            f"this tree of TensorFlow {checkout.release} has no {LISTS}",
+            fix="That build was last tested in 1.10, and removed in 2.1. Bazel builds the C++\n"
+            f"library, libtensorflow_cc: run `tfcfg write`, then `{command}`.",
+            place=str(checkout.root),
+        )
+    text = _COMMENT.sub("", text)
+    cudnn = re.search(r'(?:TF_CUDNN_VERSION \\"|cudnn)64_([0-9]{1,2})\b', text)
+    return Project(
+        frozenset(option or cached for option, cached in _DECLARATION.findall(text)),
+        Version.search(text, after=r"(?i:cmake_minimum_required)\s*\(\s*VERSION\s+"),
+        cudnn[1] if cudnn else None,
+        tuple(dict.fromkeys(re.findall(r'CudaVersion\(\\"([0-9]{1,2}\.[0-9])\\"\)', text))),
+    )
+
+
+def is_windows_path(path: str) -> bool:
+    """Whether it starts from a drive or a network share."""
+    return bool(_ABSOLUTE.match(path))
+
+
+def for_cmake(path: str | None) -> str | None:
+    """With forward slashes, since the project puts some paths into C strings."""
+    return PureWindowsPath(path).as_posix() if path else None
+
+
+def path_obstacle(path: str, *, in_batch: bool = False) -> str | None:
+    """Why a path would not reach CMake unchanged, as the end of a sentence. None if it would."""
+    if forbidden := _FORBIDDEN.search(path):
+        return f"holds {forbidden[0]!r}, which Windows does not allow there"
+    if ";" in path:
+        return "holds a semicolon (;), where CMake would split it into a list"
+    if in_batch and "%" in path:
+        return "holds a percent sign (%), which batch files expand"
+    if in_batch and not path.isascii():
+        letter = next(letter for letter in path if not letter.isascii())
+        return f"holds {letter!r}, and cmd.exe reads only ASCII alike in every code page"
+    return None
+
+
+def generator_of(year: str) -> str:
+    return f"Visual Studio {VISUAL_STUDIOS[year]} {year}"
+
+
+def builds_here(host: Host) -> bool:
+    """Whether the host really is Windows. `--host-os windows` does not make its tools usable."""
+    return host.os == System.WINDOWS and is_windows_path(host.environ.get("SYSTEMROOT", ""))
+
+
+def installed_visual_studios(host: Host) -> dict[str, str]:
+    """The vcvars64.bat of each year that has the 64-bit C++ tools, oldest first."""
+    return {year: path for year, path in sorted(_possible_vcvars(host)) if host.exists(path)}
+
+
+def cuda_variable(version: str) -> str:
+    """Where NVIDIA's installer records a toolkit. CUDA_PATH is only the one installed last."""
+    return f"CUDA_PATH_V{version.replace('.', '_')}"
+
+
+def _possible_vcvars(host: Host) -> Iterator[tuple[str, str]]:
+    programs = host.environ.get("PROGRAMFILES(X86)", r"C:\Program Files (x86)")
+    usual = ntpath.join(programs, r"Microsoft Visual Studio 14.0\Common7\Tools")
+    tools = host.environ.get("VS140COMNTOOLS", usual)
+    yield "2015", ntpath.normpath(ntpath.join(tools, r"..\..\VC\bin\amd64", VCVARS))
+
+    vswhere = ntpath.join(programs, r"Microsoft Visual Studio\Installer\vswhere.exe")
+    if host.exists(vswhere):
+        for year, major in list(VISUAL_STUDIOS.items())[1:]:
+            query = ["-products", "*", "-version", f"[{major}.0,{major + 1}.0)", "-utf8"]
+            answer = host.run([vswhere, *query, "-property", "installationPath"]).checked()
+            for root in answer.stdout.splitlines():
+                yield year, ntpath.join(root, r"VC\Auxiliary\Build", VCVARS)
 
 
 class Entry(NamedTuple):
@@ -144,7 +252,7 @@ class CMakeContext(Context):
     def check_path(
         self, path: str, setting: Setting[str], *, in_batch: bool = False
     ) -> Iterator[Finding]:
-        if problem := obstacle(path, in_batch=in_batch):
+        if problem := path_obstacle(path, in_batch=in_batch):
             raise BAD_WINDOWS_PATH.error(
                 f"the path for {setting.key}, {path}, {problem}",
                 fix="Give a path without that: move the folder, or reach it with `mklink /j`.",

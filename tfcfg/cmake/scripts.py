@@ -1,7 +1,7 @@
-"""The text of the initial cache and the two batch files.
+"""What the Windows build will use, and the initial cache and two batch files that say so.
 
 Paths go into the cache, which CMake reads as UTF-8. The batch files reach the checkout through
-their own location, and hold only paths that `obstacle` has passed, for which quotes are enough.
+their own location, and hold only paths that `path_obstacle` has passed, so quotes are enough.
 """
 
 from __future__ import annotations
@@ -9,11 +9,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import PureWindowsPath
+from typing import Any, NamedTuple
 
-from tfcfg.cmake.choices import Choices
-from tfcfg.cmake.context import Entry
-from tfcfg.cmake.project import SOURCE_DIR
-from tfcfg.cmake.tools import VCVARS, cuda_variable, generator_of
+import attrs
+
+from tfcfg.cmake.context import SOURCE_DIR, VCVARS, Entry, cuda_variable, generator_of
 
 CONFIGURE = "configure.bat"
 BUILD = "build.bat"
@@ -34,6 +34,88 @@ _CHOOSE_TOOLSET = (
     '  if "%%a"=="3" if %%b lss 8 set "HOST_TOOLSET="',
     ")",
 )
+
+
+class VisualStudio(NamedTuple):
+    year: str
+    vcvars: str | None
+    """None if the scripts look for it."""
+
+
+class Jobs(NamedTuple):
+    """How many compilers run at once. With neither number, there is one for each core."""
+
+    exactly: int | None = None
+    at_most: int | None = None
+
+
+class Products(NamedTuple):
+    shared_library: bool
+    python_bindings: bool
+    example_trainer: bool
+
+
+class Python(NamedTuple):
+    """None leaves the search to CMake. Only the bindings need more than the interpreter."""
+
+    path: str | None
+    version: str | None = None
+    library: str | None = None
+    headers: str | None = None
+
+
+class Cuda(NamedTuple):
+    version: str
+    path: str | None
+    cudnn_version: str | None
+    cudnn_path: str | None
+    host_compiler: str | None
+
+
+@attrs.frozen(kw_only=True)
+class Choices:
+    build_type: str
+    visual_studio: VisualStudio
+    build_dir: str
+    jobs: Jobs
+    products: Products
+    targets: tuple[str, ...]
+    python: Python
+    swig: str | None
+    arch_flag: str | None
+    """`/arch:AVX` or `/arch:AVX2`."""
+    cuda: Cuda | None
+    """None if CUDA is off."""
+
+
+def facts_of(choices: Choices) -> dict[str, Any]:
+    """Every key is always there. None stands for what is left to CMake, or does not apply."""
+    python, cuda = choices.python, choices.cuda
+    return {
+        "cmake.platform": "x64",
+        "cmake.build_type": choices.build_type,
+        "cmake.visual_studio": choices.visual_studio.year,
+        "cmake.vcvars": choices.visual_studio.vcvars,
+        "cmake.build_dir": choices.build_dir,
+        "jobs": choices.jobs.exactly,
+        "most_jobs": choices.jobs.at_most,
+        "cmake.shared_library": choices.products.shared_library,
+        "cmake.python_bindings": choices.products.python_bindings,
+        "cmake.example_trainer": choices.products.example_trainer,
+        "cmake.targets": choices.targets,
+        "python.path": python.path,
+        "python.version": python.version,
+        "cmake.python_library": python.library,
+        "cmake.python_headers": python.headers,
+        "cmake.swig": choices.swig,
+        "cpu.opt_flags": (choices.arch_flag,) if choices.arch_flag else (),
+        "cuda.enabled": cuda is not None,
+        "cuda.version": cuda and cuda.version,
+        "cuda.path": cuda and cuda.path,
+        "cuda.cudnn_version": cuda and cuda.cudnn_version,
+        "cuda.cudnn_path": cuda and cuda.cudnn_path,
+        "cuda.host_compiler": cuda and cuda.host_compiler,
+    }
 
 
 def initial_cache(release: str, entries: Iterable[Entry]) -> str:

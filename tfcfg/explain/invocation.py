@@ -1,23 +1,26 @@
-"""The part of a Bazel command line that comes before the command, and the rc files it selects."""
+"""A Bazel command line and its rc files: which are read, and what Bazel refuses or ignores."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
-from itertools import takewhile
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
 from tfcfg.base.files import OVER_LIMIT, UNREADABLE_FILE
-from tfcfg.base.findings import Code, Finding, Severity, did_you_mean
+from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.bazel.expansion import MAX_WORDS, Option, parse_options
-from tfcfg.bazel.reader import RcFiles
+from tfcfg.bazel.reader import IGNORED_LINES, RcFiles
 from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.rivals import find_rivals
 from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.bazel.vocabulary import COMMANDS
 from tfcfg.host import Host
+from tfcfg.knowledge import bazel as bazel_versions
 from tfcfg.knowledge.bazel import READS_BAZELRC_VARIABLE
 
 BAD_BAZEL_COMMAND = Code(
@@ -31,6 +34,56 @@ _LAUNCHERS = ("bazel", "bazelisk")
 _RC_SELECTORS = ("bazelrc", "home_rc", "ignore_all_rc_files", "system_rc", "workspace_rc")
 # Those that people put before the command by mistake.
 _BUILD_OPTIONS = ("action_env", "compilation_mode", "config", "copt", "define", "repo_env")
+
+REFUSED_FLAG = Code(
+    "rc-refused-flag", Severity.ERROR, "The Bazel that .bazelversion names refuses a flag."
+)
+DEPRECATED_FLAG = Code(
+    "rc-deprecated-flag", Severity.WARNING, "The Bazel that .bazelversion names deprecates a flag."
+)
+RIVAL_COMPILER_FLAGS = Code(
+    "rc-rival-compiler-flags",
+    Severity.NOTE,
+    "The compiler gets two values for one choice, such as -march, and obeys the last.",
+)
+OPT_CONFIG_LEFT_OUT = Code(
+    "opt-config-left-out",
+    Severity.WARNING,
+    "The command lacks --config=opt, and so drops the flags that were chosen for the target.",
+)
+
+
+_MOST_NAMED = 4
+_RESOURCE_FLAGS = {
+    r"--local_ram_resources\b": "Use --local_resources=memory=MEGABYTES.",
+    r"--local_cpu_resources\b": "Use --local_resources=cpu=CORES.",
+}
+# The Bazels that refuse or deprecate some flags, with the way out for each flag's pattern.
+_CHANGED_FLAGS = (
+    (
+        bazel_versions.REFUSES_DISTINCT_HOST_CONFIGURATION,
+        REFUSED_FLAG,
+        {r"--(no)?distinct_host_configuration\b": "Remove it."},
+    ),
+    (bazel_versions.DEPRECATES_RESOURCE_FLAGS, DEPRECATED_FLAG, _RESOURCE_FLAGS),
+    (bazel_versions.REFUSES_RESOURCE_FLAGS, REFUSED_FLAG, _RESOURCE_FLAGS),
+    (
+        bazel_versions.REFUSES_LOCAL_RESOURCES,
+        REFUSED_FLAG,
+        {
+            r"--local_resources\b": "Use --local_ram_resources=MEGABYTES "
+            "and --local_cpu_resources=CORES."
+        },
+    ),
+    (
+        bazel_versions.REFUSES_UNNAMED_RESOURCES,
+        REFUSED_FLAG,
+        {
+            r"--local_resources=[^=]*\Z": "Name each resource: "
+            "--local_resources=memory=MEGABYTES --local_resources=cpu=CORES."
+        },
+    ),
+)
 
 
 class Invocation(NamedTuple):
@@ -121,3 +174,77 @@ def startup_options(invocation: Invocation, rc: RcFiles) -> tuple[list[Option], 
         if option.name in _RC_SELECTORS
     ]
     return [*written, *invocation.startup], findings
+
+
+def refused_flags(options: Iterable[Option], bazel: Version) -> Iterator[Finding]:
+    changes = [
+        (code, pattern, fix)
+        for versions, code, fixes in _CHANGED_FLAGS
+        if versions.covers(bazel)
+        for pattern, fix in fixes.items()
+    ]
+    for option, (code, pattern, fix) in product(options, changes):
+        if re.match(pattern, option.text):
+            verb = "refuses" if code is REFUSED_FLAG else "deprecates"
+            message = f"Bazel {bazel}, which .bazelversion names, {verb} {option.text}"
+            yield code.finding(message, fix=fix, place=option.place)
+
+
+def as_read_by(bazel: Version, rc: RcFiles) -> RcFiles:
+    """Without the `always` lines, for a Bazel that is too old to know them."""
+    if bazel_versions.KNOWS_ALWAYS_SECTION.covers(bazel):
+        return rc
+    ignored = [
+        IGNORED_LINES.finding(
+            f"Bazel {bazel}, which .bazelversion names, ignores a line that starts with `always`",
+            fix="Start it with `common`.",
+            place=line.place,
+        )
+        for line in rc.lines
+        if line.command == "always"
+    ]
+    lines = tuple(line for line in rc.lines if line.command != "always")
+    return rc._replace(lines=lines, findings=(*rc.findings, *ignored))
+
+
+def unread_legacy_rc(rc: RcFiles, workspace: Path) -> Iterator[Finding]:
+    """Older TensorFlow keeps its configs in a file that only the Bazel of its day read unasked."""
+    legacy = workspace / "tools/bazel.rc"
+    if legacy not in rc.files and legacy.is_file():
+        yield IGNORED_LINES.finding(
+            "no rc file imports this one, and only early 0.x releases of Bazel read it unasked",
+            fix="To include it, put --bazelrc=tools/bazel.rc before the command.",
+            place="tools/bazel.rc",
+            severity=Severity.NOTE,
+        )
+
+
+def rival_compiler_flags(options: Iterable[Option]) -> Iterator[Finding]:
+    """Bazel passes every --copt on, so here it is the compiler that overrides."""
+    for option, winner in find_rivals(options).items():
+        yield RIVAL_COMPILER_FLAGS.finding(
+            f"the compiler ignores {option.text}, since {winner.text} ({winner.place}) follows",
+            fix="Remove one of the two, or put the one that you want last.",
+            place=option.place,
+        )
+
+
+def dropped_opt_flags(options: Sequence[Option], with_opt: Sequence[Option]) -> Iterator[Finding]:
+    """`with_opt` are the options that the same command would have under --config=opt."""
+    present = {option.text for option in options}
+    dropped = [
+        option
+        for option in with_opt
+        if option.configs[:1] == ("opt",) and option.text not in present
+        # By default that config only silences a warning, or repeats a default of the tree.
+        if not re.match(r"--(host_)?copt=-Wno-|--define=with_default_optimizations=", option.text)
+    ]
+    if dropped:
+        names = list(dict.fromkeys(redacted(option.text) for option in dropped))
+        if len(names) > _MOST_NAMED + 1:
+            names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
+        yield OPT_CONFIG_LEFT_OUT.finding(
+            f"without --config=opt, this command does not get {listed(names)}",
+            fix="Add --config=opt. `-c opt` is another option, and does not turn that config on.",
+            place=dropped[0].place,
+        )

@@ -9,7 +9,7 @@ import attrs
 
 from tfcfg.bazel.expansion import COMMAND_LINE, Option
 from tfcfg.bazel.precedence import subject_of
-from tfcfg.explain.explanation import ExplainedOption, Explanation, Winner
+from tfcfg.explain import ExplainedOption, Explanation, Winner
 
 _FEW = 20
 """So many options need no summary."""

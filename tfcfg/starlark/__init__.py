@@ -1,5 +1,244 @@
-"""Copying the Starlark macros, which are in starlark/ at the top of the repository."""
+"""Copying the Starlark macros, from starlark/ at the top of the repository, into a workspace.
 
-from tfcfg.starlark.vendor import Vendored, vendor_macros
+A record beside the copy tells an older file, which may be replaced, from one that the user changed.
+"""
 
-__all__ = ["Vendored", "vendor_macros"]
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import attrs
+
+from tfcfg.base import writer
+from tfcfg.base.about import __version__
+from tfcfg.base.files import MIB, read_bytes, read_text
+from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.checkout import find_workspace, read_tree_file
+
+FILE_CHANGED = Code(
+    "vendored-file-changed", Severity.ERROR, "`vendor` would overwrite a file that is not its own."
+)
+BAD_FOLDER = Code("bad-vendor-folder", Severity.ERROR, "Bazel cannot load macros from the folder.")
+NOT_A_WORKSPACE_YET = Code(
+    "vendor-outside-workspace", Severity.WARNING, "No Bazel workspace encloses the macros."
+)
+SPLITS_PACKAGE = Code(
+    "vendor-splits-package", Severity.WARNING, "The macros' BUILD file takes in other files."
+)
+
+_WORKSPACE_LINES = """\
+load({label}, "tfcfg_configure")
+
+tfcfg_configure()
+"""
+_RULES_CC = 'bazel_dep(name = "rules_cc", version = "0.0.9")  # For cc.bzl.\n\n'
+_DEPENDS_ON_RULES_CC = re.compile(r"""(?m)^[^#\n]*\bname *= *["']rules_cc["']""")
+_MODULE_LINES = """\
+tfcfg = use_extension({label}, "tfcfg")
+tfcfg.configure(config = "//:tf_configure.json")
+use_repo(tfcfg, "tfcfg_config")
+"""
+
+BAD_RECORD = Code(
+    "bad-vendor-record", Severity.ERROR, "The record of vendored macros is damaged, or is newer."
+)
+
+_RECORD_NAME = "tfcfg_vendored.json"
+
+_FORMAT_VERSION = 1
+# Files in the record may be deleted, so none of them can lie outside the folder.
+_MACRO_NAME = re.compile(r"(\w+/)*\w+\.bzl")
+
+
+@attrs.frozen
+class Vendored:
+    """A copy of the macros, and how a workspace starts to use it."""
+
+    changed: tuple[Path, ...]
+    """The files that were written or removed, or with `check` those that would be."""
+    workspace_lines: str
+    """What to add to WORKSPACE."""
+    module_lines: str
+    """What to add to MODULE.bazel."""
+    findings: tuple[Finding, ...] = ()
+
+
+def vendor_macros(
+    folder: str | os.PathLike[str], *, force: bool = False, check: bool = False
+) -> Vendored:
+    """Copy the macros into a folder of a workspace, or upgrade the copy that is there.
+
+    Raise InputError, with nothing written, if that would lose a change and `force` is off.
+    With `check`, only report the files that differ from this tfcfg's, for whatever reason.
+    """
+    folder = Path(os.path.abspath(os.path.expanduser(folder)))
+    root, findings = _workspace_around(folder)
+    package = _package_of(folder, root)
+    macros = _macros()
+    earlier = _earlier_copy(folder, force)
+    if not (force or check) and (conflicts := list(_conflicts(folder, macros, earlier))):
+        raise InputError(*conflicts)
+
+    outputs: list[writer.Output] = [writer.File(folder / name, macros[name]) for name in macros]
+    outputs += [writer.Absent(folder / name) for name in earlier if name not in macros]
+    outputs += [_record(folder, macros), _licence(folder, root)]
+    if not _is_package(folder):
+        outputs.append(_build_file(folder))
+        if package and not earlier:
+            findings += _taken_from_package_above(folder)
+    changed = [o.path for o in outputs if _differs(o)] if check else writer.write(outputs)
+    return Vendored(
+        changed=tuple(changed),
+        workspace_lines=_WORKSPACE_LINES.format(label=_label(package, "repositories.bzl")),
+        module_lines=_module_lines(root, package),
+        findings=tuple(findings),
+    )
+
+
+def _differs(output: writer.Output) -> bool:
+    if isinstance(output, writer.File) and os.path.isfile(output.path):
+        return _digest(read_bytes(output.path, limit=MIB)) != _digest(output.content)
+    return bool(writer.stale([output]))
+
+
+def _licence(folder: Path, root: Path) -> writer.File:
+    """It gets a longer name where LICENSE is the user's own, or would be taken for it."""
+    text = read_text(_source().parent / "LICENSE", limit=MIB)
+    plain = writer.File(folder / "LICENSE", text)
+    is_taken = folder == root or (os.path.lexists(plain.path) and _differs(plain))
+    return writer.File(folder / "LICENSE.tfcfg", text) if is_taken else plain
+
+
+def _module_lines(root: Path, package: str) -> str:
+    lines = _MODULE_LINES.format(label=_label(package, "extensions.bzl"))
+    module = read_tree_file(root / "MODULE.bazel") or ""
+    return lines if _DEPENDS_ON_RULES_CC.search(module) else _RULES_CC + lines
+
+
+def _label(package: str, file: str) -> str:
+    return json.dumps(f"//{package}:{file}")
+
+
+def _build_file(folder: Path) -> writer.File:
+    # Where case does not count, a folder called build takes the shorter name.
+    name = "BUILD.bazel" if os.path.exists(folder / "BUILD") else "BUILD"
+    return writer.File(folder / name, read_text(_source() / "BUILD", limit=MIB))
+
+
+def _taken_from_package_above(folder: Path) -> Iterator[Finding]:
+    if names := sorted(path.name for path in folder.glob("*") if os.path.isfile(path)):
+        yield SPLITS_PACKAGE.finding(
+            f"this folder is now a Bazel package, so the one above can no longer name {names[0]}",
+            fix="If a BUILD file above uses files from here, move the macros and the new BUILD "
+            "file to a folder of their own.",
+            place=str(folder),
+        )
+
+
+def _source() -> Path:
+    """A wheel holds the macros in this package, and a clone at its top. LICENSE is beside them."""
+    here = Path(__file__).parent
+    return here / "macros" if (here / "macros").is_dir() else here.parents[1] / "starlark"
+
+
+def _macros() -> dict[str, str]:
+    source = _source()
+    names = sorted(path.relative_to(source).as_posix() for path in source.rglob("*.bzl"))
+    return {name: read_text(source / name, limit=MIB) for name in names}
+
+
+def _workspace_around(folder: Path) -> tuple[Path, list[Finding]]:
+    """The folder that labels start from, with a warning if that is a guess."""
+    try:
+        return find_workspace(folder), []
+    except InputError:
+        root = Path.cwd() if folder.is_relative_to(Path.cwd()) else folder.parent
+        guess = NOT_A_WORKSPACE_YET.finding(
+            "no folder above this one has a WORKSPACE or MODULE.bazel",
+            fix=f"The labels assume that {root} will. Adjust them if not.",
+            place=str(folder),
+        )
+        return root, [guess]
+
+
+def _package_of(folder: Path, root: Path) -> str:
+    package = "/".join(folder.relative_to(root).parts)
+    problem = None
+    if os.path.lexists(folder) and not os.path.isdir(folder):
+        problem = "this is not a folder"
+    elif illegal := re.search(r"[^ -~]|[:\\]", package):
+        problem = f"a Bazel package's name cannot hold {illegal[0]!r}"
+    elif package == "external":
+        problem = "Bazel keeps the package //external for itself"
+    elif _is_package(folder / "private"):
+        problem = "the macros need the subfolder private, which is a Bazel package of yours"
+    if problem:
+        fix = "Choose another folder, such as third_party/tfcfg."
+        raise BAD_FOLDER.error(problem, fix=fix, place=str(folder))
+    return package
+
+
+def _is_package(folder: Path) -> bool:
+    return any(os.path.isfile(folder / name) for name in ("BUILD", "BUILD.bazel"))
+
+
+def _earlier_copy(folder: Path, force: bool) -> dict[str, str]:
+    try:
+        return _read_record(folder)
+    except InputError:
+        if force:
+            return {}
+        raise
+
+
+def _conflicts(
+    folder: Path, macros: Mapping[str, str], earlier: Mapping[str, str]
+) -> Iterator[Finding]:
+    for name in sorted({*macros, *earlier}):
+        path = folder / name
+        ours = (earlier.get(name), _digest(macros.get(name, "").encode()))
+        if os.path.exists(path) and _digest(read_bytes(path, limit=MIB)) not in ours:
+            yield FILE_CHANGED.finding(
+                "this file has been changed since tfcfg copied it"
+                if name in earlier
+                else "this file is in the way, and there is no record that tfcfg copied it",
+                fix="Move what you want to keep elsewhere, then pass --force to overwrite it.",
+                place=str(path),
+            )
+
+
+def _digest(content: bytes) -> str:
+    """The same for either line end, since Git may convert them."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
+
+
+def _record(folder: Path, macros: Mapping[str, str]) -> writer.File:
+    files = {name: _digest(text.encode()) for name, text in macros.items()}
+    record = {"version": _FORMAT_VERSION, "tfcfg": __version__, "files": files}
+    return writer.File(folder / _RECORD_NAME, json.dumps(record, indent=2) + "\n")
+
+
+def _read_record(folder: Path) -> dict[str, str]:
+    """The digest of each file that an earlier run copied here."""
+    path = folder / _RECORD_NAME
+    if not os.path.exists(path):
+        return {}
+    try:
+        record = json.loads(read_text(path, limit=MIB))
+    except (ValueError, RecursionError):
+        record = None
+    match record:
+        case {"version": int(version)} if version > _FORMAT_VERSION:
+            problem = f"a newer tfcfg wrote this record, in format version {version}"
+            fix = "Upgrade tfcfg, or pass --force to go back to this one's macros."
+        case {"version": int(), "files": dict(files)} if all(map(_MACRO_NAME.fullmatch, files)):
+            return files
+        case _:
+            problem = "this is not the record that `tfcfg vendor` writes"
+            fix = "Restore it, or pass --force to replace it and the macros."
+    raise BAD_RECORD.error(problem, fix=fix, place=str(path))

@@ -6,13 +6,15 @@ import os
 import re
 from collections.abc import Iterator
 
-from tfcfg.base.findings import listed
+from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome, independently
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import platforms as keys
+
+NO_ANDROID_SDK = Code("no-android-sdk", Severity.NOTE, "Android is set up with an NDK and no SDK.")
 
 
 def android(context: Context) -> Iterator[Outcome]:
@@ -43,8 +45,18 @@ def _ndk(context: Context) -> Iterator[Flag]:
     yield why.action_env("ANDROID_NDK_API_LEVEL", level)
 
 
-def _sdk(context: Context) -> Iterator[Flag]:
+def _sdk(context: Context) -> Iterator[Flag | Finding]:
     sdk = _folder(context, keys.SDK_PATH, _default_sdk(context))
+    of_the_sdk = (keys.SDK_PATH, keys.SDK_API_LEVEL, keys.BUILD_TOOLS_VERSION)
+    # ANDROID_API_LEVEL is exported for the NDK too, so a variable alone does not ask for an SDK.
+    given = filter(None, map(context.assignment, of_the_sdk))
+    is_asked_for = any(each.key == keys.SDK_PATH.key or not each.variable for each in given)
+    if not is_asked_for and not context.host.list_dir(f"{sdk}/platforms"):
+        yield NO_ANDROID_SDK.finding(
+            f"{sdk} holds no Android SDK, so only native code such as Lite's can be built",
+            fix=f"For Java code or an .aar, set {context.names(keys.SDK_PATH)}.",
+        )
+        return
     for part in ("platforms", "build-tools"):
         if not context.host.list_dir(f"{sdk}/{part}"):
             raise context.not_found(keys.SDK_PATH, f"{sdk} has no {part}")

@@ -1,4 +1,4 @@
-"""The GPU build. Old releases take one CUDA and one cuDNN, and fail late on any other."""
+"""The rules of the GPU build. Old releases take one CUDA and one cuDNN, and fail late on others."""
 
 from __future__ import annotations
 
@@ -7,14 +7,12 @@ from collections.abc import Iterator
 
 from tfcfg.base.findings import Finding, Severity, listed
 from tfcfg.base.versions import Version
-from tfcfg.cmake.choices import Cuda
-from tfcfg.cmake.context import CMAKE_CANNOT_BUILD, CMakeContext, Outcome
-from tfcfg.cmake.paths import for_cmake
-from tfcfg.cmake.rules.msbuild import choose_visual_studio
-from tfcfg.cmake.tools import cuda_variable
+from tfcfg.cmake.context import CMAKE_CANNOT_BUILD, CMakeContext, Outcome, cuda_variable, for_cmake
+from tfcfg.cmake.rules import choose_visual_studio
+from tfcfg.cmake.scripts import Cuda
 from tfcfg.knowledge import cmake as releases
-from tfcfg.knowledge.causes.cuda import CUDA_DLL_MISSING, CUDA_HOST_COMPILER_TOO_NEW
-from tfcfg.knowledge.causes.windows import MSVC_OUT_OF_HEAP, NVCC9_MSVC_ASSERTION
+from tfcfg.knowledge.capability import Capability
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.cuda import NEWEST_UPDATE_OF_2017, NEWEST_VISUAL_STUDIO, dotted
 from tfcfg.knowledge.releases import look_up
 from tfcfg.planning.context import independently
@@ -83,8 +81,8 @@ def _choose_cudnn_version(context: CMakeContext) -> str | None:
 def _choose_cudnn_path(context: CMakeContext) -> str | None:
     path = for_cmake(context.location(keys.CUDNN_PATH)) or context.once(_choose_toolkit)
     if not path and context.has(releases.NEEDS_CUDNN_HOME):
-        problem = f"TensorFlow {context.release} does not look for cuDNN by itself"
-        raise context.not_found(keys.CUDNN_PATH, problem)
+        message = f"TensorFlow {context.release} does not look for cuDNN by itself"
+        raise context.not_found(keys.CUDNN_PATH, message)
     return path
 
 
@@ -93,7 +91,7 @@ def _cudnn(context: CMakeContext) -> Iterator[Outcome]:
     if _has_fixed_cudnn(context):
         asked = _read_version(context, keys.CUDNN_VERSION)
         if asked and str(asked.major) != major:
-            yield CUDA_DLL_MISSING.code.finding(
+            yield problem("cuda-dll-missing").code.finding(
                 f"TensorFlow {context.release} cannot use cuDNN {asked}: its build hard-codes "
                 f"cudnn64_{major}.dll, whatever is installed",
                 fix=f"Use {_combination(context)}.",
@@ -110,7 +108,7 @@ def _cudnn(context: CMakeContext) -> Iterator[Outcome]:
 def _choose_host_compiler(context: CMakeContext) -> str | None:
     path = for_cmake(context.location(keys.HOST_COMPILER))
     if path and _32_BIT_COMPILER.search(path.lower()):
-        raise MSVC_OUT_OF_HEAP.code.error(
+        raise problem("msvc-out-of-heap").code.error(
             f"{path} is one of the 32-bit compilers, which run out of heap (C1060)",
             fix="Name the cl.exe in VC\\bin\\amd64 (2015) or bin\\Hostx64\\x64 (later).",
             place=context.place(keys.HOST_COMPILER),
@@ -128,10 +126,15 @@ def _capabilities(context: CMakeContext) -> Iterator[Outcome]:
     if built and (asked := context.get(keys.CAPABILITIES)):
         asked = capabilities_on(context.host, asked) if context.builds_here else asked
         if missing := [capability for capability in asked if dotted(capability) not in built]:
-            yield NO_EFFECT.finding(
+            oldest = min(filter(None, map(Capability.parse, built)))
+            # The driver compiles the kernels for a newer GPU, but cannot for an older one.
+            is_too_old = any(each < oldest for each in filter(None, map(Capability.parse, missing)))
+            yield (CMAKE_CANNOT_BUILD if is_too_old else NO_EFFECT).finding(
                 f"the CMake build hard-codes the capabilities {listed(built)}, "
                 f"so it has no code made for {listed(missing, 'or')}",
-                fix="A newer GPU still runs it, once its driver has compiled the kernels.",
+                fix=f"A GPU below {oldest} cannot run it. Build with Bazel: use `tfcfg write`."
+                if is_too_old
+                else "A newer GPU still runs it, once its driver has compiled the kernels.",
                 place=context.place(keys.CAPABILITIES),
             )
 
@@ -162,7 +165,7 @@ def _check_visual_studio(context: CMakeContext) -> Iterator[Outcome]:
         refused, severity = f"2017 after its update {update}", Severity.WARNING
     else:
         return
-    yield CUDA_HOST_COMPILER_TOO_NEW.code.finding(
+    yield problem("cuda-host-compiler-too-new").code.finding(
         f"CUDA {version} refuses the compiler of Visual Studio {refused}",
         fix=f"Build with Visual Studio 2015, and {_combination(context)}.",
         place=context.place(VISUAL_STUDIO),
@@ -175,7 +178,7 @@ def _refuse_other_toolkit(
 ) -> Iterator[Finding]:
     fixed = context.look_up(releases.DEFAULT_CUDA)
     if version.major == 9 and context.has(releases.CRASHES_NVCC_9):
-        code, reason = NVCC9_MSVC_ASSERTION.code, "nvcc crashes on its Eigen"
+        code, reason = problem("nvcc9-msvc-assertion").code, "nvcc crashes on its Eigen"
     else:
         code, reason = CMAKE_CANNOT_BUILD, f"its build hard-codes the DLLs of CUDA {fixed}"
     if str(version) != fixed:
