@@ -80,7 +80,7 @@ def _laughs():
 REFUSED = {
     "every mistake at once": (
         "xla: maybe\ncuda:\n  capabilites: [8.6]\n  enabled: [yes]\nopt_flags: -O3\n"
-        "TF_NEED_ROCM: 1\npython: 3.10\nprofiles:\n  gpu: {cuda: {capabilities: 86}}\n"
+        "TF_NEED_ROCM: 1\npython: 3.10\nprofiles:\n  gpu: {cuda: {capabilities: [8.6.1]}}\n"
     ),
     "repeated key": "cuda: {enabled: yes}\ncuda: {path: /x}\n",
     "repeated with dots": "cuda: {enabled: yes}\ncuda.enabled: no\n",
