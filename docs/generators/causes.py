@@ -34,7 +34,7 @@ _WAYS_AROUND = """
 A class's advice includes these when the failed file, target or repository is in the part.
 """
 _ISSUE = re.compile(r"(?<![\w/])([\w.-]+/[\w.-]+)#(\d+)")
-_COMMANDS = {"cmake": "cmake", "doctor.cmake": "doctor --cmake", "planning": "write"}
+_COMMANDS = {"doctor.cmake": "doctor --cmake", "doctor.deep": "doctor --deep", "planning": "write"}
 
 
 class _Placeholders(dict[str, str]):
@@ -65,7 +65,8 @@ def _row(problem: Problem) -> str:
 
 
 def _command(module: str) -> str:
-    return _COMMANDS.get(module) or _COMMANDS.get(module.partition(".")[0], "doctor")
+    named = (command for start, command in _COMMANDS.items() if module.startswith(start))
+    return next(named, module.partition(".")[0])
 
 
 def _section(problem: Problem, advice: list[Advice]) -> Iterator[str]:

@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 import attrs
 
 from tfcfg.base.files import unreadable
-from tfcfg.base.findings import Code, Finding, Severity
+from tfcfg.base.findings import Finding, Severity
 from tfcfg.diagnose import wordings
 from tfcfg.diagnose.build import Build, read_announcement, read_build
 from tfcfg.diagnose.excerpts import SIGNS, Excerpts
 from tfcfg.diagnose.failure import Failure, read_failure
 from tfcfg.diagnose.log import read_windows, shortened
 from tfcfg.diagnose.search import Sieve, Survey, read_details
-from tfcfg.knowledge.catalogue import Kind, Phase, Problem, problems
+from tfcfg.knowledge.catalogue import Kind, Phase, Problem, problem, problems
 from tfcfg.knowledge.cuda import toolkits_for
 
 if TYPE_CHECKING:
@@ -24,14 +24,17 @@ if TYPE_CHECKING:
     from tfcfg.resolved.model import Resolved
 
 _ONLY_THE_CLASS = "tfcfg recognises this kind of failure, but not its exact cause."
+_UNKNOWN_REASON = (
+    "tfcfg does not know the cause of this failure; this is the first line that reports it"
+)
+_NO_REASON = "the log shows that the build failed, but not why"
 # A cause that shows this many lines before a failed step may still be that step's own output.
 _LINES_BEFORE_STEP = 50
 # How many lines of the failure and of the announcement are searched for clues to the build.
 _TELLING_LINES = 200
 
-UNKNOWN_FAILURE = Code(
-    "unknown-failure", Severity.ERROR, "A log shows a failure of a kind that tfcfg does not know."
-)
+_UNKNOWN = problem("unknown-failure")
+UNKNOWN_FAILURE = _UNKNOWN.code
 
 
 class Diagnosis(NamedTuple):
@@ -114,7 +117,7 @@ def _blames_tree_for_users_flag(seen: _Seen, build: Build) -> bool:
 
 def _scan(stream: BinaryIO, name: str) -> tuple[list[_Seen], Excerpts]:
     """Read the log once, for the excerpts and each cause's first sign since Bazel succeeded."""
-    problem_of = {sign: problem for problem in problems() for sign in problem.log if sign.cues}
+    problem_of = {sign: entry for entry in problems() for sign in entry.log if sign.cues}
     sieve = Sieve([*SIGNS, *problem_of])
     found: dict[Problem, _Seen] = {}
     excerpts = Excerpts()
@@ -171,7 +174,13 @@ def _classified(failure: Failure, build: Build, name: str) -> Finding:
     if general := _seen_in(failure, Kind.CLASS) or _seen_in(failure, Kind.LAST_RESORT):
         finding = _finding(general, failure, build, name)
         return attrs.evolve(finding, fix=f"{_ONLY_THE_CLASS}\n{finding.fix}")
-    return _unknown_failure(failure, name)
+    finding = _UNKNOWN.finding(
+        message=_UNKNOWN_REASON if failure.reason else _NO_REASON,
+        place=f"{name}:{failure.decisive.number}",
+        evidence=failure.evidence,
+        failure=failure.text if failure.reason else "",
+    )
+    return attrs.evolve(finding, fix=f"{failure.description}\n{finding.fix}".lstrip())
 
 
 def _finding(seen: _Seen, failure: Failure | None, build: Build, name: str) -> Finding:
@@ -205,26 +214,3 @@ def _finding(seen: _Seen, failure: Failure | None, build: Build, name: str) -> F
     if seen.line == failure.step.number != failure.decisive.number and evidence != failure.evidence:
         evidence += f"\n{shortened(failure.decisive.text)}"
     return attrs.evolve(finding, fix=f"{failure.description}\n{finding.fix}", evidence=evidence)
-
-
-def _unknown_failure(failure: Failure, log_name: str) -> Finding:
-    if failure.reason:
-        message = (
-            "tfcfg does not know the cause of this failure; this is the first line that reports it"
-        )
-        advice = (
-            "Run `tfcfg doctor` in the checkout, and search TensorFlow's issues for that line. "
-            "`tfcfg diagnose --report` prints a summary for a new one."
-        )
-    else:
-        message = "the log shows that the build failed, but not why"
-        advice = (
-            "The reason is in the failed program's own output, so give the whole log, captured "
-            "with 2>&1. Bazel's --verbose_failures prints the command, to try by hand."
-        )
-    return UNKNOWN_FAILURE.finding(
-        message,
-        fix=f"{failure.description}\n{advice}".lstrip(),
-        place=f"{log_name}:{failure.decisive.number}",
-        evidence=failure.evidence,
-    )

@@ -104,6 +104,11 @@
       example:
         log: "ERROR: no such package '@@x//': The WORKSPACE file is disabled by default"
         says: Bazelisk
+    - cues: [is referenced before assignment, has been removed from Bazel, symbol has been removed]
+      pattern: "builtin variable|removed"
+      examples:
+        - "ERROR: /src/protobuf.bzl:266:1: builtin variable 'REPOSITORY_NAME' is referenced before assignment."
+        - "Error in fail: This rule has been removed from Bazel. Please add a `load()` statement for it."
 
 - code: undefined-bazel-config
   summary: The build asks for a config that no rc file defines.
@@ -287,3 +292,33 @@
   log:
     - pattern: Ensure (?:LLVM|SYSROOT_DIST) \S+ support is added|Specify (?:LLVM version|SYSROOT_DIST) in
       example: "Error in fail: Ensure LLVM 21 support is added prior to use. Supported versions: 18, 20"
+
+- code: rc-file-unreadable
+  summary: Bazel cannot read an rc file that another one imports.
+  headline: Bazel cannot read {file}, which an rc file imports
+  explanation: Usually it is the file that configuring writes, and the checkout is not configured yet.
+  source: google-ai-edge/LiteRT#3474
+  cure:
+    advice:
+      - Run `tfcfg write`, or the project's ./configure. If the file is optional, change `import` to
+        `try-import` on the line that names it.
+  log:
+    - pattern: Unexpected error reading \S+ file '(?P<file>[^']+)'
+      example:
+        log: "[FATAL 13:49:52.777 src/main/cpp/blaze.cc:1105] Unexpected error reading .blazerc file '/src/.a_configure.bazelrc'"
+        says: /src/.a_configure.bazelrc
+
+- code: android-ndk-too-new
+  summary: Bazel's built-in Android rules do not know this NDK.
+  explanation: They expect the layout of NDK 21 or older, with GCC's tools and a platforms folder.
+  source: [google-ai-edge/mediapipe#596, tensorflow/tensorflow#62046]
+  replaces: compiler-flag-rejected
+  cure:
+    advice:
+      - Use an NDK that _SUPPORTED_ANDROID_NDK_VERSIONS lists in the tree's configure.py, name it in
+        `android.ndk_path`, and run `tfcfg write`. NDK 25 needs a tree that uses rules_android_ndk,
+        as 2.15 does.
+  log:
+    - cues: {use: refusals}
+      pattern: "'-gcc-toolchain'"
+      example: "clang: error: unknown argument: '-gcc-toolchain'"

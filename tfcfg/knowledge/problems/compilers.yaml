@@ -244,6 +244,11 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: That option is for GCC or Clang, and MSVC runs. Take it out of `cpu.opt_flags`, or build with
+          clang-cl, through win_clang in `configs`.
+        matching: D8021.*'/W
+      - text: nvcc passes an option on to the host compiler only after -Xcompiler.
+        matching: nvcc fatal +. Unknown option '-?[fWm]
       - use: flag-origin
       - The compiler took {bare_word} for a file, because a flag must start with a dash.
       - text: >-
@@ -397,6 +402,8 @@
         and `bazel clean --expunge`.
       - If the files listed are the project's own, add the library that has them to that rule's `deps`, or
         build a later commit, which may have that line.
+      - If they are a library's that the tree also bundles, an include path in the environment hides the
+        bundled copy. Take it out, or add the library to `system_libs`.
   details:
     - \s\s'(?P<header>(?:[A-Za-z]:)?/[\w/.+-]+)'
   log:
@@ -479,3 +486,18 @@
       example:
         log: "ERROR: BUILD:1:1: The include path '/opt/include' references a path outside of the execution root."
         says: /opt/include
+
+- code: clang-given-gcc-flags
+  summary: Clang is given options that only GCC has.
+  headline: Clang is given {flag}, which only GCC has
+  explanation: Bazel set up its toolchain for GCC, and the compiler that then runs is Clang.
+  source: {use: unrecorded}
+  replaces: compiler-flag-rejected
+  cure:
+    advice:
+      - Name the one compiler in `compiler.path`, and run `tfcfg write` and `bazel clean --expunge`.
+      - In a CUDA build with Clang, set `cuda.clang` to true, or give nvcc a GCC in `cuda.host_compiler`.
+  log:
+    - cues: "error: unknown argument"
+      pattern: "'(?P<flag>-fno-canonical-system-headers|-pass-exit-codes|-mfp16-format=\\w+)'"
+      example: "clang: error: unknown argument: '-fno-canonical-system-headers'"

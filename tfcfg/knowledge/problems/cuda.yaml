@@ -140,6 +140,11 @@
   replaces: [configure-prompt-exhausted]
   cure:
     advice:
+      - text: With `cuda.path` (LOCAL_CUDA_PATH), the tree passes over a part whose library is not in lib/, and
+          toolkits have lib64/. Add a link named lib, or take the setting out, so that Bazel downloads
+          CUDA. Without that setting, the target needs --config=cuda.
+        matching: third_party/gpus/(?:cuda/include|cudnn)/
+        when: {tensorflow: ">=2.18"}
       - text: An installed toolkit keeps CUPTI under extras/, where trees from 2.18 do not look. Take
           `cuda.path` (LOCAL_CUDA_PATH) out, so that Bazel downloads CUDA, or link the files of
           extras/CUPTI into the toolkit's include and lib folders.
@@ -419,3 +424,44 @@
   log:
     - pattern: NCCL requires --config=cuda
       example: "Error in fail: No GPU architecture specified. NCCL requires --config=cuda or similar."
+
+- code: op-lacks-cuda-headers
+  summary: The installed TensorFlow's headers include CUDA's by a path that the wheel lacks.
+  explanation: They name third_party/gpus/cuda/include, which only some GPU wheels hold.
+  source: [tensorflow/tensorflow#31912, tensorflow/tensorflow#15002, tensorflow/tensorflow#58976]
+  replaces: cuda-component-not-found
+  cure:
+    advice:
+      - Make a folder in which the path from that line is a link to the toolkit's include folder, and add
+        it with -I. Or install a wheel that was built for CUDA.
+  log:
+    - cues: "fatal error:"
+      pattern: -packages/tensorflow\w*/include/\S+ fatal error. '?(?:third_party/gpus/)?cuda/
+      example: "/v/site-packages/tensorflow/include/tensorflow/core/util/gpu_kernel_helper.h:22:53: fatal error: third_party/gpus/cuda/include/cuda_fp16.h: No such file or directory"
+
+- code: cub-versions-mixed
+  summary: A bundled CUB meets the Thrust of a CUDA that has its own.
+  explanation: CUDA has come with CUB since 11.0, and the two must be of the same version.
+  source: [tensorflow/addons#2828, NVIDIA/cub#600]
+  cure:
+    advice:
+      - Take cub_archive out of the failing rule's `deps`, so that the toolkit's CUB is used, or build a
+        release that is made for this CUDA.
+      - line: build --copt=-DTHRUST_IGNORE_CUB_VERSION_CHECK
+        text: To try the mixture anyway, add {line} to `extra_lines`.
+  log:
+    - pattern: version of CUB in your include path|THRUST_IGNORE_CUB_VERSION_CHECK
+      example: "thrust/system/cuda/config.h:79:2: error: #error The version of CUB in your include path is not compatible with this release of Thrust."
+
+- code: ptxas-older-than-compiler
+  summary: The ptxas that runs is older than the compiler that wrote its input.
+  explanation: Clang and XLA write the PTX of the CUDA that they assume, and an older toolkit, or an older
+    ptxas first on PATH, refuses it.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Use a newer toolkit, in `cuda.version` or `cuda.path`, and put its bin folder first on PATH.
+        For the build, a Clang of the toolkit's time also works.
+  log:
+    - cues: Unsupported .version
+      example: "ptxas a.s, line 5; fatal   : Unsupported .version 8.5; current version is '8.2'"

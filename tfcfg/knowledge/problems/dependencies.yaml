@@ -195,3 +195,16 @@
       examples:
         - {log: "include/tsl/platform/ml_dtypes.h:19:10: fatal error: 'ml_dtypes/include/float8.h' file not found", says: float8.h}
         - "status.h:23:10: fatal error: tensorflow/core/lib/core/error_codes.pb.h: No such file or directory"
+
+- code: eigen-wrappers-removed
+  summary: The code includes Eigen through third_party/eigen3, which this release no longer has.
+  explanation: Up to 2.15, TensorFlow kept wrappers of Eigen's headers there.
+  source: tensorflow/addons#2860
+  replaces: installed-headers-incomplete
+  cure:
+    advice:
+      - Take third_party/eigen3/ off the front of each such path, or build against the release that the
+        code was written for.
+  log:
+    - pattern: ^(?!\S*tensorflow/(?:core|tsl|lite)/).*third_party/eigen3/\S*Eigen/\S+?\W+(?:No such|file not)
+      example: "./ops/beam_search_ops.h:21:10: fatal error: third_party/eigen3/unsupported/Eigen/CXX11/Tensor: No such file or directory"

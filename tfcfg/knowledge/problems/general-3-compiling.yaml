@@ -36,6 +36,9 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: That header belongs to OpenMP, which the oneDNN configs use. Install libomp-dev for this Clang, or
+          build without `mkl`.
+        matching: \bomp\.h\W+(?:No such|file not)
       - text: The standard library cannot reach the C library's own header. Take /usr/include out of
           any -isystem option, CPATH and CPLUS_INCLUDE_PATH, and check the sysroot.
         matching: \A\S*include/(?:c\+\+|bits)/
@@ -133,6 +136,11 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - line: build --define=tflite_with_xnnpack=false
+        text: The code is XNNPACK's, whose newest kernels need a recent compiler. Use one, or add {line} to
+          `extra_lines`, or give CMake -DTFLITE_ENABLE_XNNPACK=OFF.
+        matching: (?s)\A(?!.*(?:XNNPACK|xnnpack/))
+        around: (?i)xnnpack/src/
       - Take the -m flags out of `cpu.opt_flags` and the command line, and name the processor in
         `cpu.target` instead.
       - use: ways-around

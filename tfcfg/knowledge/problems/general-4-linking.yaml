@@ -9,6 +9,10 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: XLA's libraries are split for a shared build, and its tools often link only with monolithic in
+          `configs`.
+        matching: '\A.*(?:to|symbol:) \W?(?:stream_executor|xla|tsl)::'
+        around: /xla/
       - text: The build's own {loaded} lacks code that it uses. Add the library that defines the symbol to
           its rule's `deps`, or build a later release. Other configs, such as monolithic, can cause this.
         matching: (?:bazel-out|runfiles)/\S*?(?P<loaded>[\w.+-]+\.so)[.\d]*(?::|,)
@@ -61,8 +65,8 @@
           and add it to the failing target's CMakeLists.txt. The C API's symbols are in tensorflowlite_c.
         matching: tflite::|TfLite
       - text: If a target of the tree fails, its rule lacks the library that defines the symbol. Add that to
-          its `deps`, or build a later release. XLA's tools and tests often link only with
-          --config=monolithic, so build just the targets that you need.
+          its `deps`, or build a later release. Build only the targets that you need, since a pattern
+          such as //xla/... includes some that nobody links.
         unless: loaded
       - text: In your own program, link both libtensorflow_cc and libtensorflow_framework, after your object
           files, with headers of the same build. `nm -DC` shows which library defines the symbol.

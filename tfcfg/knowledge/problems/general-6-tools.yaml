@@ -330,6 +330,8 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: Bash has dropped the backslashes of that path. Write it with forward slashes.
+        matching: bazel-bintensorflow
       - Run it from the top of the checkout. A file under bazel-bin exists only after its target has
         been built, and `tfcfg doctor` prints the commands for this release.
       - text: On Windows, write the path with forward slashes, because Bash drops backslashes.
@@ -356,3 +358,18 @@
       example:
         log: "subprocess.CalledProcessError: Command 'make' returned non-zero exit status 2."
         says: by hand
+
+- code: unknown-failure
+  kind: last-resort
+  summary: A log shows a failure of a kind that tfcfg does not know.
+  source: tfcfg's own wording, for a failure that fits no other entry
+  check: diagnose
+  cure:
+    advice:
+      - use: ways-around
+      - text: Run `tfcfg doctor` in the checkout, and search TensorFlow's issues for that line.
+          `tfcfg diagnose --report` prints a summary for a new one.
+        matching: \A.
+      - text: The reason is in the failed program's own output, so give the whole log, captured with
+          2>&1. Bazel's --verbose_failures prints the command, to try by hand.
+        matching: \A(?!.)
