@@ -92,7 +92,7 @@ def test_a_plan_written_elsewhere_leaves_the_workspace_alone(sandbox, tmp_path):
 
 def test_check_plan_uses_the_plans_host(sandbox):
     (sandbox.checkout("2.21").root / "bin/bazel").unlink()
-    assert "no-bazel" in [finding.code for finding in tfcfg.check_plan(sandbox.plan())]
+    assert "bazel-not-installed" in [finding.code for finding in tfcfg.check_plan(sandbox.plan())]
 
 
 def test_severities_sort_by_weight():

@@ -4,6 +4,9 @@ load(":private/quoting.bzl", "quote")
 
 visibility("private")
 
+# Holds text in place of the file's, for a matrix or a check, which leave the workspace alone.
+CONFIG_VARIABLE = "TFCFG_CONFIG"
+
 _FORMAT_VERSION = 1
 _BYTE_ORDER_MARK = "\357\273\277"
 _REGENERATE = "Run `tfcfg write` with `starlark: true` in tfcfg.yaml."
@@ -35,9 +38,10 @@ def read_config(rctx, label):
     Returns:
       A struct of its fields. `installed` is None or a struct, and `folder` holds the file.
     """
-    if not _locate(rctx, label).exists:
+    text = rctx.os.environ.get(CONFIG_VARIABLE)
+    if not (text or _locate(rctx, label).exists):
         _refuse(label, "does not exist", _REGENERATE)
-    config = _decode(rctx.read(label).removeprefix(_BYTE_ORDER_MARK))
+    config = _decode((text or rctx.read(label)).removeprefix(_BYTE_ORDER_MARK))
     if type(config) != "dict" or type(config.get("version")) != "int" or config["version"] < 1:
         _refuse(label, "is not the JSON that tfcfg writes", _REGENERATE)
     if config["version"] > _FORMAT_VERSION:

@@ -1,6 +1,6 @@
 """The repository rule behind `@tfcfg_config`. It finds files and copies decisions, but makes none."""
 
-load(":private/config_file.bzl", "read_config")
+load(":private/config_file.bzl", "CONFIG_VARIABLE", "read_config")
 load(":private/installation.bzl", "INSTALLATION_VARIABLES", "find_installation")
 load(":private/quoting.bzl", "quote")
 load(":private/templates.bzl", "templates")
@@ -120,7 +120,7 @@ def _write(rctx, path, content):
 config_repository = repository_rule(
     implementation = _config_repository_impl,
     attrs = {"config": attr.label(mandatory = True)},
-    environ = depset(INSTALLATION_VARIABLES + TOOLKIT_VARIABLES).to_list(),
+    environ = depset([CONFIG_VARIABLE] + INSTALLATION_VARIABLES + TOOLKIT_VARIABLES).to_list(),
     # An installed TensorFlow may come or go while the file stays the same.
     local = True,
 )

@@ -53,10 +53,14 @@ class RealProject:
 _SCRIPTED_BAZEL = r"""
 [ "$1" = --version ] && echo "bazel ${VERSION:-7.7.1}" && exit
 echo "$*" >>../calls
-for word; do case $word in --build_event_json_file=*) events=${word#*=};; esac; done
+rc=.tf_configure.bazelrc
+for word; do case $word in
+  --build_event_json_file=*) events=${word#*=};;
+  --bazelrc=*) copy=${word#*=}; rc=$(echo "${copy%/*}"/*$rc);;
+esac; done
 [ -n "$events" ] || exit 0
 . ../behaviour
-/bin/cp .tf_configure.bazelrc ../built
+/bin/cp "$rc" ../built
 /bin/cp ../events "$events"
 """
 

@@ -55,20 +55,6 @@ def test_libraries_come_with_their_headers_and_links(scripted):
     assert (dist / "include/tensorflow/c/c_api.h").is_file()
 
 
-def test_a_wheel_that_fails_verify_is_kept_and_replaces_nothing(scripted):
-    sandbox = checkout(scripted, "2.19.0")
-    scripted.builds({WHEEL: {f"wheel_house/{NAME}": sandbox.file("out/wheel", "earlier")}})
-    first = scripted.build("--json")
-    assert (first.returncode, first.codes[-1]) == (1, "not-tensorflow")
-    sandbox.file("out/wheel", "later")
-    assert scripted.build().returncode == 1
-    assert (scripted.root / "dist" / NAME).read_text() == "earlier"
-    assert (scripted.root / "dist/failed-verify" / NAME).read_text() == "later"
-    assert [build["status"] for build in scripted.record["builds"]] == 2 * [
-        "built, but fails verify"
-    ]
-
-
 def test_a_result_that_stayed_in_a_remote_cache_is_an_error(scripted):
     scripted.builds({"//:result": {"result": scripted.root / "absent"}})
     assert (

@@ -5,37 +5,12 @@ import json
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from tfcfg.bazel.log import Screen
+from tfcfg.build import folder_names
 from tfcfg.build.events import read_outputs
-from tfcfg.build.matrix import folder_names
 from tfcfg.doctor.deep.actions import read_actions
-from tfcfg.doctor.deep.json_stream import listed_objects
-from tfcfg.doctor.deep.log import PlainLines
 from tfcfg.knowledge.dispatch import is_chosen_at_run_time
-
-
-class Trickle(io.BytesIO):
-    """Gives a few bytes at a time, so that every boundary falls inside something."""
-
-    def read(self, _size=-1):
-        return super().read(3)
-
-
-OBJECTS = st.lists(
-    st.dictionaries(st.text(max_size=4), st.text(max_size=6), max_size=2), max_size=3
-)
-
-
-@settings(max_examples=50)
-@given(
-    st.dictionaries(st.sampled_from(["actions", "targets"]), OBJECTS), st.sampled_from([None, 2])
-)
-def test_the_stream_gives_what_the_whole_text_holds(lists, indent):
-    text = json.dumps(lists, indent=indent, ensure_ascii=False).encode()
-    expected = [(name, item) for name, items in lists.items() for item in items]
-    assert list(listed_objects(Trickle(text))) == expected
 
 
 @pytest.mark.parametrize("text", [b"Starting Bazel", b'{"actions": [{"a"', b'{"targets": [{}]}'])
@@ -83,9 +58,9 @@ def test_outputs_are_found_through_nested_sets_and_hidden_groups_are_left_out():
 
 def test_erased_lines_are_dropped_wherever_the_chunks_end():
     text = "kept\n[1/2]\n  job\n\r\x1b[1A\x1b[K\r\x1b[1A\x1b[K\x1b[31mERROR:\x1b[0m x\r\nlast"
-    plain = PlainLines(erasable=True)
-    lines = [line for character in text for line in plain.feed(character)]
-    assert [*lines, *plain.finish()] == ["kept", "ERROR: x", "last"]
+    screen = Screen(erasable=True)
+    lines = [line for byte in text.encode() for line in screen.feed(bytes([byte]))[1]]
+    assert [*lines, *screen.finish()[1]] == ["kept", "ERROR: x", "last"]
 
 
 @pytest.mark.parametrize(

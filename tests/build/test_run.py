@@ -117,8 +117,8 @@ def test_progress_is_live_on_a_terminal_and_absent_from_the_log(scripted):
     os.close(screen), os.close(terminal)
     assert b"busy\r\n\r\x1b[1A" in shown
     assert "--curses=yes" in scripted.calls[0]
-    (log,) = (scripted.root / "dist/logs").iterdir()
-    assert log.read_text().endswith("//...\nINFO: done\n")
+    (log,) = (scripted.root / "dist/logs").glob("*.log")
+    assert log.read_text().endswith("_conversion\nINFO: done\n")
     scripted.build()
     assert "--curses=no" in scripted.calls[1]
 
@@ -138,7 +138,7 @@ def test_no_secret_reaches_the_results(scripted):
 
 
 def test_a_matrix_keeps_like_variants_together_and_goes_on_after_a_failure(scripted):
-    scripted.behave("/bin/grep -q -e --jobs=2 .tf_configure.bazelrc && exit 1")
+    scripted.behave("/bin/grep -q -e --jobs=2 $rc && exit 1")
     done = scripted.build("--matrix", "jobs=1,2", "--matrix", "cpu.opt_flags=[-O1,-g],-O2")
     assert done.returncode == 1
     rows = [row.split("  ")[0] + " " + row.split()[2] for row in done.stdout.splitlines()[1:5]]
@@ -171,9 +171,9 @@ def test_bad_input_is_refused_before_bazel_runs(scripted, args, problem):
 
 
 def test_strict_stops_before_the_build_unless_the_warning_is_accepted(scripted):
-    unused = ("--strict", "--set", "cuda.version=12")
+    unused = ("--strict", "--set", "tensorflow=2.99")
     assert (scripted.build(*unused).returncode, scripted.calls) == (1, [])
-    assert scripted.build(*unused, "--set", "accept=no-effect").returncode == 0
+    assert scripted.build(*unused, "--set", "accept=release-too-new").returncode == 0
 
 
 def test_an_error_of_doctors_stops_the_run_before_anything_is_written(scripted):
@@ -202,13 +202,13 @@ def test_the_library_reports_through_its_callbacks(scripted, capfd):
     texts, findings = [], []
     result = run_build(
         scripted.root,
-        tfcfg.Settings().with_values({"tensorflow": "2.21", "cuda.version": "12"}),
+        tfcfg.Settings().with_values({"tensorflow": "2.99"}),
         skip=["doctor", "deep"],
         host=scripted.sandbox.host(),
         output=texts.append,
         on_finding=findings.append,
     )
-    assert result.succeeded
+    assert result.succeeded, result.findings
     assert [artifact.path for artifact in result.artifacts] == [scripted.root / "dist/result"]
     assert "from Bazel\n" in texts
     assert findings == result.findings != []

@@ -58,7 +58,7 @@ def test_the_installed_bazel(clinic, release, pinned, installed, errors, warning
 def test_a_release_that_the_table_lacks_is_shown_the_last_one_before_it(clinic):
     (clinic.checkout("2.22").root / "bin/bazel").unlink()
     findings = clinic.examine()
-    assert findings.errors == ["no-bazel"]
+    assert findings.errors == ["bazel-not-installed"]
     assert "untested-version" not in findings.warnings
     assert "TensorFlow 2.21 was tested" in findings.about("tested-configuration")
 

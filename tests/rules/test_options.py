@@ -96,7 +96,7 @@ def test_a_bazel_too_old_to_have_the_version_option_is_asked_the_old_way(sandbox
 
 def test_a_missing_bazel_is_only_a_warning(sandbox):
     (sandbox.checkout("1.13.2").root / "bin/bazel").unlink()
-    assert codes(sandbox.plan().findings) == ["no-bazel"]
+    assert codes(sandbox.plan().findings) == ["bazel-not-installed"]
 
 
 def test_choices_that_upstream_would_ignore_are_reported(sandbox, snapshot):

@@ -4,18 +4,26 @@ from __future__ import annotations
 
 import errno
 import os
+import re
 import stat
 import sys
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from difflib import unified_diff
 from pathlib import Path
 
 import attrs
 
 from tfcfg.base.findings import Code, Severity
 
+if sys.platform != "win32":
+    import fcntl
+
 UNWRITABLE_FILE = Code("unwritable-file", Severity.ERROR, "An output file cannot be written.")
+
+FOOTNOTE = "# For tfcfg build: "
+"""Starts a last line that says how a file came about. It does not make the file out of date."""
 
 _TEMPORARY_NAME = ".tfcfg-{}.tmp"
 _LOCK_ATTEMPTS = 50
@@ -40,7 +48,7 @@ class File:
 
 @attrs.frozen
 class Copy(File):
-    """A file that gets the mode and owner of its original, which may hold a secret."""
+    """A backup, which may hold a secret. It gets its original's mode and owner; git ignores it."""
 
     original: Path
 
@@ -63,13 +71,11 @@ Output = File | Symlink | Absent
 
 def stale(outputs: Iterable[Output]) -> list[Output]:
     """The outputs that differ from what is on disk."""
-    return [output for output in outputs if not _is_current(output)]
+    return [output for output in outputs if not _is_current(output, footnote=False)]
 
 
 def diff(outputs: Iterable[Output], root: Path) -> str:
     """What `write` would change, as a unified diff with paths relative to `root`."""
-    from difflib import unified_diff
-
     lines: list[str] = []
     for output in stale(outputs):
         name = Path(os.path.relpath(output.path, root)).as_posix()
@@ -81,12 +87,14 @@ def diff(outputs: Iterable[Output], root: Path) -> str:
 def write(outputs: Iterable[Output]) -> list[Path]:
     """Bring the outputs up to date, and return the paths that changed."""
     outputs = list(outputs)
-    changes = stale(outputs)
+    changes = [output for output in outputs if not _is_current(output, footnote=True)]
     with ExitStack() as cleanup:
         for folder in {_destination(output).parent for output in outputs}:
             _claim(folder, cleanup)
         # A full disk or a read-only folder shows while staging, before anything is replaced.
         staged = [_stage(output, cleanup) for output in changes]
+        for copy in (output for output in changes if isinstance(output, Copy)):
+            _hide_from_git(copy.path)
         for temporary, destination in staged:
             with _reporting(destination):
                 if temporary:
@@ -113,16 +121,22 @@ def on_disk(output: Output) -> Output:
         return File(path, path.read_bytes().decode("utf-8", "surrogateescape"))
 
 
-def _is_current(output: Output) -> bool:
+def _is_current(output: Output, *, footnote: bool) -> bool:
     found = on_disk(output)
     if isinstance(output, File) and isinstance(found, File):
-        return found.text == output.text
+        if footnote:
+            return found.text == output.text
+        return _without_footnote(found.text) == _without_footnote(output.text)
     return found == output
+
+
+def _without_footnote(text: str) -> str:
+    return re.sub(rf"\n{FOOTNOTE}.*\n\Z", "", text)
 
 
 def _lines(output: Output) -> list[str]:
     if isinstance(output, File):
-        return output.text.splitlines(keepends=True)
+        return _without_footnote(output.text).splitlines(keepends=True)
     return [f"symlink to {output.target}\n"] if isinstance(output, Symlink) else []
 
 
@@ -163,6 +177,23 @@ def _take_mode_and_owner(path: Path, model: os.stat_result) -> None:
     path.chmod(stat.S_IMODE(model.st_mode))
 
 
+def _hide_from_git(path: Path) -> None:
+    """List the file in this clone's own `info/exclude`, which is not committed as .gitignore is."""
+    path = Path(os.path.realpath(path))
+    if not (top := next((folder for folder in path.parents if (folder / ".git").exists()), None)):
+        return
+    with _reporting(git := top / ".git"):
+        if git.is_file():  # In a submodule or a further work tree, it names the real folder.
+            git = top / os.fsdecode(git.read_bytes()).removeprefix("gitdir:").strip()
+        if (git / "commondir").is_file():
+            git /= os.fsdecode((git / "commondir").read_bytes()).strip()
+        if git.is_dir():
+            pattern = re.sub(r"[][\\*? ]", r"\\\g<0>", path.relative_to(top).as_posix())
+            (git / "info").mkdir(exist_ok=True)
+            with (git / "info/exclude").open("ab") as patterns:
+                patterns.write(os.fsencode(f"\n/{pattern}\n"))
+
+
 def _replace(temporary: Path, destination: Path) -> None:
     try:
         os.replace(temporary, destination)
@@ -177,8 +208,6 @@ def _claim(folder: Path, cleanup: ExitStack) -> None:
     """Remove the temporary files that a killed tfcfg left. Every living one holds a lock."""
     if sys.platform == "win32":
         return
-    import fcntl
-
     with suppress(OSError):
         descriptor = os.open(folder, os.O_RDONLY)
         cleanup.callback(os.close, descriptor)

@@ -3,25 +3,41 @@
 from __future__ import annotations
 
 import os
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO, Literal
 
-from tfcfg.base.findings import Finding
-from tfcfg.base.writer import UNWRITABLE_FILE
-from tfcfg.build.matrix import folder_names, in_reuse_order
-from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant
+import attrs
+
+from tfcfg.base import writer
+from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.bazel.log import Log
+from tfcfg.bazel.redaction import remember_secrets
+from tfcfg.bazel.running import exclusive_use
+from tfcfg.build.model import (
+    EARLIER,
+    LOGS,
+    Artifact,
+    BuildResult,
+    Check,
+    Status,
+    Variant,
+    folder_name,
+    shown_path,
+)
 from tfcfg.build.packaging import foresee_version
 from tfcfg.build.run import Run
 from tfcfg.doctor import examine
-from tfcfg.doctor.deep.log import Log
 from tfcfg.doctor.deep.scope import concerning, without_untried_compiler
-from tfcfg.doctor.deep.workspace import exclusive_use
+from tfcfg.doctor.deep.session import needed_in_workspace, with_goals
 from tfcfg.doctor.workspace import STALE_CONFIGURATION
 from tfcfg.host import Host
 from tfcfg.knowledge.products import ProductName
+from tfcfg.planning.foreign_files import dropped_configuration
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import make_plan
 from tfcfg.planning.rules.wheel import VERSION_NEEDS_BUILD
@@ -31,6 +47,10 @@ from tfcfg.settings.assignments import assign
 from tfcfg.settings.keys import cache
 
 __all__ = ["Artifact", "BuildResult", "run_build"]
+
+NEEDS_WRITE = Code(
+    "needs-write", Severity.ERROR, "A matrix or --fetch needs files that only `write` makes."
+)
 
 # These tell the user to do what this very run does.
 _ANSWERED_BY_BUILD = (STALE_CONFIGURATION.name, VERSION_NEEDS_BUILD.name)
@@ -43,7 +63,7 @@ def run_build(
     products: Sequence[ProductName] = (),
     arguments: Sequence[str] = (),
     out: str | os.PathLike[str] | None = None,
-    skip: Iterable[Literal["doctor", "deep", "verify"] | Check] = (),
+    skip: Iterable[Literal["doctor", "deep", "verify", "run"] | Check] = (),
     strict: bool = False,
     fetch: bool = False,
     dry_run: bool = False,
@@ -55,8 +75,8 @@ def run_build(
     """Build, and put the results in `out`, which defaults to `dist` in the workspace.
 
     `settings` may be a matrix: the settings of each variant, by its name. `arguments` are Bazel's
-    options and targets. `skip` names checks to leave out: `doctor`, `deep` or `verify`. With
-    `strict`, a warning that is not accepted stops the build. `fetch` only fills the repository
+    options and targets. `skip` names checks to leave out: `doctor`, `deep`, `verify` or `run`.
+    With `strict`, a warning that is not accepted stops the build. `fetch` only fills the repository
     cache, and `dry_run` only plans.
 
     `output` gets Bazel's text as it comes, with a live progress bar if there is a
@@ -68,31 +88,38 @@ def run_build(
         raise ValueError("the matrix has no variant")
     skipped = set(Check) if fetch else set(map(Check, skip))
     host, show = host or Host(), output or (lambda _text: None)
+    writes = not fetch and list(matrix) == [""]  # A matrix has no one configuration to leave.
     variants, early_findings = [], {}
-    for (name, own), folder in zip(matrix.items(), folder_names(matrix), strict=True):
+    for (name, given), folder in zip(matrix.items(), folder_names(matrix), strict=True):
+        words = (*given.bazel_options, *arguments)
+        own = with_goals(_online(given) if fetch else given, products, arguments)
         with_doctor = not (dry_run or Check.DOCTOR in skipped)
-        plan, findings = _planned(workspace, _online(own) if fetch else own, host, with_doctor)
-        goals = goals_of(plan.checkout, plan.resolved, own, products, arguments)
+        plan, findings = _planned(workspace, own, host, with_doctor)
+        goals = goals_of(plan.checkout, plan.resolved, own, products, words)
         variants.append(Variant(name, folder, plan, goals))
         early_findings[name] = [
-            *_relevant(findings, goals, skipped),
+            *_relevant(
+                findings if fetch else _with_losses_as_errors(plan, findings), goals, skipped
+            ),
             *foresee_version(variants[-1]),
         ]
-    variants = in_reuse_order(variants)
+    variants = _in_reuse_order(variants)
     caches = {variant.name: _repository_cache(variant) for variant in variants if fetch}
     if dry_run:
         for variant in variants:
-            variant.findings += early_findings[variant.name]
+            variant.findings += [*early_findings[variant.name], *_in_workspace(variant, writes)]
         return BuildResult(tuple(variants), None)
 
     root = variants[0].plan.checkout.root
-    folder_of_results = Path(os.path.abspath(out)) if out else root / "dist"
-    with exclusive_use(root, show), _new_log(folder_of_results) as (path, file):
+    results = Path(os.path.abspath(out)) if out else root / "dist"
+    with exclusive_use(root, show) as scratch, _new_log(results) as (path, file):
         log = Log(file, shown_path(path), show, terminal_width)
-        run = Run(folder_of_results, log, path, skipped, strict, on_finding or (lambda _item: None))
+        run = Run(results, log, path, scratch, skipped, strict, on_finding or (lambda _item: None))
         # Every variant is checked before the first is built, so that no mistake waits for hours.
         for variant in _in_turn(variants, log, "Checking"):
-            run.admit(variant, early_findings[variant.name])
+            run.admit(variant, [*early_findings[variant.name], *_in_workspace(variant, writes)])
+            if variant.status == Status.PLANNED and writes:
+                run.write(variant)
             if variant.status == Status.PLANNED and Check.DEEP not in skipped:
                 run.check_deeply(variant)
         for variant in _in_turn(variants, log, "Fetching for" if fetch else "Building"):
@@ -103,24 +130,79 @@ def run_build(
     return BuildResult(tuple(variants), path)
 
 
-def shown_path(path: Path) -> str:
-    """Relative to the current folder if it is inside that, and otherwise whole."""
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+def folder_names(names: Iterable[str]) -> Iterator[str]:
+    """A distinct folder for each variant, also where the file system ignores case."""
+    taken = {LOGS, EARLIER}
+    for name in names:
+        numbered = chain([folder_name(name)], (f"{folder_name(name)}-{n}" for n in count(2)))
+        folder = next(folder for folder in numbered if folder.lower() not in taken)
+        taken.add(folder.lower())
+        yield folder if name else ""
 
 
 def _planned(
     workspace: str | os.PathLike[str], settings: Settings, host: Host, with_doctor: bool
 ) -> tuple[Plan, Sequence[Finding]]:
+    remember_secrets(host.environ)
     if with_doctor:
-        examination = examine(workspace, settings, host)
-        return examination.plan, examination.findings
-    plan = make_plan(workspace, settings, host=host)
-    return plan, plan.findings
+        plan, findings = examine(workspace, settings, host)
+    else:
+        plan = make_plan(workspace, settings, host=host)
+        findings = list(plan.findings)
+    # The shell may have put a secret into an option, and a build's tools may print their variables.
+    options = (*(flag.option for flag in plan.options), *settings.bazel_options)
+    for variable in filter(None, (re.fullmatch(r"(?s)--\w+_env=(\w+)=(.*)", o) for o in options)):
+        remember_secrets({variable[1]: variable[2]})
+    return plan, findings
+
+
+def _with_losses_as_errors(plan: Plan, findings: Sequence[Finding]) -> list[Finding]:
+    """A choice that would not take effect stops the build."""
+    lost = {(item.code, item.message) for item in plan.lost_choices}
+    errors = [attrs.evolve(item, severity=Severity.ERROR) for item in plan.lost_choices]
+    return [*errors, *(item for item in findings if (item.code, item.message) not in lost)]
 
 
 def _relevant(findings: Sequence[Finding], goals: Goals, skipped: set[Check]) -> list[Finding]:
     kept = concerning(goals, [item for item in findings if item.code not in _ANSWERED_BY_BUILD])
     return kept if Check.DEEP in skipped else without_untried_compiler(kept)
+
+
+def _in_workspace(variant: Variant, writes: bool) -> Iterator[Finding]:
+    """What the files that are there now mean for this variant."""
+    plan = variant.plan
+    if writes:
+        rc_file = writer.File(plan.checkout.rc_path, plan.bazelrc())
+        yield from dropped_configuration(rc_file, plan.settings)
+    elif needed := needed_in_workspace(plan):
+        yield NEEDS_WRITE.finding(
+            f"Bazel needs {listed(needed)} up to date, and this run leaves the workspace as it is",
+            fix="First run `tfcfg write` with these settings, or build each variant by itself. If "
+            "the macros are a copy from an earlier tfcfg, renew it with `tfcfg vendor`.",
+        )
+
+
+def _in_reuse_order(variants: Sequence[Variant]) -> list[Variant]:
+    """Bazel keeps only the last result of each action, so like variants must follow each other."""
+    seen: dict[tuple[str, ...], int] = {}
+
+    def rank(variant: Variant) -> list[int]:
+        traits = _traits(variant.plan)
+        return [seen.setdefault(traits[: end + 1], len(seen)) for end in range(len(traits))]
+
+    return sorted(variants, key=rank)
+
+
+def _traits(plan: Plan) -> tuple[str, ...]:
+    """What makes variants differ, starting with what makes Bazel do most again."""
+    resolved, options = plan.resolved, [flag.option for flag in plan.options]
+    every_compile = [resolved.compilers.tools.path, resolved.compilers.target.path]
+    every_compile += (option for option in options if option.startswith("--host_"))
+    features = [option for option in options if option.startswith(("--config=", "--define="))]
+    target_code = [option for option in options if re.match(r"--(c|cxx|conly)opt=", option)]
+    gpu_code = resolved.cuda and resolved.cuda.capabilities and resolved.cuda.capabilities.value
+    python = resolved.python.version and resolved.python.version.value
+    return tuple(map(str, (every_compile, features, target_code, gpu_code, python)))
 
 
 def _in_turn(variants: Sequence[Variant], log: Log, verb: str) -> Iterator[Variant]:
@@ -149,12 +231,12 @@ def _repository_cache(variant: Variant) -> Path:
 @contextmanager
 def _new_log(out: Path) -> Iterator[tuple[Path, BinaryIO]]:
     """Each run has its own, so that a failed one leaves the log of an earlier result alone."""
-    path = out / "logs" / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.log"
+    path = out / LOGS / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.log"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         file = path.open("x+b")
     except OSError as error:
-        raise UNWRITABLE_FILE.error(
+        raise writer.UNWRITABLE_FILE.error(
             f"cannot write results to this folder: {error.strerror}",
             fix="Choose another with --out.",
             place=str(out),

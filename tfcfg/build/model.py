@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -13,11 +14,20 @@ from tfcfg.base.systems import Word
 from tfcfg.planning.plan import Plan
 from tfcfg.rendering.goals import Goals
 
+LOGS = "logs"
+EARLIER = "earlier"
+"""In the output folder, for the results that a rebuild has replaced."""
+REJECTED = "rejected-builds"
+"""In the workspace, for the results that fail their checks."""
+
+_LONGEST_FOLDER_NAME = 80
+
 
 class Check(Word):
     DOCTOR = "doctor"
     DEEP = "deep"
     VERIFY = "verify"
+    RUN = "run"
 
 
 class Status(Word):
@@ -53,6 +63,8 @@ class Variant:
     commands: list[list[str]] = attrs.Factory(list)
     """Those that built and packaged it, as they could be typed."""
     artifacts: list[Artifact] = attrs.Factory(list)
+    rejected: list[Artifact] = attrs.Factory(list)
+    """In place of `artifacts`, if the results fail their checks. They are not in the output."""
     verified: dict[str, Mapping[str, Any]] = attrs.Factory(dict)
     """The facts that `verify` read, by the name of the file."""
     seconds: float = 0.0
@@ -77,3 +89,13 @@ class BuildResult:
     def succeeded(self) -> bool:
         stopped = any(variant.status == Status.STOPPED for variant in self.variants)
         return not (stopped or errors_in(self.findings))
+
+
+def folder_name(text: str) -> str:
+    """A name that every file system takes."""
+    return re.sub(r"[^A-Za-z0-9.+_]+", "-", text)[:_LONGEST_FOLDER_NAME].strip("-.") or "default"
+
+
+def shown_path(path: Path) -> str:
+    """Relative to the current folder if it is inside that, and otherwise whole."""
+    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)

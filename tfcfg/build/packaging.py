@@ -8,10 +8,11 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from tfcfg.base.findings import Code, Finding, Severity
+from tfcfg.bazel.log import Log
 from tfcfg.build.model import Variant
 from tfcfg.build.staging import RESULT_MISSING, Staging
 from tfcfg.build.wheel import WheelName, renamed, wanted_name
-from tfcfg.doctor.deep.log import Log
+from tfcfg.doctor.deep.session import Session
 from tfcfg.knowledge.products import SNAPSHOT_SUFFIX, Product
 from tfcfg.settings.keys import build as keys
 from tfcfg.settings.layers import value_of
@@ -34,7 +35,7 @@ def foresee_version(variant: Variant) -> Iterator[Finding]:
         )
 
 
-def package_wheel(variant: Variant, staging: Staging, log: Log) -> list[Finding]:
+def package_wheel(variant: Variant, staging: Staging, bazel: Session) -> list[Finding]:
     """Return the reasons for a failure."""
     recipe = variant.goals.recipes.get(Product.WHEEL)
     if not recipe:
@@ -43,17 +44,16 @@ def package_wheel(variant: Variant, staging: Staging, log: Log) -> list[Finding]
         program, *options = recipe.packager
         # The script does not quote its folder, so it cannot be given the user's.
         with TemporaryDirectory(prefix="tfcfg-") as folder:
-            log.say("Packaging the wheel.")
+            bazel.log.say("Packaging the wheel.")
             variant.commands.append([program, "dist", *options])
-            argv = [str(variant.plan.checkout.root / program), folder, *options]
-            if (ran := log.run(variant.plan, argv)).status:
-                return log.diagnose(variant.plan, ran)
+            if (ran := bazel.run_script([program, folder, *options])).status:
+                return bazel.diagnose(ran)
             for path in Path(folder).glob("*.whl"):
                 staging.add(path, PurePosixPath(path.name), Product.WHEEL)
     if not staging.of(Product.WHEEL):
-        return [RESULT_MISSING.finding("the packaging step made no wheel", place=log.name)]
+        return [RESULT_MISSING.finding("the packaging step made no wheel", place=bazel.log.name)]
     for path in staging.of(Product.WHEEL):
-        _name_as_asked(path, variant, staging, log)
+        _name_as_asked(path, variant, staging, bazel.log)
     return []
 
 

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, timezone
-from pathlib import Path
+from itertools import count
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import attrs
 
 from tfcfg.base import writer
 from tfcfg.base.about import __version__
-from tfcfg.base.findings import InputError
+from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.base.versions import Version
-from tfcfg.bazel.redaction import HIDDEN, redacted
+from tfcfg.bazel.redaction import redacted_data
 from tfcfg.build.model import Variant
+from tfcfg.planning.foreign_files import copy_of
 from tfcfg.planning.plan import Plan
 from tfcfg.settings.keys import SETTINGS
 from tfcfg.settings.layers import in_force
@@ -26,33 +30,64 @@ RECORD_NAME = "tfcfg-build.json"
 CHECKSUMS_NAME = "SHA256SUMS"
 RECORD_VERSION = 1
 
-_SECRET_NAME = re.compile(r"(?i)token|secret|password|credential|_key$|apikey")
+RECORD_KEPT = Code(
+    "record-kept", Severity.NOTE, "A record that is damaged, or newer than tfcfg, is left as it is."
+)
+
+Entry = dict[str, Any]
+"""One build, as the record holds it."""
 
 
-def write_record(out: Path, variant: Variant, bazel: Version | None, log: Path) -> None:
-    """Put this build first. An earlier one stays for as long as some of its files do."""
-    entry = _without_secrets(_entry(out, variant, bazel, log))
-    # Paths stay as they are, so that the checksums can be checked.
-    entry["artifacts"] = [
-        {**attrs.asdict(artifact), "path": artifact.path.relative_to(out).as_posix()}
-        for artifact in variant.artifacts
-    ]
-    builds = [entry, *_earlier_builds(out, {item["path"] for item in entry["artifacts"]})]
-    record = json.dumps({"version": RECORD_VERSION, "builds": builds}, indent=2, default=str)
-    sums = sorted((item["path"], item["sha256"]) for b in builds for item in b["artifacts"])
-    writer.write(
-        [
-            writer.File(out / RECORD_NAME, f"{record}\n"),
-            writer.File(out / CHECKSUMS_NAME, "".join(f"{sha}  {path}\n" for path, sha in sums)),
-        ]
-    )
+class Record:
+    """The record of a folder. Hold the folder's lock from making this until `save`."""
+
+    def __init__(self, out: Path) -> None:
+        names = (RECORD_NAME if n == 1 else f"tfcfg-build-{n}.json" for n in count(1))
+        readable = ((out / name, _read_builds(out / name)) for name in names)
+        self.path, builds = next((path, found) for path, found in readable if found is not None)
+        old = writer.on_disk(writer.File(out / CHECKSUMS_NAME, ""))
+        self._checksums = old if isinstance(old, writer.File) else writer.File(old.path, "")
+        self._own_lines = set(_checksum_lines(builds))
+        for build in builds:
+            build["artifacts"] = [a for a in build["artifacts"] if (out / a["path"]).is_file()]
+        self.builds: list[Entry] = builds
+        """Newest first, each with those of its files that are still there."""
+
+    @property
+    def findings(self) -> Iterator[Finding]:
+        if self.path.name != RECORD_NAME:
+            yield RECORD_KEPT.finding(
+                f"this record is damaged or from a later tfcfg, so {self.path.name} is used",
+                fix="Upgrade tfcfg, or repair or remove the file.",
+                place=str(self.path.with_name(RECORD_NAME)),
+            )
+
+    def save(self) -> None:
+        """Lines of the checksums that tfcfg did not write stay, unless they have become false."""
+        builds = [build for build in self.builds if build["artifacts"]]
+        own = _checksum_lines(builds)
+        names = set(map(_name_in, own))
+        lines = [line.rstrip("\r") for line in self._checksums.text.split("\n")]
+        known = {"", *self._own_lines, *own}
+        others = [line for line in lines if line not in known]
+        kept = [line for line in others if _name_in(line) not in names and "\0" not in line]
+        record = json.dumps({"version": RECORD_VERSION, "builds": builds}, indent=2)
+        writer.write(
+            [
+                *([copy_of(self._checksums)] if kept != others else []),
+                writer.File(self.path, f"{record}\n"),
+                writer.File(self._checksums.path, "".join(f"{x}\n" for x in [*kept, *own])),
+            ]
+        )
 
 
-def _entry(out: Path, variant: Variant, bazel: Version | None, log: Path) -> dict[str, Any]:
+def describe(variant: Variant, bazel: Version | None, log: str) -> Entry:
+    """The entry of a build, without its files."""
     plan = variant.plan
     compilers, python = plan.resolved.compilers, plan.resolved.python.version
-    return {
+    entry = {
         "variant": variant.name or None,
+        "profiles": plan.settings.chosen_profiles,
         "status": variant.status,
         "finished": datetime.now(timezone.utc).isoformat(timespec="seconds"),
         "tensorflow": plan.release,
@@ -71,12 +106,19 @@ def _entry(out: Path, variant: Variant, bazel: Version | None, log: Path) -> dic
             "gpu_compiler": compilers.gpu and str(compilers.gpu),
             "python": python and python.value,
         },
-        "options": [f"{flag.section} {redacted(flag.option)}" for flag in plan.options],
+        "options": [f"{flag.section} {flag.option}" for flag in plan.options],
         "commands": variant.commands,
         "verify": variant.verified,
         "findings": [attrs.asdict(finding) for finding in variant.findings],
-        "log": log.relative_to(out).as_posix(),
     }
+    workspace = hashlib.sha256(os.fsencode(os.path.realpath(plan.checkout.root))).hexdigest()[:12]
+    public: Entry = redacted_data(json.loads(json.dumps(entry, default=str)))
+    return {**public, "workspace": workspace, "log": log, "artifacts": []}
+
+
+def is_rebuild(new: Entry, old: Entry) -> bool:
+    """Whether both are of one workspace, variant and profiles. An old record lacks some."""
+    return all(old.get(key, new[key]) == new[key] for key in ("workspace", "variant", "profiles"))
 
 
 def _commit(plan: Plan) -> dict[str, Any]:
@@ -90,30 +132,36 @@ def _commit(plan: Plan) -> dict[str, Any]:
     return {"commit": None, "modified": None}
 
 
-def _without_secrets(value: Any) -> Any:
-    match value:
-        case str():
-            return redacted(value)
-        case dict():
-            return {
-                key: HIDDEN if _SECRET_NAME.search(str(key)) else _without_secrets(item)
-                for key, item in value.items()
-            }
-        case (str(name), str()) if _SECRET_NAME.search(name) and re.fullmatch(r"\w+", name):
-            return [name, HIDDEN]
-        case list() | tuple():
-            return list(map(_without_secrets, value))
-    return value
+def _read_builds(path: Path) -> list[Entry] | None:
+    """None for a file that this tfcfg cannot carry on without losing something."""
+    if not os.path.lexists(path):
+        return []
+    with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
+        record = json.loads(path.read_bytes()) if path.is_file() else {}
+        builds: list[Entry] = record["builds"]
+        items = [item for build in builds for item in build["artifacts"]]
+        is_known = record == {"version": RECORD_VERSION, "builds": list(builds)}
+        if is_known and all(_is_inside(item["path"]) and _is_sum(item["sha256"]) for item in items):
+            return builds
+    return None
 
 
-def _earlier_builds(out: Path, replaced: set[str]) -> Iterator[dict[str, Any]]:
-    # A record that is missing or damaged has nothing to keep.
-    with suppress(OSError, ValueError, KeyError, TypeError):
-        for build in json.loads((out / RECORD_NAME).read_bytes())["builds"]:
-            kept = [
-                item
-                for item in build["artifacts"]
-                if item["sha256"] and item["path"] not in replaced and (out / item["path"]).exists()
-            ]
-            if kept:
-                yield {**build, "artifacts": kept}
+def _is_inside(path: str) -> bool:
+    return not PurePosixPath(path).is_absolute() and ".." not in re.split(r"[/\\]", path)
+
+
+def _is_sum(text: str) -> bool:
+    return bool(re.fullmatch("[0-9a-f]{64}", text))
+
+
+def _checksum_lines(builds: Sequence[Entry]) -> list[str]:
+    """As `sha256sum` writes them: a backslash at the start says that the name has escapes."""
+    lines = []
+    for path, sha256 in sorted({(a["path"], a["sha256"]) for b in builds for a in b["artifacts"]}):
+        name = path.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r")
+        lines.append(f"{sha256}  {name}" if name == path else f"\\{sha256}  {name}")
+    return lines
+
+
+def _name_in(line: str) -> str:
+    return re.sub(r"^\S+ [ *](\./)?", "", line)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Callable, Collection, Iterable, Sequence
 from pathlib import Path
@@ -11,19 +12,22 @@ import attrs
 
 from tfcfg.base import writer
 from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
+from tfcfg.bazel.log import Log
 from tfcfg.bazel.redaction import redacted_findings
-from tfcfg.build import memory
 from tfcfg.build.delivery import deliver
-from tfcfg.build.events import Output, event_options, read_outputs
-from tfcfg.build.model import Check, Status, Variant
+from tfcfg.build.events import Output, read_outputs
+from tfcfg.build.model import REJECTED, Check, Status, Variant
 from tfcfg.build.packaging import package_wheel
-from tfcfg.build.record import write_record
+from tfcfg.build.record import describe
 from tfcfg.build.staging import RESULT_MISSING, Staging
+from tfcfg.build.verification import verify_products
+from tfcfg.doctor.build import Build
 from tfcfg.doctor.deep import deep_findings
-from tfcfg.doctor.deep.bazel import Bazel
-from tfcfg.doctor.deep.log import Log
-from tfcfg.doctor.deep.workspace import temporarily_written
-from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept
+from tfcfg.doctor.deep.session import Session
+from tfcfg.host import Host
+from tfcfg.host.resources import usable_cores
+from tfcfg.knowledge.catalogue import problem
+from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept, with_footnote
 from tfcfg.planning.plan import outputs as outputs_of
 from tfcfg.settings.keys import build as keys
 from tfcfg.settings.keys import general
@@ -33,12 +37,17 @@ FEWER_JOBS = Code(
     "fewer-jobs", Severity.NOTE, "The build ran out of memory, and carried on with half the jobs."
 )
 
+_OUT_OF_MEMORY = problem("compiler-out-of-memory").name
+# A log alone does not say why these died.
+_KILLED = (problem("process-killed").name, problem("bazel-server-died").name)
+
 
 @attrs.define
 class Run:
     out: Path
     log: Log
     log_path: Path
+    scratch: Path
     skip: Collection[Check]
     strict: bool
     on_finding: Callable[[Finding], None]
@@ -53,18 +62,22 @@ class Run:
         if errors_in(variant.findings) or (self.strict and warnings.difference(accepted or ())):
             variant.status = Status.STOPPED
 
+    def write(self, variant: Variant) -> None:
+        files = with_footnote(outputs_of(variant.plan), variant.plan.settings, by_build=True)
+        copies = copies_of_foreign(files)
+        writer.write([*copies, *files])
+        self._report(variant, map(copy_kept, copies))
+
     def check_deeply(self, variant: Variant) -> None:
-        self._write(variant)
-        self.admit(variant, deep_findings(Bazel.find(variant.plan, self.log), variant.goals))
+        self.admit(variant, deep_findings(self._bazel(variant), variant.goals))
 
     def build(self, variant: Variant) -> None:
         start = time.monotonic()
         variant.status = Status.FAILED
-        bazel = Bazel.find(variant.plan, self.log)
+        bazel = self._bazel(variant)
         try:
             if (outputs := self._build_targets(variant, bazel)) is not None:
-                # On the same disk as the results' places, so that each is a rename away.
-                with TemporaryDirectory(prefix=".tfcfg-", dir=self.out) as folder:
+                with TemporaryDirectory(dir=self.scratch) as folder:
                     staging = Staging(Path(folder))
                     staging.add_outputs(variant.goals, outputs)
                     self._finish(variant, bazel, staging)
@@ -75,46 +88,43 @@ class Run:
     def fetch(self, variant: Variant, cache: Path) -> None:
         """Analyse in an empty output base, since Bazel never downloads what its own one has."""
         cache.mkdir(parents=True, exist_ok=True)
-        with (
-            TemporaryDirectory(prefix="tfcfg-", dir=cache, ignore_cleanup_errors=True) as base,
-            temporarily_written(variant.plan),
-        ):
-            bazel = Bazel.find(variant.plan, self.log)._replace(startup=(f"--output_base={base}",))
-            try:
-                ran = bazel.run("build", variant.goals.arguments("--nobuild"))
-                self._report(variant, self.log.diagnose(variant.plan, ran) if ran.status else ())
-            finally:
-                bazel.run("shutdown")
+        arguments = variant.goals.arguments("--nobuild", "--symlink_prefix=/")
+        with TemporaryDirectory(prefix="tfcfg-", dir=cache, ignore_cleanup_errors=True) as base:
+            # A server would have to be shut down, and Bazel may wait for minutes to see it gone.
+            bazel = attrs.evolve(self._bazel(variant), startup=("--batch", f"--output_base={base}"))
+            ran = bazel.run("build", arguments)
+            self._report(variant, bazel.diagnose(ran, arguments) if ran.status else ())
+            self.log.say("Removing the temporary output base, which may take a while.")
         variant.status = Status.FAILED if ran.status else Status.FETCHED
 
-    def _write(self, variant: Variant) -> None:
-        files = outputs_of(variant.plan)
-        copies = copies_of_foreign(files)
-        writer.write([*copies, *files])
-        self._report(variant, map(copy_kept, copies))
+    def _bazel(self, variant: Variant) -> Session:
+        return Session.of(variant.plan, self.log, self.scratch)
 
-    def _build_targets(self, variant: Variant, bazel: Bazel) -> dict[str, list[Output]] | None:
+    def _build_targets(self, variant: Variant, bazel: Session) -> dict[str, list[Output]] | None:
         """None if the build fails. Only a lack of memory gets another try."""
-        with TemporaryDirectory(prefix="tfcfg-") as folder:
-            events = Path(folder, "events.json")
-            while True:
-                self._write(variant)  # Each time, as someone may have run `write` meanwhile.
-                jobs = [f"--jobs={self._jobs}"] if self._jobs else []
-                variant.commands.append(["bazel", "build", *variant.goals.arguments(*jobs)])
-                kills = memory.kills_so_far(variant.plan.host)
-                self.log.say("Building.")
-                ran = bazel.run("build", variant.goals.arguments(*jobs, *event_options(events)))
-                if not ran.status:
-                    return _outputs(events)
-                causes = self.log.diagnose(variant.plan, ran)
-                kernel_killed = memory.kills_so_far(variant.plan.host) > kills
-                ran_out = memory.ran_out(causes, kernel_killed=kernel_killed)
-                if not (ran_out and self._halve_jobs(variant, causes)):
-                    self._report(variant, causes)
-                    return None
+        events = self.scratch / "events.json"
+        while True:
+            arguments = variant.goals.arguments(*([f"--jobs={self._jobs}"] if self._jobs else []))
+            variant.commands.append(["bazel", "build", *arguments])
+            kills = _kills_for_memory(variant.plan.host)
+            events.unlink(missing_ok=True)
+            self.log.say("Building.")
+            ran = bazel.run("build", arguments, events=events)
+            if not ran.status:
+                return _outputs(events)
+            kernel_killed = _kills_for_memory(variant.plan.host) > kills
+            causes = bazel.diagnose(ran, arguments)
+            explained = (_OUT_OF_MEMORY, *(_KILLED if kernel_killed else ()))
+            ran_out = all(error.code in explained for error in errors_in(causes))
+            if not (ran_out and self._halve_jobs(variant, causes)):
+                self._report(variant, causes)
+                return None
 
     def _halve_jobs(self, variant: Variant, causes: Sequence[Finding]) -> bool:
-        jobs = self._jobs or memory.jobs_in_effect(variant)
+        host = variant.plan.host
+        # A value such as `HOST_CPUS*.5` is taken for Bazel's default, which is one for each core.
+        value = Build(variant.plan, host).effect.value("jobs") or ""
+        jobs = self._jobs or (int(value) if value.isdecimal() else usable_cores(host))
         if jobs < 2:
             return False
         self._jobs = jobs // 2
@@ -127,28 +137,38 @@ class Run:
         self._report(variant, [note])
         return True
 
-    def _finish(self, variant: Variant, bazel: Bazel, staging: Staging) -> None:
-        if failure := package_wheel(variant, staging, self.log):
+    def _finish(self, variant: Variant, bazel: Session, staging: Staging) -> None:
+        if failure := package_wheel(variant, staging, bazel):
             self._report(variant, failure)
             return
         if variant.goals.recipes and Check.VERIFY not in self.skip:
-            from tfcfg.build.verification import verify_products
-
-            self.log.say("Verifying the results.")
-            self._report(variant, verify_products(variant, staging))
-        variant.status = Status.FAILED_VERIFY if errors_in(variant.findings) else Status.BUILT
-        try:
-            variant.artifacts = deliver(staging, variant, self.out)
-        except InputError:
-            variant.status = Status.FAILED
-            raise
-        write_record(self.out, variant, bazel.version, self.log_path)
+            run = Check.RUN not in self.skip
+            self.log.say(f"Verifying {'and running ' if run else ''}the results.")
+            self._report(variant, verify_products(variant, staging, run=run))
+        has_failed = bool(errors_in(variant.findings))
+        out = variant.plan.checkout.root / REJECTED if has_failed else self.out
+        if has_failed and not (out / ".gitignore").exists():
+            writer.write([writer.File(out / ".gitignore", "*\n")])
+        status = Status.FAILED_VERIFY if has_failed else Status.BUILT
+        log = self.log_path if has_failed else self.log_path.relative_to(out)
+        entry = describe(attrs.evolve(variant, status=status), bazel.version, log.as_posix())
+        entry["skipped"] = sorted(self.skip)
+        artifacts, findings = deliver(staging, variant, entry, out)
+        (variant.rejected if has_failed else variant.artifacts).extend(artifacts)
+        variant.status = status
+        self._report(variant, findings)
 
     def _report(self, variant: Variant, findings: Iterable[Finding]) -> None:
         for finding in redacted_findings(findings):
             variant.findings.append(finding)
-            self.log.keep(str(finding).splitlines())
+            self.log.keep(str(finding))
             self.on_finding(finding)
+
+
+def _kills_for_memory(host: Host) -> int:
+    """How many processes Linux has killed for lack of memory. On another system it is 0."""
+    count = re.search(r"(?m)^oom_kill ([0-9]+)", host.read_text("/proc/vmstat") or "")
+    return int(count[1]) if count else 0
 
 
 def _outputs(events: Path) -> dict[str, list[Output]]:

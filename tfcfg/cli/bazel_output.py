@@ -1,19 +1,32 @@
-"""Showing Bazel's own output, for the commands that run it."""
+"""What `build` and `doctor` share: what to build, and showing Bazel's commands and output."""
 
 from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Callable
-from typing import Any, TypeVar
 
 import click
 
-F = TypeVar("F", bound=Callable[..., Any])
+from tfcfg.bazel.redaction import redacted
+from tfcfg.knowledge.products import Product
+from tfcfg.rendering.goals import Goals
+
+bazel_arguments = click.argument("arguments", nargs=-1, metavar="[-- BAZEL_ARGS]")
+product_option = click.option(
+    "--product",
+    "products",
+    multiple=True,
+    type=click.Choice(list(map(str, Product))),
+    help="What to build in a checkout. Default: the `products` setting, or else the wheel.",
+)
 
 
-def bazel_arguments(command: F) -> F:
-    return click.argument("arguments", nargs=-1, metavar="[-- BAZEL_ARGS]")(command)
+def typed_commands(goals: Goals, *options: str) -> list[list[str]]:
+    """Bazel's command, then any that packages the wheel, as they would be typed."""
+    packagers = (recipe.packager for recipe in goals.recipes.values() if recipe.packager)
+    commands = [["bazel", "build", *goals.arguments(*options)]]
+    commands += ([program, "dist", *rest] for program, *rest in packagers)
+    return [list(map(redacted, command)) for command in commands]
 
 
 def show(text: str) -> None:

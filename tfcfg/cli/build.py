@@ -2,45 +2,52 @@
 
 from __future__ import annotations
 
+import itertools
+import math
+import re
 import shlex
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+import attrs
 import click
 
-from tfcfg.bazel.redaction import redacted
-from tfcfg.build import run_build, shown_path
-from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant
+from tfcfg.base.findings import InputError, Severity
+from tfcfg.build import run_build
+from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
 from tfcfg.build.record import RECORD_NAME
-from tfcfg.cli.bazel_output import bazel_arguments, show, terminal_width
-from tfcfg.cli.matrix import variant_requests
+from tfcfg.cli.bazel_output import (
+    bazel_arguments,
+    product_option,
+    show,
+    terminal_width,
+    typed_commands,
+)
 from tfcfg.cli.options import Request, plan_options
 from tfcfg.cli.output import (
     EXIT_FINDING,
     STRICT,
     exit_for,
     json_option,
+    lost_remarks,
     print_findings,
     print_json,
     say,
 )
 from tfcfg.cli.paths import PATH
-from tfcfg.rendering.build_commands import PRODUCTS
+from tfcfg.settings.assignments import setting_named
 
+MOST_VARIANTS = 256
+
+_PROFILE = "profile"
 _MOST_FILES_LISTED = 20
 
 
 @click.command("build", short_help="Check, build, package and verify, into dist/.")
 @plan_options
-@click.option(
-    "--product",
-    "products",
-    multiple=True,
-    type=click.Choice(PRODUCTS),
-    help="What to build in a checkout. Default: the `products` setting, or else the wheel.",
-)
+@product_option
 @click.option(
     "--matrix",
     multiple=True,
@@ -51,7 +58,7 @@ _MOST_FILES_LISTED = 20
 @click.option(
     "--skip", multiple=True, type=click.Choice(list(map(str, Check))), help="Leave out this check."
 )
-@click.option("--skip-checks", is_flag=True, help="Leave out all three checks.")
+@click.option("--skip-checks", is_flag=True, help="Leave out all four checks.")
 @click.option("--fetch", is_flag=True, help="Only fill cache.repository, for an offline build.")
 @click.option("--dry-run", is_flag=True, help="Print the steps; run and write nothing.")
 @json_option
@@ -67,8 +74,8 @@ def command(
     """Go from the settings to checked results in dist/, and fail early if it must fail.
 
     It runs `doctor`, `write`, the checks of `doctor --deep`, Bazel, the packaging step and
-    `verify`. Bazel's options and targets go after `--`. Outside a TensorFlow checkout the default
-    target is //...
+    `verify --run`. Bazel's options and targets go after `--`. Outside a TensorFlow checkout the
+    default target is //...
 
     \b
         tfcfg build --product wheel --product c
@@ -80,9 +87,12 @@ def command(
     """
     root = request.root()
     skip = list(Check if skip_checks else map(Check, skip))
+    settings = {name: own.settings(root) for name, own in variant_requests(request, matrix).items()}
+    if lost := lost_remarks():
+        raise InputError(*(attrs.evolve(item, severity=Severity.ERROR) for item in lost))
     result = run_build(
         root,
-        {name: own.settings(root) for name, own in variant_requests(request, matrix).items()},
+        settings,
         skip=skip,
         strict=bool(click.get_current_context().meta.get(STRICT)),
         host=request.host(),
@@ -97,6 +107,7 @@ def command(
         print_json(
             result.findings,
             artifacts=[_as_json(item, v) for v in result.variants for item in v.artifacts],
+            rejected=[_as_json(item, v) for v in result.variants for item in v.rejected],
             log=result.log and str(result.log),
             variants=[
                 {"name": v.name or None, "status": v.status, "steps": steps[v.name]}
@@ -115,27 +126,60 @@ def command(
         raise click.exceptions.Exit(EXIT_FINDING)
 
 
+def variant_requests(request: Request, axes: Sequence[str]) -> dict[str, Request]:
+    """The request of each combination, by its name. With no axis there is one, without a name."""
+    values_by_key: dict[str, list[str]] = {}
+    for axis in axes:
+        key, values = read_axis(axis)
+        values_by_key[key] = list(dict.fromkeys([*values_by_key.get(key, ()), *values]))
+    if (count := math.prod(map(len, values_by_key.values()))) > MOST_VARIANTS:
+        raise _bad(f"it has {count} combinations, and the limit is {MOST_VARIANTS}.")
+    requests = {}
+    for combination in itertools.product(*values_by_key.values()):
+        chosen = dict(zip(values_by_key, combination, strict=True))
+        profiles = [chosen.pop(_PROFILE)] if _PROFILE in chosen else []
+        assignments = [f"{key}={value}" for key, value in chosen.items()]
+        requests[" ".join([*profiles, *assignments])] = request._replace(
+            profiles=(*request.profiles, *profiles),
+            values=(*request.values, *assignments),
+            targets=() if "cpu.target" in chosen else request.targets,
+        )
+    return requests
+
+
+def read_axis(text: str) -> tuple[str, list[str]]:
+    """`KEY=A,B` or `KEY=[A,B]`. For a setting that is a list, brackets enclose one value."""
+    key, _, rest = text.partition("=")
+    setting = setting_named(key.strip())
+    if not (setting and setting.kind.is_list) and re.fullmatch(r"\[[^][]*\]", rest.strip()):
+        rest = re.sub(r"""\s*(["'])(.*?)\1\s*(?=,|$)""", r"\2", rest.strip()[1:-1])
+    values = [value.strip() for value in re.findall(r"(?:\[[^][]*\]|\{[^{}]*\}|[^,])+", rest)]
+    if not (key.strip() and values and all(values)):
+        raise _bad(f"{text!r} is not KEY=A,B, as in python.version=3.11,3.12 or profile=cpu,gpu.")
+    return key.strip(), values
+
+
+def _bad(problem: str) -> click.BadParameter:
+    return click.BadParameter(problem, param_hint="--matrix")
+
+
 def _steps(variant: Variant, skip: Collection[str], out: Path, *, fetch: bool) -> Iterator[str]:
     goals = variant.goals
     if fetch:
-        yield f"{_typed('bazel', 'build', *goals.arguments('--nobuild'))}, in a new output base"
+        yield f"{shlex.join(typed_commands(goals, '--nobuild')[0])}, in a new output base"
         return
     if Check.DOCTOR not in skip:
         yield "Check the plan against this machine, as `tfcfg doctor` does."
-    yield f"Write {variant.plan.checkout.rc_path.name}."
+    if not variant.name:
+        yield f"Write {variant.plan.checkout.rc_path.name}."
     if Check.DEEP not in skip:
         yield "Analyse the targets and rehearse the compile actions, as `tfcfg doctor --deep` does."
-    yield _typed("bazel", "build", *goals.arguments())
-    for recipe in goals.recipes.values():
-        if recipe.packager:
-            yield _typed(recipe.packager[0], "dist", *recipe.packager[1:])
+    yield from map(shlex.join, typed_commands(goals))
     if goals.recipes and Check.VERIFY not in skip:
         yield "Compare the results with the settings, as `tfcfg verify` does."
+        if Check.RUN not in skip:
+            yield "Use each result in a small program, as `tfcfg verify --run` does."
     yield f"Put the results in {shown_path(out / variant.folder)}, and enter them in {RECORD_NAME}."
-
-
-def _typed(*argv: str) -> str:
-    return shlex.join(map(redacted, argv))
 
 
 def _as_json(artifact: Artifact, variant: Variant) -> dict[str, object]:
@@ -151,10 +195,9 @@ def _as_json(artifact: Artifact, variant: Variant) -> dict[str, object]:
 def _outcome(result: BuildResult, log: Path) -> Iterator[str]:
     if result.variants[0].name:
         yield from _table(result)
-    elif result.artifacts:
-        failed = result.variants[0].status == Status.FAILED_VERIFY
-        yield "Built, but `verify` objects:" if failed else "Built:"
-        yield from (f"  {name}" for name in _names(result.artifacts))
+    elif files := result.artifacts or result.variants[0].rejected:
+        yield "Built:" if result.artifacts else "Built, but not delivered, since `verify` objects:"
+        yield from (f"  {name}" for name in _names(files))
     else:
         yield {
             Status.STOPPED: "A check stopped the build before it started.",
@@ -175,8 +218,8 @@ def _names(artifacts: list[Artifact]) -> list[str]:
 def _table(result: BuildResult) -> Iterator[str]:
     rows = [("Variant", "Outcome", "Time", "Results")]
     for variant in result.variants:
-        count = len(variant.artifacts)
-        files = _names(variant.artifacts)[0] if count else ""
+        count = len(results := variant.artifacts or variant.rejected)
+        files = _names(results)[0] if count else ""
         files += f" and {count - 1:,} more" if count > 1 else ""
         rows.append(
             (variant.name, variant.status, str(timedelta(seconds=round(variant.seconds))), files)

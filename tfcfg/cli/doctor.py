@@ -7,23 +7,39 @@ from collections.abc import Sequence
 
 import click
 
-from tfcfg.base.findings import Finding, Severity, errors_in
-from tfcfg.cli.bazel_output import bazel_arguments, show, terminal_width
+from tfcfg.base.findings import Finding, Severity, errors_in, listed
+from tfcfg.cli.bazel_output import (
+    bazel_arguments,
+    product_option,
+    show,
+    terminal_width,
+    typed_commands,
+)
 from tfcfg.cli.options import Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say, unaccepted
 from tfcfg.doctor import examine
 from tfcfg.doctor.build import CHECK_SKIPPED
 from tfcfg.doctor.cmake import check_cmake_route, takes_cmake_route
-from tfcfg.knowledge.causes.bazel import BAZEL_VERSION_MISMATCH
+from tfcfg.doctor.deep import check_with_bazel
+from tfcfg.doctor.deep.scope import concerning, without_untried_compiler
+from tfcfg.doctor.deep.session import with_goals
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
-from tfcfg.planning.rules.bazel import NO_BAZEL
+from tfcfg.planning.rules.bazel import BAZEL_OUT_OF_RANGE, NO_BAZEL
+from tfcfg.rendering.goals import goals_of
 
-_WITHOUT_BAZEL = (NO_BAZEL.name, BAZEL_VERSION_MISMATCH.name)
+_WITHOUT_BAZEL = (NO_BAZEL.name, BAZEL_OUT_OF_RANGE.name)
+_PRODUCT_NAMES = {
+    "wheel": "the wheel",
+    "c": "the C library",
+    "c++": "the C++ library",
+    "lite": "TensorFlow Lite",
+}
 
 
 @click.command("doctor", short_help="Find what would break the build, before it starts.")
 @plan_options
+@product_option
 @click.option(
     "--cmake",
     is_flag=True,
@@ -37,7 +53,12 @@ _WITHOUT_BAZEL = (NO_BAZEL.name, BAZEL_VERSION_MISMATCH.name)
 @json_option
 @bazel_arguments
 def command(
-    request: Request, cmake: bool, deep: bool, as_json: bool, arguments: tuple[str, ...]
+    request: Request,
+    products: tuple[str, ...],
+    cmake: bool,
+    deep: bool,
+    as_json: bool,
+    arguments: tuple[str, ...],
 ) -> None:
     """Find what would break the build, before it starts.
 
@@ -45,46 +66,48 @@ def command(
     against the tree and the tested configurations, tries the compiler with the planned flags, and
     looks for late tools, memory and disk. It changes nothing and uses no network.
 
-    With --deep it then asks Bazel, about the targets that `tfcfg build` would build or those after
-    `--`.
+    As for `tfcfg build`, Bazel's options and targets go after `--`. With --deep it then asks Bazel
+    about them.
 
-    Untested is a warning. Known to fail is an error, and makes the exit status 1.
+    Untested is a note. Known to fail is an error, and makes the exit status 1.
     """
-    if arguments and not deep:
-        raise click.UsageError(f"{arguments[0]!r} is an argument for Bazel, which needs --deep.")
     root = request.root()
-    settings, host = request.settings(root), request.host()
+    settings, host = with_goals(request.settings(root), products, arguments), request.host()
     commands: list[list[str]] = []
+    built = ""
     if cmake or takes_cmake_route(root, settings):
         findings = check_cmake_route(root, settings, host)
         if deep:
             findings.append(CHECK_SKIPPED.finding("the CMake build has no deep checks"))
     else:
         plan, findings = examine(root, settings, host)
+        goals = goals_of(plan.checkout, plan.resolved, settings, products, arguments)
+        findings = concerning(goals, findings)
         if deep:
-            findings = _with_deep_findings(plan, findings, arguments)
-        if plan.checkout.is_tensorflow and not (arguments or errors_in(findings)):
-            commands = plan.build_commands()
+            findings = _with_deep_findings(plan, findings, products, arguments)
+        if plan.checkout.is_tensorflow and not errors_in(findings):
+            commands = typed_commands(goals)
+            names = [_PRODUCT_NAMES[name] for name in goals.recipes]
+            built = listed([*names, *(["these targets"] if goals.user_targets else [])])
     if as_json:
         print_json(findings, build_commands=commands)
     else:
         print_findings(findings, err=False)
         say(_verdict(unaccepted(findings)))
         if commands:
-            say("\n  ".join(["To build the wheel:", *map(shlex.join, commands)]))
+            say("\n  ".join([f"To build {built}:", *map(shlex.join, commands)]))
     exit_for(findings)
 
 
-def _with_deep_findings(plan: Plan, own: list[Finding], arguments: Sequence[str]) -> list[Finding]:
-    from tfcfg.doctor.deep import check_with_bazel
-    from tfcfg.doctor.deep.scope import concerning, without_untried_compiler
-    from tfcfg.rendering.goals import goals_of
-
-    own = concerning(goals_of(plan.checkout, plan.resolved, plan.settings, (), arguments), own)
+def _with_deep_findings(
+    plan: Plan, own: list[Finding], products: Sequence[str], arguments: Sequence[str]
+) -> list[Finding]:
     lacks_bazel = any(finding.code in _WITHOUT_BAZEL for finding in errors_in(own))
     if lacks_bazel or attempt_plan(plan.checkout.root, plan.settings, plan.host).errors:
         return [*own, CHECK_SKIPPED.finding("the deep checks wait until the errors are mended")]
-    deep = check_with_bazel(plan, arguments, output=show, terminal_width=terminal_width())
+    deep = check_with_bazel(
+        plan, arguments, products=products, output=show, terminal_width=terminal_width()
+    )
     findings = [*without_untried_compiler(own), *deep]
     return sorted(findings, key=lambda finding: finding.severity, reverse=True)
 

@@ -14,7 +14,7 @@ from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import Request, plan_options
 from tfcfg.cli.portable import portable_plan
 from tfcfg.knowledge.products import Product, ProductName
-from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept
+from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept, with_footnote
 from tfcfg.planning.plan import outputs
 from tfcfg.planning.planner import make_plan
 from tfcfg.rendering.rc_file import Origin, origin_of
@@ -65,7 +65,7 @@ def command(request: Request, product: ProductName, portable: bool, **flags: boo
         advice = f"{RC_NAME} was made with {earlier.arguments}."
     if mode.writes:
         copies = copies_of_foreign(files)
-        files = [*copies, *files]
+        files = [*copies, *with_footnote(files, settings)]
         findings += map(copy_kept, copies)
         if advice and not settings.chosen_profiles:
             findings.append(OTHER_PROFILES.finding("no profile is applied this time", fix=advice))

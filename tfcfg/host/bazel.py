@@ -42,7 +42,10 @@ def bazel_version(host: Host, program: str, workspace: Path) -> BazelVersion:
         return BazelVersion(Version.parse(number[1]) if number else None, place, label)
     try:
         answer = _ask(host, program, workspace)
-    except InputError as error:  # No answer leaves the version unknown, which stops nothing.
+    except InputError as error:
+        if isinstance(error.__cause__, OSError):  # It cannot even be started.
+            raise
+        # A late answer only leaves the version unknown.
         answer = Completed((program,), 0, "", error.findings[0].message)
     version = Version.search(answer.stdout, after=r"(?m)^(?:bazel|Build label:) ")
     return BazelVersion(version, program, answer=answer)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import select
 import signal
 import subprocess
 import sys
@@ -50,7 +51,7 @@ def run_streaming(
     with signals_deferred(child.stop), child.started(host, argv, cwd, stdout) as process:
         pipe = process.stderr or process.stdout
         assert pipe is not None
-        chunks = iter(lambda: os.read(pipe.fileno(), _CHUNK), b"")
+        chunks = iter(lambda: _read(process, pipe), b"")
         try:
             for chunk in chunks:
                 on_output(chunk)
@@ -61,6 +62,17 @@ def run_streaming(
                 pass
             raise
         return process.wait()
+
+
+def _read(process: subprocess.Popen[bytes], pipe: IO[bytes]) -> bytes:
+    """Empty once the program has ended, even if a server that it started still holds the pipe."""
+    while sys.platform != "win32":
+        has_ended = process.poll() is not None
+        if select.select([pipe], [], [], 0 if has_ended else 0.2)[0]:
+            break
+        if has_ended:
+            return b""
+    return os.read(pipe.fileno(), _CHUNK)
 
 
 @contextmanager
@@ -125,8 +137,8 @@ class _Child:
                 fix="Repair that program, or choose another.",
             ) from error
         else:
-            if self.is_stopping:  # It has done nothing yet, and may not be ready for an interrupt.
-                self._signal(kill=True)
+            if self.is_stopping:  # The request came while it was starting.
+                self._signal(kill=False)
             with self._process:
                 yield self._process
         finally:

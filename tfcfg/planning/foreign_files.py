@@ -1,34 +1,57 @@
-"""Keeping a copy of a configuration that the plan would replace and could not make again."""
+"""Guarding a configuration that a plan would replace, and that its settings do not describe."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from pathlib import Path
 
+import attrs
+
 from tfcfg.base import writer
-from tfcfg.base.findings import Code, Finding, Severity
+from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.bazel.syntax import pair_options, split_file
 from tfcfg.checkout import RC_NAME
 from tfcfg.rendering.rc_file import origin_of
+from tfcfg.settings import FILE_NAME, Settings
+from tfcfg.settings.assignments import Assignment
 
 COPY_KEPT = Code(
     "copy-kept", Severity.NOTE, "A file that `tfcfg write` did not write was copied, then replaced."
+)
+OTHER_CONFIGURATION = Code(
+    "other-configuration",
+    Severity.ERROR,
+    "`build` would replace an rc file that has choices which its settings do not describe.",
 )
 
 JSON_NAME = "tf_configure.json"
 
 _KEYS_OF_EVERY_JSON = {"version", "tensorflow", "copts", "host_copts"}
+# The end of the comment above an option: `[jobs]`, `[jobs: default]` or `[mkl: $TF_NEED_MKL]`.
+_SETTING_IN_COMMENT = re.compile(r"\[(?P<key>[\w.]+)(?:: (?P<source>default|\$\w+))?\]\.?$")
+_DECIDES_THE_MACHINE = re.compile(r"\S+ --(config=(cuda|rocm|sycl)$|copt=-m(?!tune))")
 
 
 def copies_of_foreign(outputs: Iterable[writer.Output]) -> list[writer.Copy]:
-    """A copy of each such file. Write these before the outputs, in the same call."""
+    """A copy of each file that tfcfg did not write. Write these first, in the same call."""
     copies = []
     for output in outputs:
         if isinstance(output, writer.File) and output.path.name in (RC_NAME, JSON_NAME):
             old = writer.on_disk(output)
             if isinstance(old, writer.File) and old.text.strip() and _is_foreign(old, output):
-                copies.append(writer.Copy(_place_for_copy(old), old.text, original=old.path))
+                copies.append(copy_of(old))
     return copies
+
+
+def copy_of(old: writer.File) -> writer.Copy:
+    """An earlier copy is never replaced."""
+    suffixes = (f".orig.{number}" if number > 1 else ".orig" for number in count(1))
+    copies = (writer.File(Path(f"{old.path}{suffix}"), old.text) for suffix in suffixes)
+    path = next(c.path for c in copies if writer.on_disk(c) in (c, writer.Absent(c.path)))
+    return writer.Copy(path, old.text, original=old.path)
 
 
 def copy_kept(copy: writer.Copy) -> Finding:
@@ -40,6 +63,116 @@ def copy_kept(copy: writer.Copy) -> Finding:
     )
 
 
+def with_footnote(
+    outputs: Sequence[writer.Output], settings: Settings, *, by_build: bool = False
+) -> list[writer.Output]:
+    """Note in the rc file what was given beside tfcfg.yaml, so that `build` does not drop it."""
+    given = _given(settings)
+    in_file = {item.key for item in settings.assignments if _file_of(item)}
+    if by_build:
+        is_needed = bool(given) or settings.is_from_program
+    else:  # The comments name each variable that gives an option. Others only take options away.
+        given = {name: a for name, a in given.items() if not a.variable or a.key in in_file}
+        is_needed = bool(given)
+    note = json.dumps({"command": "build" if by_build else "write", "given": list(given)})
+    return [
+        attrs.evolve(output, text=f"{output.text}\n{writer.FOOTNOTE}{note}\n")
+        if is_needed and isinstance(output, writer.File) and output.path.name == RC_NAME
+        else output
+        for output in outputs
+    ]
+
+
+def dropped_configuration(new: writer.File, settings: Settings) -> Iterator[Finding]:
+    """What a build must say before it replaces the rc file with this one."""
+    old = writer.on_disk(new)
+    if not isinstance(old, writer.File) or _options(old.text) in ([], _options(new.text)):
+        return
+    origin = origin_of(old.text)
+    by_build, noted = _footnote(old.text)
+    has_settings = settings.is_from_program or any(
+        map(_file_of, [*settings.assignments, *(a for p in settings.profiles.values() for a in p)])
+    )
+    gone = [option for option in _options(old.text) if option not in _options(new.text)]
+    if origin is None:
+        if gone and (not has_settings or any(map(_DECIDES_THE_MACHINE.match, gone))):
+            advice = f"`tfcfg init --from-rc {RC_NAME}` turns its lines into settings."
+            yield _refusal("tfcfg did not write this file", advice, gone)
+    elif origin.is_script and not by_build:
+        advice = "To build with it, run the Bazel command of that script's `plan.build_commands()`."
+        yield _refusal("a script wrote this file", advice, gone)
+    elif dropped := _dropped(old.text, new.text, settings, noted, all_keys=not has_settings):
+        reason = f"this file was made with {listed(dropped)}, which this build is not given"
+        if by_build and has_settings:  # What was given to one build was meant for that one.
+            yield OTHER_CONFIGURATION.finding(reason, place=RC_NAME, severity=Severity.NOTE)
+        else:
+            empty = "" if has_settings else f"{FILE_NAME} is missing or empty. "
+            yield _refusal(reason, f"{empty}Give the same again, or put it in {FILE_NAME}.", gone)
+
+
+def _refusal(reason: str, advice: str, gone: Sequence[str]) -> Finding:
+    return OTHER_CONFIGURATION.finding(
+        f"{reason}, so the build would replace it with another configuration",
+        fix=f"{advice}\nTo give it up, first run `tfcfg write` with the options of this build.",
+        place=RC_NAME,
+        evidence="\n".join(gone[:5]) or None,
+    )
+
+
+def _dropped(
+    old: str, new: str, settings: Settings, noted: Sequence[str], *, all_keys: bool
+) -> list[str]:
+    """What made the old text, is not given now, and has not become part of the settings file."""
+    before, after = _by_setting(old), _by_setting(new)
+    names = {name: name for name in noted}
+    for key, (source, _lines) in before.items():
+        if source != "default" and (source or all_keys):
+            names[key] = source or key
+    return [
+        name
+        for key, name in names.items()
+        if key not in _given(settings)
+        and not (key in before and key in after and before[key][1] == after[key][1])
+    ]
+
+
+def _given(settings: Settings) -> dict[str, Assignment]:
+    """What options and variables set, by its key; and any other settings file, by its name."""
+    return {
+        _file_of(item) or item.key: item
+        for item in settings.assignments
+        if _file_of(item) != FILE_NAME and item.source != "--product"
+    }
+
+
+def _file_of(assignment: Assignment) -> str | None:
+    place = re.fullmatch(r"(?s)(?:\./)?(.+):[0-9]+", assignment.source)
+    return place[1] if place else None
+
+
+def _footnote(text: str) -> tuple[bool, list[str]]:
+    """Whether a build wrote the file, and what was given. Someone may have edited the line."""
+    try:
+        note = json.loads(text.rpartition(writer.FOOTNOTE)[2])
+        return note["command"] == "build", list(map(str, note["given"]))
+    except (ValueError, KeyError, TypeError, RecursionError):
+        return False, []
+
+
+def _options(text: str) -> list[str]:
+    lines = (words for _number, words in split_file(text))
+    return [f"{section} {option}" for section, *words in lines for option in pair_options(words)]
+
+
+def _by_setting(text: str) -> dict[str, tuple[str, list[str]]]:
+    """For each setting that the comments name, where its value came from, and its options."""
+    found: dict[str, tuple[str, list[str]]] = {}
+    for comment, lines in re.findall(r"(?m)((?:^#.*\n)+)((?:^[^#\n].*\n)*)", text):
+        if named := _SETTING_IN_COMMENT.search(" ".join(re.sub(r"(?m)^#+", "", comment).split())):
+            found.setdefault(named["key"], (named["source"] or "", []))[1].extend(_options(lines))
+    return found
+
+
 def _is_foreign(old: writer.File, new: writer.File) -> bool:
     if old.path.name == JSON_NAME:
         return old != new and not _is_own_json(old.text)
@@ -48,17 +181,8 @@ def _is_foreign(old: writer.File, new: writer.File) -> bool:
 
 
 def _is_own_json(text: str) -> bool:
-    import json
-
     try:
         content = json.loads(text)
     except (ValueError, RecursionError):
         return False
     return isinstance(content, dict) and content.keys() >= _KEYS_OF_EVERY_JSON
-
-
-def _place_for_copy(old: writer.File) -> Path:
-    """An earlier copy is never replaced."""
-    suffixes = (f".orig.{number}" if number > 1 else ".orig" for number in count(1))
-    copies = (writer.File(Path(f"{old.path}{suffix}"), old.text) for suffix in suffixes)
-    return next(c.path for c in copies if writer.on_disk(c) in (c, writer.Absent(c.path)))

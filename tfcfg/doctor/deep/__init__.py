@@ -6,18 +6,17 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import BinaryIO, cast
 
-from tfcfg.base.findings import Finding, errors_in
+from tfcfg.base.findings import Finding, errors_in, listed
+from tfcfg.bazel.log import Log
 from tfcfg.bazel.redaction import redacted_findings
+from tfcfg.bazel.running import NoAnswerError, exclusive_use
 from tfcfg.doctor.build import CHECK_SKIPPED, Build
 from tfcfg.doctor.deep import comparison
 from tfcfg.doctor.deep.actions import MNEMONICS, Actions, Kind, read_actions
-from tfcfg.doctor.deep.bazel import Bazel, NoAnswerError
-from tfcfg.doctor.deep.log import Log
 from tfcfg.doctor.deep.rehearsal import rehearse, staged
 from tfcfg.doctor.deep.samples import compile_samples
-from tfcfg.doctor.deep.workspace import exclusive_use, temporarily_written
+from tfcfg.doctor.deep.session import Session, needed_in_workspace
 from tfcfg.knowledge.bazel import ANSWERS_DEEP_CHECKS
 from tfcfg.planning.plan import Plan
 from tfcfg.rendering.goals import Goals, goals_of
@@ -29,28 +28,30 @@ def check_with_bazel(
     plan: Plan,
     arguments: Sequence[str] = (),
     *,
+    products: Sequence[str] = (),
     output: Callable[[str], None] | None = None,
     terminal_width: int | None = None,
 ) -> list[Finding]:
     """What Bazel's analysis and the real compile commands show about this plan, errors first.
 
     `arguments` are Bazel's options and targets; the default is the plan's products. `output` gets
-    Bazel's text as it comes, with a live progress bar if there is a `terminal_width`. The plan's
-    files are in the workspace only while Bazel runs.
+    Bazel's text as it comes, with a live progress bar if there is a `terminal_width`. Nothing is
+    written to the workspace.
     """
-    goals = goals_of(plan.checkout, plan.resolved, plan.settings, arguments=arguments)
+    goals = goals_of(plan.checkout, plan.resolved, plan.settings, products, arguments)
     show = output or (lambda _text: None)
-    with (
-        TemporaryFile() as file,
-        exclusive_use(plan.checkout.root, show),
-        temporarily_written(plan),
-    ):
-        log = Log(cast(BinaryIO, file), None, show, terminal_width)
-        return deep_findings(Bazel.find(plan, log), goals)
+    if needed := needed_in_workspace(plan):
+        message = f"the deep checks are left out, because Bazel needs {listed(needed)} up to date"
+        return [
+            CHECK_SKIPPED.finding(message, fix="Run `tfcfg write` with the same options first.")
+        ]
+    with TemporaryFile() as file, exclusive_use(plan.checkout.root, show) as scratch:
+        log = Log(file, None, show, terminal_width)
+        return deep_findings(Session.of(plan, log, scratch), goals)
 
 
-def deep_findings(bazel: Bazel, goals: Goals) -> list[Finding]:
-    """The same, for a plan whose files are written."""
+def deep_findings(bazel: Session, goals: Goals) -> list[Finding]:
+    """The same, in a workspace that the caller has to itself."""
     findings: list[Finding] = []
     try:
         for finding in _check(bazel, goals):
@@ -61,16 +62,16 @@ def deep_findings(bazel: Bazel, goals: Goals) -> list[Finding]:
     return sorted(redacted_findings(findings), key=lambda item: item.severity, reverse=True)
 
 
-def _check(bazel: Bazel, goals: Goals) -> Iterator[Finding]:
+def _check(bazel: Session, goals: Goals) -> Iterator[Finding]:
     if (version := bazel.version) and not ANSWERS_DEEP_CHECKS.covers(version):
         yield CHECK_SKIPPED.finding(
             f"the deep checks need Bazel {ANSWERS_DEEP_CHECKS}, and this is {version}"
         )
         return
     bazel.log.say("Analysing the targets, which downloads what they need.")
-    analysis = bazel.run("build", goals.arguments("--nobuild"))
+    analysis = bazel.run("build", goals.arguments("--nobuild", "--symlink_prefix=/"))
     if analysis.status:
-        yield from bazel.log.diagnose(bazel.plan, analysis)
+        yield from bazel.diagnose(analysis, goals.arguments("--symlink_prefix=/"))
         return
     bazel.log.say("Reading the compile actions.")
     kinds, unread = _actions(bazel, goals)
@@ -85,7 +86,7 @@ def _check(bazel: Bazel, goals: Goals) -> Iterator[Finding]:
 
 
 def _try_compilers(
-    bazel: Bazel, goals: Goals, build: Build, kinds: Sequence[Kind]
+    bazel: Session, goals: Goals, build: Build, kinds: Sequence[Kind]
 ) -> Iterator[Finding]:
     yield from comparison.tools(build, kinds)
     count = sum(len(kind.compilations) for kind in kinds)
@@ -93,7 +94,7 @@ def _try_compilers(
     with bazel.answer("info", ["output_base"]) as answer:
         output_base = Path(os.fsdecode(answer.read().strip().rpartition(b"\n")[2]))
     try:
-        with staged(build, output_base) as stage:
+        with staged(build, output_base, bazel.scratch) as stage:
             found = list(rehearse(stage, kinds))
             if not errors_in(found):
                 found += comparison.compiler(stage, kinds, has_own_options=bool(goals.user_options))
@@ -104,7 +105,7 @@ def _try_compilers(
         yield from compile_samples(bazel, goals, kinds)
 
 
-def _actions(bazel: Bazel, goals: Goals) -> Actions:
+def _actions(bazel: Session, goals: Goals) -> Actions:
     wanted = " ".join(f'"{target}"' for target in goals.targets if not target.startswith("-"))
     arguments = [
         *goals.options,

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
+import os
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import IO, Any, NamedTuple
 
 import attrs
+import ijson
 
 from tfcfg.base.findings import listed
 from tfcfg.base.systems import Word
-from tfcfg.doctor.deep.json_stream import listed_objects
 
 MNEMONICS = "CppCompile|CudaCompile|ObjcCompile"
 
@@ -74,8 +74,8 @@ class Actions(NamedTuple):
 def read_actions(answer: IO[bytes]) -> Actions:
     """From `aquery --output=jsonproto`. Raise ValueError if the text is something else."""
     try:
-        return _sorted_into_kinds(listed_objects(answer))
-    except (KeyError, TypeError, AttributeError) as error:
+        return _sorted_into_kinds(answer)
+    except (KeyError, TypeError, AttributeError, ijson.JSONError) as error:
         raise ValueError(f"unexpected content: {error!r}") from error
 
 
@@ -87,21 +87,22 @@ def name_targets(compilations: Iterable[Compilation]) -> str:
     return listed(labels)
 
 
-def _sorted_into_kinds(objects: Iterator[tuple[str, dict[str, Any]]]) -> Actions:
-    # Actions refer to targets and configurations by a number, and may come before them.
-    labels: dict[str, str] = {}
-    configurations: dict[str, dict[str, Any]] = defaultdict(dict)
+def _listed(answer: IO[bytes], name: str) -> Iterator[dict[str, Any]]:
+    """The items of one list, one at a time. As one value the answer would take gigabytes."""
+    if answer.seek(0, os.SEEK_END):
+        answer.seek(0)
+        yield from ijson.items(answer, f"{name}.item")
+
+
+def _sorted_into_kinds(answer: IO[bytes]) -> Actions:
     kinds: dict[tuple[Any, ...], Kind] = {}
-    unread = 0
-    for name, item in objects:
-        if name == "targets":
-            labels[str(item["id"])] = re.sub(r"^@+(?=//)", "", item["label"])
-        elif name == "configuration":
-            configurations[str(item["id"])] = item
-        elif name == "actions":
-            unread += not _add(item, kinds)
+    unread = sum(not _add(action, kinds) for action in _listed(answer, "actions"))
+    labels = {
+        str(t["id"]): re.sub(r"^@+(?=//)", "", t["label"]) for t in _listed(answer, "targets")
+    }
+    configurations = {str(item["id"]): item for item in _listed(answer, "configuration")}
     for (configuration_id, *_), kind in kinds.items():
-        configuration = configurations[configuration_id]
+        configuration = configurations.get(configuration_id, {})
         mnemonic = configuration.get("mnemonic", "")
         kind.is_for_tool = bool(configuration.get("isTool") or _TOOL_CONFIGURATION.match(mnemonic))
         kind.has_transition = "-ST-" in " ".join(kind.argv[-2:])

@@ -82,8 +82,8 @@ class Stage(NamedTuple):
 
 
 @contextmanager
-def staged(build: Build, output_base: Path) -> Iterator[Stage]:
-    with TemporaryDirectory(prefix="tfcfg-") as folder:
+def staged(build: Build, output_base: Path, scratch: Path) -> Iterator[Stage]:
+    with TemporaryDirectory(dir=scratch) as folder:
         links = {
             entry.name: entry
             for entry in build.checkout.root.iterdir()

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from tfcfg.base.findings import Finding
 from tfcfg.doctor.deep.actions import Kind
-from tfcfg.doctor.deep.bazel import Bazel
+from tfcfg.doctor.deep.session import Session
 from tfcfg.rendering.goals import Goals
 
 _MOST_FILES_IN_A_SAMPLE = 4
@@ -20,7 +20,7 @@ _READY = (
 )
 
 
-def compile_samples(bazel: Bazel, goals: Goals, kinds: Sequence[Kind]) -> list[Finding]:
+def compile_samples(bazel: Session, goals: Goals, kinds: Sequence[Kind]) -> list[Finding]:
     """The options are those of the build, so Bazel keeps the objects. Raise NoAnswerError."""
     candidates = _candidates(kinds)
     ready = _needing_nothing_generated(bazel, goals, candidates) if candidates else set()
@@ -30,7 +30,7 @@ def compile_samples(bazel: Bazel, goals: Goals, kinds: Sequence[Kind]) -> list[F
     bazel.log.say(f"Compiling a sample from {len(samples)} of the third-party repositories.")
     objects_only = ["--output_groups=compilation_outputs", "--show_result=0", "--symlink_prefix=/"]
     ran = bazel.run("build", [*goals.options, *objects_only, *sorted(samples.values())])
-    return bazel.log.diagnose(bazel.plan, ran) if ran.status else []
+    return bazel.diagnose(ran) if ran.status else []
 
 
 def _candidates(kinds: Sequence[Kind]) -> list[str]:
@@ -55,7 +55,7 @@ def _candidates(kinds: Sequence[Kind]) -> list[str]:
     return candidates
 
 
-def _needing_nothing_generated(bazel: Bazel, goals: Goals, labels: Sequence[str]) -> set[str]:
+def _needing_nothing_generated(bazel: Session, goals: Goals, labels: Sequence[str]) -> set[str]:
     quoted = " ".join(f'"{label}"' for label in labels)
     # Each is asked alone. Together, a toolchain that one names would count against all.
     ready = " + ".join(

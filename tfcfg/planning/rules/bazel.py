@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, Severity
+from tfcfg.base.findings import Finding, Severity
 from tfcfg.base.versions import Span
 from tfcfg.host.bazel import bazel_version
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.context import Context
 from tfcfg.settings.keys import bazel as keys
 from tfcfg.settings.keys import general
 
-NO_BAZEL = Code("no-bazel", Severity.WARNING, "Bazel is not on PATH, or its version is unreadable.")
-BAZEL_OUT_OF_RANGE = Code(
-    "bazel-out-of-range", Severity.ERROR, "The release's own ./configure refuses this Bazel."
-)
+NO_BAZEL = problem("bazel-not-installed").code._replace(severity=Severity.WARNING)
+BAZEL_OUT_OF_RANGE = problem("bazel-version-mismatch").code
 
 
 def bazel(context: Context) -> Iterator[Finding]:
@@ -35,13 +34,9 @@ def bazel(context: Context) -> Iterator[Finding]:
 
 def _check_version(context: Context, program: str, accepted: Span) -> Iterator[Finding]:
     found = bazel_version(context.host, program, context.checkout.root)
-    if found.version is None:
-        yield NO_BAZEL.finding(
-            f"cannot tell the version of {program}",
-            fix=f"Make sure that it is {accepted}.",
-            evidence=found.answer.checked().excerpt if found.answer else None,
-        )
-    elif not accepted.covers(found.version):
+    if found.answer and not found.version:
+        found.answer.checked()
+    elif found.version and not accepted.covers(found.version):
         fix = f"Put such a Bazel first on PATH, or name it in {keys.PATH.key}."
         if accepted._replace(last="").covers(found.version):
             fix += f" To try it anyway, set {context.names(general.IGNORE_MAX_BAZEL_VERSION)}."

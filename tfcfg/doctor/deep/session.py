@@ -1,0 +1,106 @@
+"""Bazel as it runs for one plan, and why it failed. The deep checks and `build` share this."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import BinaryIO, cast
+
+import attrs
+
+from tfcfg.base import writer
+from tfcfg.base.findings import Finding, errors_in
+from tfcfg.bazel.downloads import missing_archives
+from tfcfg.bazel.log import Log, Ran
+from tfcfg.bazel.running import Bazel
+from tfcfg.diagnose import UNKNOWN_FAILURE, diagnose_log
+from tfcfg.knowledge.catalogue import problem
+from tfcfg.knowledge.macros import LOCAL_FOLDER
+from tfcfg.planning.foreign_files import JSON_NAME
+from tfcfg.planning.plan import Plan, outputs
+from tfcfg.planning.rules.bazel import NO_BAZEL
+from tfcfg.settings import Settings, layers
+from tfcfg.settings.assignments import assign
+from tfcfg.settings.keys.build import PRODUCTS
+
+_JSON_VARIABLE = "TFCFG_CONFIG"
+_FAILED_DOWNLOADS = (problem("downloads-disabled").name, problem("download-failed").name)
+
+
+@attrs.frozen(kw_only=True)
+class Session(Bazel):
+    plan: Plan
+
+    @classmethod
+    def of(cls, plan: Plan, log: Log, scratch: Path) -> Session:
+        if not (program := plan.resolved.bazel):
+            raise NO_BAZEL.error(
+                "Bazel is not on PATH",
+                fix="Install Bazelisk under the name bazel; it fetches the version in "
+                ".bazelversion. Or name a Bazel in bazel.path.",
+            )
+        root = plan.checkout.root
+        files = [output for output in outputs(plan) if isinstance(output, writer.File)]
+        variables = {root / JSON_NAME: _JSON_VARIABLE}
+        return cls(program, root, plan.host, log, scratch, files, variables, plan=plan)
+
+    def diagnose(self, failed: Ran, arguments: Sequence[str] = ()) -> list[Finding]:
+        """Why the program that ran last failed. There is always an error among the findings.
+
+        With the `arguments` of a `bazel build`, a failed download leads to a list of all such.
+        """
+        with NamedTemporaryFile(dir=self.scratch) as output:
+            output.writelines(self.log.lines_of(failed))
+            output.seek(0)
+            found = diagnose_log(cast(BinaryIO, output), plan=self.plan)
+        findings = [
+            attrs.evolve(f, place=self._in_log(f.place, output.name, failed)) for f in found
+        ]
+        if not errors_in(findings):
+            message = f"{failed.name} failed with exit status {failed.status}"
+            tail = self.log.tail(failed)
+            return [UNKNOWN_FAILURE.finding(message, place=self.log.name, evidence=tail), *findings]
+        downloads = [item for item in errors_in(findings) if item.code in _FAILED_DOWNLOADS]
+        if arguments and downloads:
+            findings[findings.index(downloads[0])] = self._with_archives(downloads[0], arguments)
+        return findings
+
+    def _in_log(self, place: str | None, copy: str, ran: Ran) -> str | None:
+        if line := re.fullmatch(rf"{re.escape(copy)}(?::([0-9]+))?", place or ""):
+            return self.log.name and f"{self.log.name}:{ran.lines_before + int(line[1] or 0)}"
+        return place
+
+    def _with_archives(self, finding: Finding, arguments: Sequence[str]) -> Finding:
+        self.log.say("A download has failed. Looking for every archive that is missing.")
+        if not (archives := missing_archives(self, arguments)):
+            return finding
+        count = "1 archive" if len(archives) == 1 else f"{len(archives)} archives"
+        later = "An archive may name further ones, which Bazel finds only once it has that one."
+        return attrs.evolve(
+            finding,
+            message=f"the build lacks {count}, which Bazel could not download",
+            evidence="\n".join(map(str, archives)),
+            fix=f"{finding.fix}\nIn `cache.distdir`, each must have the name above. {later}",
+        )
+
+
+def with_goals(settings: Settings, products: Sequence[str], arguments: Sequence[str]) -> Settings:
+    """Add what a command line says about the build, so that one plan covers all of it."""
+    chosen = [assign(PRODUCTS.key, list(products), "--product", os.curdir)] if products else []
+    return layers.add(settings, chosen).with_bazel_options(arguments)
+
+
+def needed_in_workspace(plan: Plan) -> list[str]:
+    """Those of the plan's unwritten files that Bazel can only be given by writing them."""
+    root = plan.checkout.root
+    # These are rc files, or are read by the packaging script. An option names the local link's end.
+    passed = [plan.checkout.rc_path.name, ".bazelrc", "tools/python_bin_path.sh", LOCAL_FOLDER]
+    # Copies of the macros from an earlier tfcfg do not look at the variable.
+    macros = (f for depth in (1, 2, 3) for f in root.glob("*/" * depth + "private/config_file.bzl"))
+    if not plan.resolved.starlark or all(_JSON_VARIABLE.encode() in f.read_bytes() for f in macros):
+        passed.append(JSON_NAME)
+    paths = (output.path.relative_to(root) for output in writer.stale(outputs(plan)))
+    return [path.as_posix() for path in paths if not any(map(path.is_relative_to, passed))]
