@@ -9,9 +9,9 @@ from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, 
 from tfcfg.cli.paths import PATH_OR_NAME
 from tfcfg.cpu import FEATURES
 from tfcfg.host import OPERATING_SYSTEMS, Host, canonical_arch
+from tfcfg.knowledge.products import Product
 from tfcfg.recommend import read_wishes, recommend
-from tfcfg.recommend.choices import choices
-from tfcfg.recommend.report import facts, settings_file
+from tfcfg.recommend.report import entries, facts, settings_file
 
 
 @click.command("recommend", short_help="Say which release and settings suit a machine.")
@@ -29,11 +29,18 @@ from tfcfg.recommend.report import facts, settings_file
     multiple=True,
     type=PATH_OR_NAME,
     metavar="TARGET",
-    help="A machine to run on: a file, `host`, or a level such as x86-64-v3. The GPUs that it "
-    "records count too. Repeat it for several.",
+    help="A machine to run on: a file, `host`, or a name such as x86-64-v3 or core2. The GPUs "
+    "that it records count too. Repeat it for several.",
 )
 @click.option("--python", metavar="VERSION", help="The Python to build for, such as 3.12.")
 @click.option("--release", metavar="VERSION", help="Default: the newest TensorFlow that fits.")
+@click.option(
+    "--product",
+    "products",
+    multiple=True,
+    type=click.Choice(list(map(str, Product))),
+    help="What to build. Default: the wheel. Repeat it for several.",
+)
 @click.option(
     "--host-os",
     "--os",
@@ -54,6 +61,7 @@ def command(
     targets: tuple[str, ...],
     python: str | None,
     release: str | None,
+    products: tuple[str, ...],
     system: str | None,
     arch: str | None,
     as_json: bool,
@@ -72,15 +80,16 @@ def command(
         targets=targets,
         python=python,
         release=release,
+        products=products,
         system=System(system) if system else None,
         arch=canonical_arch(arch) if arch else None,
     )
     _, wheel, recipe, findings = recommend(wishes)
     print_findings([] if as_json and recipe else findings)
-    if wheel and recipe:
+    if recipe:
         text = settings_file(wishes, wheel, recipe)
         if as_json:
-            settings = {key: value for key, value, _reason in choices(recipe, wishes)}
+            settings = {key: value for key, value, _reason in entries(recipe, wishes)}
             print_json(findings, facts=facts(wishes, wheel, recipe), settings=settings, file=text)
         else:
             print_verbatim(text)

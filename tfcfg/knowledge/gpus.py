@@ -10,6 +10,7 @@ from __future__ import annotations
 import csv
 import re
 from collections.abc import Collection, Mapping
+from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -81,8 +82,9 @@ def is_jetson(capability: Capability) -> bool:
 
 
 def comes_with_arm(gpu: Gpu) -> bool:
-    """Whether it is sold only on a board with an Arm processor: a Jetson, or a GB10."""
-    return gpu.architecture in (*JETPACKS, "12.1")
+    """Whether it is sold only with an Arm processor: in a Jetson, or joined to a Grace."""
+    is_with_grace = gpu.architecture == "12.1" or _words(gpu.name)[:1] in (("gh",), ("gb",))
+    return is_with_grace or gpu.architecture in JETPACKS
 
 
 def machine_code_for(gpu: Capability, sass: Collection[int]) -> int | None:
@@ -118,8 +120,6 @@ def _has_all(name: tuple[str, ...], words: tuple[str, ...]) -> bool:
 
 
 def _not_one_gpu(name: str, words: tuple[str, ...], matches: list[Gpu]) -> InputError:
-    from difflib import get_close_matches
-
     advice = f"{HOW_TO_ASK} For AMD, `rocm_agent_enumerator` prints a name such as gfx90a."
     if matches:
         one_of_each = {gpu.architecture: gpu for gpu in reversed(matches)}

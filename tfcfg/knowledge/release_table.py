@@ -173,6 +173,12 @@ def versions_in(text: str) -> tuple[Version, ...]:
     return tuple(sorted(map(Version.parse, text.split())))
 
 
+def series_in(spans: tuple[Span, ...]) -> tuple[Version, ...]:
+    """3.9, 3.10 and 3.11 for the span from 3.9 to 3.11."""
+    ends = (map(Version.parse, span) for span in spans)
+    return tuple(Version((low[0], n)) for low, high in ends for n in range(low[1], high[1] + 1))
+
+
 def _from(release: Version) -> Iterator[Release]:
     """This release, then the later ones, and last the earlier ones."""
     start = release_of(release).series
@@ -224,15 +230,13 @@ def _read_cuda(data: Mapping[str, Any]) -> HermeticCuda:
 
 
 def _read_wheels(patch: Mapping[str, Any]) -> Iterator[Wheel]:
-    ends = (map(Version.parse, span) for span in _spans(patch["python"]))
-    pythons = [Version((low[0], n)) for low, high in ends for n in range(low[1], high[1] + 1)]
     for platform, data in patch["platforms"].items():
         os, arch = platform.split("-")
         yield Wheel(
             Version.parse(patch["version"]),
             System(os),
             arch,
-            tuple(pythons),
+            series_in(_spans(patch["python"])),
             _version(data, "glibc"),
             "measured" in data,
             _version(data, "cuda"),

@@ -2,8 +2,8 @@
 
 Unless an entry names another source, it is how `configure.py` behaves at the release tags (for
 2.16 and later, in development snapshots). No copy of 2.18 was at hand, so it follows 2.19;
-docs/configure.md lists the doubts. Two subjects have tables of their own, beside this one:
-the CMake build, and the variables that only repository rules read.
+docs/configure.md lists the doubts. What changes with every release, such as the versions of its
+tools, is in releases.yaml.
 """
 
 from __future__ import annotations
@@ -61,8 +61,6 @@ BAZEL_VERSIONS: Mapping[Span, Span] = {
     Span(last="2.9"): Span("4.2.2", "5.99.0"),
     ALL: ALL,
 }
-# For a release that has no tested configuration: .bazelversion in a snapshot of January 2026.
-BAZEL_OF_SNAPSHOTS = {"2.22": "7.7.0"}
 
 # Python
 
@@ -74,6 +72,7 @@ FORCES_PYTHON_2_TOOLS = Span("1.15")
 PASSES_PYTHONPATH = Span("1.13")
 # From each tree's python_repo.bzl. Later releases still fall back on TF_PYTHON_VERSION.
 HERMETIC_PYTHON = Span("2.14")
+FREE_THREADED_PYTHON = Span("2.21")
 PYTHON_VERSION_VARIABLES: Mapping[Span, tuple[str, ...]] = {
     Span(last="2.13"): (),
     Span(last="2.17"): ("TF_PYTHON_VERSION",),
@@ -169,15 +168,6 @@ PASSES_ROCM_ROOT = Span(last="2.4")
 ROCM_TAKES_GCC = Span(last="2.21")
 ROCM_TAKES_CLANG = Span("2.18")
 PASSES_TENSILE_PATH = Span("2.6", "2.11")
-# The AMD GPUs that each release accepts at run time, from stream_executor's lists in 2.11 to 2.15
-# and 2.19 to 2.22. Releases with no tree at hand are taken to add none. 2.10 has no such list.
-RELEASES_FOR_GFX: Mapping[str, Span] = {
-    **dict.fromkeys(("gfx900", "gfx906", "gfx908", "gfx90a", "gfx1030"), Span("2.11")),
-    **dict.fromkeys(("gfx940", "gfx941"), Span("2.19", "2.19")),
-    **dict.fromkeys(("gfx942", "gfx1100", "gfx1200", "gfx1201"), Span("2.19")),
-    **dict.fromkeys(("gfx950", "gfx1101"), Span("2.21")),
-    **dict.fromkeys(("gfx1103", "gfx1150", "gfx1151"), Span("2.22")),
-}
 
 # CUDA
 
@@ -205,21 +195,7 @@ TENSORRT_HEADERS: Mapping[Span, tuple[str, ...]] = {
     Span(last="2.6"): ("NvInfer.h", "NvInferVersion.h"),
     ALL: ("NvInferVersion.h",),
 }
-# In these, gpu_prim.h relies on parts of CUB that later toolkits changed; see cuda/sources.py.
-OVERRIDES_CUB_LOAD = Span(last="2.20")
-USES_CUB_INT2TYPE = Span(last="2.21")
 PYWRAP_FAILS_WITH_CUDA = Span("2.19", "2.19")  # From tensorflow#96445.
-# The CUDA and cuDNN that a development snapshot from before each tag lists, or the commit of
-# rules_ml_toolchain that it pins. No tree of 2.18 was at hand, so it has only its tested versions.
-CUDA_DOWNLOADS: Mapping[Span, tuple[str, str] | str] = {
-    Span(last="2.18"): ("12.5.1", "9.3.0"),
-    Span(last="2.20"): (
-        "12.3.2 12.4.1 12.5.1 12.6.3 12.8.0",
-        "9.1.1 9.2.1 9.3.0 9.4.0 9.5.1 9.6.0 9.7.0",
-    ),
-    Span(last="2.21"): "09961bd",
-    ALL: "adf936c",
-}
 
 # Compilers
 

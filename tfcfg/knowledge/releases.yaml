@@ -14,12 +14,12 @@
 #   WORKSPACE and configure.py, and stream_executor's list of AMD's GPUs.
 
 - release: "2.22"
-  source: a development snapshot of 2026-01-16
+  source: a development snapshot of 2026-01-16; for the default cuDNN, the wheel of 2.22.1
   bazel: 7.7.0
   preferred_llvm: [18, 17, 16]
   hermetic_toolchain: {clang: 18.1.8, glibc: "2.27", architectures: [x86_64, aarch64]}
   hermetic_cuda:
-    default: {cuda: 12.5.1, cudnn: 9.3.0}
+    default: {cuda: 12.5.1, cudnn: 9.10.2}
     rules: adf936c
   rocm: gfx900 gfx906 gfx908 gfx90a gfx942 gfx950 gfx1030 gfx1100 gfx1101 gfx1103 gfx1150 gfx1151
     gfx1200 gfx1201

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -9,11 +10,16 @@ from tfcfg.base.findings import listed
 from tfcfg.base.systems import System, Word
 from tfcfg.base.versions import Version
 from tfcfg.knowledge import releases
-from tfcfg.knowledge import wheels as known
-from tfcfg.knowledge.cuda import FIRST_BLACKWELL, cudnns_for_gpu, oldest_driver
+from tfcfg.knowledge.cuda import FIRST_BLACKWELL, cudnns_for_gpu
 from tfcfg.knowledge.gpus import Gpu, machine_code_for, ptx_for
-from tfcfg.knowledge.wheels import Wheel
+from tfcfg.knowledge.release_table import Wheel, known_releases, release_of, runtime_pins
 from tfcfg.recommend.wishes import Wishes
+
+# RELEASE.md of 1.6 announces AVX, and every measured Linux wheel needs exactly these.
+_X86_FEATURES = ("popcnt", "sse3", "ssse3", "sse4.1", "sse4.2", "avx")
+# On Blackwell, the wheels of 2.16 to 2.20 and nightly builds of 2.21 are reported to stop with
+# CUDA_ERROR_INVALID_PTX (tensorflow#89272, #99592, #101746). All used an older CUDA than this.
+_FIRST_CUDA_FOR_BLACKWELL = Version((12, 8))
 
 
 class Fit(Word):
@@ -36,19 +42,20 @@ class WheelAdvice(NamedTuple):
 
 def wheel_advice(wishes: Wishes, tag: Version) -> WheelAdvice:
     """The newest wheel that serves. If none does, why that of the recommended tag does not."""
+    python = wishes.python
     wheels = [
         wheel
-        for wheel in known.published_wheels()
+        for series in ([tag.series] if wishes.release else known_releases())
+        for wheel in release_of(series).wheels
         if (wheel.os, wheel.arch) == (wishes.os, wishes.arch)
-        if not wishes.release or wheel.version.series == wishes.release.series
-        if not wishes.python or wishes.python in wheel.pythons
+        if not python or (python.number in wheel.pythons and not python.is_free_threaded)
     ]
     verdicts = [_judged(wheel, wishes) for wheel in wheels]
     if serving := next((verdict for verdict in verdicts if verdict.requirements), None):
         return serving
     own = (v for v in verdicts if v.wheel and v.wheel.version.series == tag.series)
-    python = f" and Python {wishes.python}" if wishes.python else ""
-    none = f"No wheel of {tag.series} is published for {wishes.platform}{python}."
+    wanted = f"{wishes.platform} and Python {python}" if python else wishes.platform
+    none = f"No wheel of {tag.series} is published for {wanted}."
     return next(own, WheelAdvice(Fit.FAILS, None, [none], []))
 
 
@@ -63,11 +70,15 @@ def _judged(wheel: Wheel, wishes: Wishes) -> WheelAdvice:
 
 def _cpu(wheel: Wheel, wishes: Wishes) -> Iterator[tuple[Fit, str]]:
     target = wishes.target
-    if wheel.arch != "x86_64":
-        yield Fit.SERVES, "Which extensions of Arm it needs is not known."
+    if (wheel.os, wheel.arch) == (System.MACOS, "aarch64"):
+        yield Fit.SERVES, "It is for every Mac with Apple silicon."
+    elif wheel.arch != "x86_64":
+        trial = shlex.join(_requirements(wheel, wishes))
+        doubt = "Which extensions of Arm it needs is not known"
+        yield Fit.UNKNOWN, f"{doubt}. Before you build, try `pip install {trial}` on the machine."
     elif not target:
         yield Fit.SERVES, "It needs a CPU with AVX; --target checks a machine."
-    elif lacking := [name.upper() for name in known.X86_FEATURES if name not in target.features]:
+    elif lacking := [name.upper() for name in _X86_FEATURES if name not in target.features]:
         yield Fit.FAILS, f"It needs {listed(lacking)}, which {target.name} lacks."
     else:
         yield Fit.SERVES, f"It needs AVX, which {target.name} has."
@@ -84,19 +95,16 @@ def _gpus(wheel: Wheel, wishes: Wishes) -> Iterator[tuple[Fit, str]]:
         )
     elif not wishes.gpus:
         return
+    elif wheel.cuda:
+        yield from (_gpu_code(wheel, wheel.cuda, gpu) for gpu in wishes.gpus)
+        driver = f"NVIDIA's driver {wishes.oldest_driver(wheel.cuda)} or later"
+        yield Fit.SERVES, f"It needs CUDA {wheel.cuda.series} and {driver}."
     elif with_cuda and releases.CUDA_IS_IN_ANOTHER_WHEEL.covers(wheel.version):
         yield Fit.UNKNOWN, "Its GPU code is in the package tensorflow-gpu, which was not measured."
-    elif not (with_cuda and with_cuda.covers(wheel.version)):
-        yield Fit.FAILS, "It has no GPU code."
-    elif not wheel.cuda:
+    elif with_cuda and with_cuda.covers(wheel.version):
         yield Fit.UNKNOWN, "Its GPU code was not measured; `tfcfg verify` on the wheel lists it."
     else:
-        yield from (_gpu_code(wheel, wheel.cuda, gpu) for gpu in wishes.gpus)
-        driver = oldest_driver(wheel.cuda, wishes.capabilities[-1], wheel.os)
-        yield (
-            Fit.SERVES,
-            f"It needs CUDA {wheel.cuda.series} and NVIDIA's driver {driver} or later.",
-        )
+        yield Fit.FAILS, "It has no GPU code."
 
 
 def _gpu_code(wheel: Wheel, cuda: Version, gpu: Gpu) -> tuple[Fit, str]:
@@ -110,11 +118,11 @@ def _gpu_code(wheel: Wheel, cuda: Version, gpu: Gpu) -> tuple[Fit, str]:
         f"For {gpu} it has only PTX. The driver compiles that at the first start, which is slow: "
         "it can take half an hour."
     )
-    if capability >= FIRST_BLACKWELL and cuda < known.FIRST_CUDA_FOR_BLACKWELL:
+    if capability >= FIRST_BLACKWELL and cuda < _FIRST_CUDA_FOR_BLACKWELL:
         return Fit.UNKNOWN, (
             f"{slow} It may not work at all, since users of such GPUs report "
             f"CUDA_ERROR_INVALID_PTX from wheels that were built, like this one, with a CUDA "
-            f"before {known.FIRST_CUDA_FOR_BLACKWELL}."
+            f"before {_FIRST_CUDA_FOR_BLACKWELL}."
         )
     return Fit.SERVES_SLOWLY, slow
 
@@ -122,6 +130,7 @@ def _gpu_code(wheel: Wheel, cuda: Version, gpu: Gpu) -> tuple[Fit, str]:
 def _requirements(wheel: Wheel, wishes: Wishes) -> Iterator[str]:
     has_extra = wheel.os == System.LINUX and releases.WHEEL_HAS_CUDA_EXTRA.covers(wheel.version)
     yield f"tensorflow{'[and-cuda]' if wishes.gpus and has_extra else ''}=={wheel.version}"
-    if wishes.capabilities and releases.WHEEL_TAKES_NEWEST_CUDNN.covers(wheel.version):
+    yield from runtime_pins(wheel.version)
+    if wheel.cuda and wishes.capabilities and releases.WHEEL_TAKES_NEWEST_CUDNN.covers(wheel.version):
         if last := cudnns_for_gpu(wishes.capabilities[0]).last:
-            yield f"nvidia-cudnn-cu12=={last}.*"
+            yield f"nvidia-cudnn-cu{wheel.cuda.major}=={last}.*"

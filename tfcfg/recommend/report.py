@@ -7,64 +7,195 @@ import re
 import shlex
 import textwrap
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
-from tfcfg.recommend.choices import Choice, choices
+from tfcfg.base.findings import errors_in, listed
+from tfcfg.base.systems import System
+from tfcfg.knowledge import releases
+from tfcfg.knowledge.cuda import OLDEST_FOR_XLA
+from tfcfg.knowledge.products import Product
 from tfcfg.recommend.published import Fit, WheelAdvice
-from tfcfg.recommend.recipe import Recipe
-from tfcfg.recommend.tools import cautions, departures, tools
+from tfcfg.recommend.recipe import TESTED_ARCH, CudaRecipe, Recipe
 from tfcfg.recommend.wishes import Wishes
 
 _WIDTH = 100
 _HEADLINES = {
-    Fit.SERVES: "You need no build: a published wheel serves.",
+    Fit.SERVES: "A published wheel serves.",
     Fit.SERVES_SLOWLY: "A published wheel serves, though it is slow to start.",
     Fit.UNKNOWN: "No published wheel is known to serve.",
     Fit.FAILS: "No published wheel serves.",
 }
+_PRODUCT_NAMES = {
+    Product.WHEEL: "the wheel",
+    Product.C: "the C library",
+    Product.CXX: "the C++ library",
+    Product.LITE: "TensorFlow Lite",
+}
 
 
-def settings_file(wishes: Wishes, wheel: WheelAdvice, recipe: Recipe) -> str:
-    sections: list[Iterable[str]] = [
-        _about_the_wheel(wheel),
-        _about_the_build(wishes, wheel, recipe),
-    ]
-    if sentences := list(departures(recipe, wishes)):
+class Entry(NamedTuple):
+    """A setting of the file, with the comment above it."""
+
+    key: str
+    value: str | bool | list[str]
+    reason: str = ""
+
+
+def settings_file(wishes: Wishes, wheel: WheelAdvice | None, recipe: Recipe) -> str:
+    sections: list[Iterable[str]] = [_about_the_wheel(wishes, wheel)] if wheel else []
+    sections.append(_about_the_build(wishes, wheel, recipe))
+    if sentences := list(_departures(recipe, wishes)):
         sections.append(_bullets("Where this departs from what upstream tested:", sentences))
     else:
-        sections.append(_comment("Upstream tested this combination."))
-    if sentences := list(cautions(recipe, wishes)):
+        purpose = "" if wishes.products == (Product.WHEEL,) else " for the wheel"
+        sections.append(_comment(f"Upstream tested this combination{purpose}."))
+    if sentences := list(_cautions(recipe, wishes)):
         sections.append(_bullets("Take care:", sentences))
     sections.append(_comment("Save this as tfcfg.yaml in the checkout. Then run `tfcfg build`."))
     heading = "\n#\n".join("\n".join(lines) for lines in sections)
-    return "\n".join([heading, "version: 1", *_yaml(choices(recipe, wishes)), ""])
+    return "\n".join([heading, "version: 1", *_yaml(entries(recipe, wishes)), ""])
 
 
-def facts(wishes: Wishes, wheel: WheelAdvice, recipe: Recipe) -> dict[str, object]:
-    cuda = recipe.cuda
+def facts(wishes: Wishes, wheel: WheelAdvice | None, recipe: Recipe) -> dict[str, object]:
+    cuda, requirements = recipe.cuda, wheel.requirements if wheel else []
     return {
         "tensorflow": str(recipe.tag),
-        "published_wheel": wheel.requirements[0] if wheel.requirements else None,
-        "published_wheel_fit": wheel.fit,
-        "published_wheel_measured": wheel.wheel.is_measured if wheel.wheel else None,
-        "published_wheel_reasons": wheel.reasons,
+        "products": list(wishes.products),
+        "published_wheel": requirements[0] if requirements else None,
+        "published_wheel_requirements": requirements,
+        "published_wheel_fit": wheel and wheel.fit,
+        "published_wheel_measured": wheel and wheel.wheel and wheel.wheel.is_measured,
+        "published_wheel_reasons": wheel.reasons if wheel else [],
         "git_tag": f"v{recipe.tag}",
         "os": wishes.os,
         "arch": wishes.arch,
         "python": wishes.python and str(wishes.python),
         "gpus": [gpu._asdict() for gpu in wishes.gpus],
-        "bazel": recipe.tested.build_tool_versions.last if recipe.has_tested_row else None,
-        "compiler": None if wishes.amd_gpus else recipe.tested.compiler,
-        "cuda": cuda and str(cuda.toolkit.cuda),
-        "cuda_compiler": cuda and ("clang" if cuda.clang else "nvcc"),
-        "cudnn": cuda and str(cuda.toolkit.cudnn),
+        "bazel": recipe.bazel,
+        "compiler": None if wishes.amd_gpus else recipe.compiler,
+        "cuda": cuda and str(cuda.choice.cuda),
+        "cuda_compiler": cuda and ("nvcc" if cuda.choice.compilers.uses_nvcc else "clang"),
+        "cudnn": cuda and str(cuda.choice.cudnn),
         "driver": cuda and cuda.driver,
-        "departures": list(departures(recipe, wishes)),
-        "cautions": list(cautions(recipe, wishes)),
+        "departures": list(_departures(recipe, wishes)),
+        "cautions": list(_cautions(recipe, wishes)),
     }
 
 
-def _about_the_wheel(advice: WheelAdvice) -> Iterator[str]:
-    yield from _comment(_HEADLINES[advice.fit])
+def entries(recipe: Recipe, wishes: Wishes) -> Iterator[Entry]:
+    """The settings that follow from a recipe."""
+    if wishes.products != (Product.WHEEL,):
+        yield Entry("products", list(map(str, wishes.products)))
+    if wishes.python and releases.HERMETIC_PYTHON.covers(recipe.release):
+        yield Entry("python.version", str(wishes.python), "Bazel downloads this Python.")
+    elif wishes.python and wishes.os != System.WINDOWS:  # There every version is python.exe.
+        reason = "This release builds with an installed Python, which needs its headers and NumPy."
+        yield Entry("python.path", f"python{wishes.python}", reason)
+    if wishes.target_names:
+        reason = "The build uses only the instructions that all of these have."
+        yield Entry("cpu.target", list(wishes.target_names), reason)
+    yield from _compiler_entries(recipe, wishes)
+    if recipe.cuda:
+        yield from _cuda_entries(recipe, recipe.cuda, wishes)
+    if wishes.amd_gpus:
+        yield Entry("rocm.enabled", True, "Install ROCm first.")
+        yield Entry("rocm.targets", wishes.amd_gpus)
+
+
+def _compiler_entries(recipe: Recipe, wishes: Wishes) -> Iterator[Entry]:
+    """Nothing, wherever the tree picks the tested family by itself, as its rule for ROCm does."""
+    if not recipe.tested.uses_clang or recipe.downloads_compiler or wishes.amd_gpus:
+        return
+    if wishes.os == System.WINDOWS and releases.NO_CLANG_ON_WINDOWS.covers(recipe.release):
+        reason = "Selects Clang, which this release's ./configure does not offer on Windows."
+        yield Entry("configs", ["win_clang"], reason)
+    elif (
+        wishes.os == System.WINDOWS
+        or (recipe.cuda and recipe.cuda.choice.compilers.uses_nvcc)
+        or not releases.PREFERS_CLANG.covers(recipe.release)
+        or releases.HERMETIC_TOOLCHAIN.covers(recipe.release)
+    ):
+        reason = f"If `clang` is another version than {recipe.compiler}, name that one here."
+        yield Entry("compiler.path", "clang", reason)
+
+
+def _cuda_entries(recipe: Recipe, cuda: CudaRecipe, wishes: Wishes) -> Iterator[Entry]:
+    yield Entry("cuda.enabled", True)
+    *older, newest = wishes.capabilities
+    names = [*(each.sm for each in older), f"compute_{newest.number}"]
+    if not releases.NAMED_CAPABILITIES.covers(recipe.release):
+        names = list(cuda.choice.capabilities)
+    reason = f"Machine code for {listed(wishes.gpus)}, and PTX for later GPUs."
+    yield Entry("cuda.capabilities", names, reason)
+    toolkit, cudnn = str(cuda.choice.cuda), str(cuda.choice.cudnn)
+    reason = "Bazel downloads this CUDA and this cuDNN."
+    if releases.LOCAL_CUDA.covers(recipe.release):
+        reason = f"Install CUDA {toolkit} and cuDNN {cudnn} first."
+        reason = reason if cuda.driver else "JetPack installs this CUDA and this cuDNN."
+        cudnn = cudnn.partition(".")[0]
+    yield Entry("cuda.version", toolkit, reason)
+    yield Entry("cuda.cudnn_version", cudnn)
+    if cuda.choice.compilers != cuda.usual.compilers:
+        yield Entry("cuda.clang", False, _why(cuda, "compilers", "nvcc compiles the CUDA code"))
+    if wishes.capabilities[0] < OLDEST_FOR_XLA:
+        yield Entry("xla", False, f"XLA needs a GPU of capability {OLDEST_FOR_XLA} or more.")
+
+
+def _why(cuda: CudaRecipe, part: str, change: str) -> str:
+    fallback = "to suit the rest" if cuda.driver else "to suit JetPack"
+    reason = cuda.solution.reasons.get(part)
+    return f"{change}, since {reason}." if reason else f"{change}, {fallback}."
+
+
+def _departures(recipe: Recipe, wishes: Wishes) -> Iterator[str]:
+    """Whole sentences. There is none if upstream tested exactly this."""
+    tested, python = recipe.tested, wishes.python
+    if not recipe.has_tested_row:
+        borrowed = "" if recipe.downloads_compiler else f" The compiler is that of {tested.release}."
+        yield f"Upstream's table has no row for {recipe.release} on {wishes.os.label}.{borrowed}"
+    elif python and (python.is_free_threaded or not tested.has_python(python.number)):
+        yield f"Python {python} is not in upstream's table."
+    if wishes.arch != TESTED_ARCH:
+        yield f"Upstream's table is for x86_64. These settings are for building on {wishes.arch}."
+    if wishes.amd_gpus:
+        yield (
+            f"Upstream's table has no ROCm builds. The tree lists {listed(wishes.amd_gpus)}, but "
+            "tfcfg does not know which version of ROCm it needs."
+        )
+    if cuda := recipe.cuda:
+        usual, chosen = cuda.usual, cuda.choice
+        if chosen.cuda != usual.cuda:
+            yield _why(cuda, "cuda", f"CUDA {chosen.cuda} is used")
+        if chosen.cudnn != usual.cudnn:
+            yield _why(cuda, "cudnn", f"cuDNN {chosen.cudnn} is used")
+        if chosen.compilers != usual.compilers:
+            yield _why(cuda, "compilers", "nvcc compiles the CUDA code")
+
+
+def _cautions(recipe: Recipe, wishes: Wishes) -> Iterator[str]:
+    """What the settings cannot see to."""
+    for problem in recipe.problems:
+        yield f"A known problem [{problem.code}]: {problem.message}. {problem.fix}".strip()
+    avoided: dict[tuple[str, str], list[object]] = {}
+    for newer in recipe.passed_over:
+        for problem in errors_in(newer.problems):
+            avoided.setdefault((problem.code, problem.message), []).append(newer.release)
+    for (code, message), newer_releases in avoided.items():
+        yield f"Do not use {listed(newer_releases, 'or')}, where {message} [{code}]."
+    if wishes.python and wishes.python.is_free_threaded:
+        yield (
+            "No tree is known to have a lock of the requirements for a free-threaded Python. Make "
+            "one, and name it as HERMETIC_REQUIREMENTS_LOCK in `bazel.repo_env`."
+        )
+    glibc = wishes.target and wishes.target.glibc
+    if glibc and wishes.os == System.LINUX and not recipe.downloads_compiler:
+        yield f"Build on a system with glibc {glibc} or older, or the result will not load."
+
+
+def _about_the_wheel(wishes: Wishes, advice: WheelAdvice) -> Iterator[str]:
+    is_enough = advice.fit == Fit.SERVES and len(wishes.products) == 1
+    headline = "You need no build: a published wheel serves." if is_enough else _HEADLINES[advice.fit]
+    yield from _comment(headline)
     if advice.requirements:
         yield f"#   pip install {shlex.join(advice.requirements)}"
     if wheel := advice.wheel:
@@ -78,12 +209,29 @@ def _about_the_wheel(advice: WheelAdvice) -> Iterator[str]:
         yield from _comment(" ".join(advice.reasons))
 
 
-def _about_the_build(wishes: Wishes, wheel: WheelAdvice, recipe: Recipe) -> Iterator[str]:
-    start = "To build it all the same" if wheel.requirements else "To build it"
+def _about_the_build(wishes: Wishes, wheel: WheelAdvice | None, recipe: Recipe) -> Iterator[str]:
+    what = listed(_PRODUCT_NAMES[product] for product in wishes.products)
+    if wishes.products == (Product.WHEEL,):
+        what = "it all the same" if wheel and wheel.requirements else "it"
     why = "as you asked" if wishes.release else "the newest release that fits"
-    yield from _comment(f"{start}, use TensorFlow {recipe.release} ({why}) for {wishes.platform}:")
-    for name, value in tools(recipe, wishes).items():
-        yield f"#   {name:9} {value}"
+    yield from _comment(f"To build {what}, use TensorFlow {recipe.release} ({why}) for {wishes.platform}:")
+    bazel = f"{recipe.bazel}, or the version in .bazelversion if that differs"
+    rows = {
+        "Git tag": f"v{recipe.tag}",
+        "Bazel": bazel if recipe.bazel else "the version in .bazelversion",
+        "Compiler": recipe.compiler + (", which Bazel downloads" if recipe.downloads_compiler else ""),
+        "Python": str(wishes.python or listed(recipe.pythons, "or")),
+    }
+    if not wheel:
+        rows["Python"] += ", only for the build's own tools"
+    if wishes.amd_gpus:
+        rows["Compiler"] = "ROCm's hipcc, with the installed compiler that the tree's ROCm rule picks"
+    if cuda := recipe.cuda:
+        compiler = "nvcc" if cuda.choice.compilers.uses_nvcc else "Clang"
+        rows["CUDA"] = f"{cuda.choice.cuda}, compiled by {compiler}"
+        rows["cuDNN"] = str(cuda.choice.cudnn)
+        rows["Driver"] = f"{cuda.driver} or later" if cuda.driver else "that of JetPack"
+    yield from (f"#   {name:9} {value}" for name, value in rows.items())
 
 
 def _bullets(title: str, sentences: Iterable[str]) -> Iterator[str]:
@@ -105,7 +253,7 @@ def _comment(text: str, first: str = "# ", further: str = "# ") -> list[str]:
     )
 
 
-def _yaml(settings: Iterable[Choice]) -> Iterator[str]:
+def _yaml(settings: Iterable[Entry]) -> Iterator[str]:
     open_group = ""
     for key, value, reason in settings:
         group, _, name = key.rpartition(".")

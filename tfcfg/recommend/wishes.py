@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import os
-import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
-from tfcfg.cpu import Target, read_target
-from tfcfg.cpu.probe import HOST
-from tfcfg.cpu.reading import is_target_name
+from tfcfg.base.versions import PythonVersion, Version, parse_release
+from tfcfg.cpu import HOST, Target, is_target_name, read_target
 from tfcfg.host import Host
 from tfcfg.host.gpus import gpus_of_host, installed_gpus
-from tfcfg.knowledge.capability import Capability
+from tfcfg.knowledge.capability import Capability, split_gpus
+from tfcfg.knowledge.cuda import oldest_driver
 from tfcfg.knowledge.gpus import Gpu, comes_with_arm, gpu_named
+from tfcfg.knowledge.products import Product
 
 T = TypeVar("T")
 
@@ -30,8 +30,9 @@ class Wishes(NamedTuple):
     os: System = System.LINUX
     arch: str = "x86_64"
     gpus: tuple[Gpu, ...] = ()
-    python: Version | None = None
+    python: PythonVersion | None = None
     release: Version | None = None
+    products: tuple[Product, ...] = (Product.WHEEL,)
     target: Target | None = None
     """What the CPU targets have in common."""
     target_names: tuple[str, ...] = ()
@@ -54,6 +55,11 @@ class Wishes(NamedTuple):
     def platform(self) -> str:
         return f"{self.os.label} on {self.arch}"
 
+    def oldest_driver(self, cuda: Version) -> str:
+        """The oldest NVIDIA driver that runs code of this toolkit on all of the GPUs."""
+        drivers = (oldest_driver(cuda, gpu, self.os) for gpu in self.capabilities)
+        return max(drivers, key=Version.parse)
+
 
 def read_wishes(
     host: Host,
@@ -62,6 +68,7 @@ def read_wishes(
     targets: Sequence[str] = (),
     python: str | None = None,
     release: str | None = None,
+    products: Sequence[str] = (),
     system: System | None = None,
     arch: str | None = None,
 ) -> Wishes:
@@ -76,13 +83,18 @@ def read_wishes(
             return None
 
     target = attempt(lambda: read_target(*targets, host=host)) if targets else None
-    words = [word for text in gpus for word in text.split(",")]
+    words = [word for text in gpus for word in split_gpus(text)]
     named = [gpu for word in words for gpu in attempt(partial(_gpus, host, word)) or ()]
     python_version = None if python is None else attempt(lambda: _python(python))
     release_version = None if release is None else attempt(lambda: _release(release))
     if target and arch and target.arch != arch:
         message = f"--host-arch is {arch}, but {target.name} is {target.arch}"
         problems.append(BAD_WISH.finding(message, fix="Leave it out; the target decides."))
+    chosen = tuple(dict.fromkeys(map(Product, products))) or (Product.WHEEL,)
+    uses_gpus = chosen != (Product.LITE,)
+    if named and not uses_gpus:
+        message = "TensorFlow Lite uses neither CUDA nor ROCm, so it is not built for a GPU"
+        problems.append(BAD_WISH.finding(message, fix="Leave --gpu out.", place="--product"))
     if problems:
         raise InputError(*problems)
 
@@ -96,9 +108,10 @@ def read_wishes(
     return Wishes(
         system or (System.LINUX if is_arm_board or (target and target.glibc) else host.os),
         target.arch if target else arch or ("aarch64" if is_arm_board else host.arch),
-        all_gpus,
+        all_gpus if uses_gpus else (),
         python_version,
         release_version,
+        chosen,
         target,
         # The settings will be saved in a checkout, from where a relative path would miss.
         tuple(name if is_target_name(name) else os.path.abspath(name) for name in targets),
@@ -111,19 +124,17 @@ def _gpus(host: Host, word: str) -> tuple[Gpu, ...]:
     return gpus_of_host(host) if word.strip().lower() == HOST else (gpu_named(word),)
 
 
-def _python(text: str) -> Version:
-    match = re.fullmatch(r"(?:python ?)?([0-9]\.[0-9]{1,2})(\.[0-9]{1,3})?", text.strip().lower())
-    if not match:
-        raise BAD_WISH.error(
-            f"{text!r} is not a version of Python", fix="Write it as 3.12.", place="--python"
-        )
-    return Version.parse(match[1])
+def _python(text: str) -> PythonVersion:
+    with suppress(ValueError):
+        if len((python := PythonVersion.parse(text)).number) > 1:
+            return python._replace(number=python.number.series)
+    fix = "Write it as 3.12, cp312 or 3.14-freethreaded."
+    raise BAD_WISH.error(f"{text!r} is not a version of Python", fix=fix, place="--python")
 
 
 def _release(text: str) -> Version:
-    match = re.fullmatch(r"[vr]?([0-9]{1,3}(\.[0-9]{1,3}){1,2})", text.strip())
-    if not match:
-        raise BAD_WISH.error(
-            f"{text!r} is not a release of TensorFlow", fix="Write it as 2.21.", place="--release"
-        )
-    return Version.parse(match[1])
+    with suppress(ValueError):
+        if len(release := parse_release(text)) in (2, 3):
+            return release
+    fix = "Write it as 2.21 or 2.21.0."
+    raise BAD_WISH.error(f"{text!r} is not a release of TensorFlow", fix=fix, place="--release")

@@ -1,7 +1,6 @@
 """The limits of each CUDA toolkit: its GPUs, its compilers, its libraries and its driver.
 
-The modules beside this one hold what a tree can download, what its sources cannot compile, and the
-search for a toolkit that meets all of these.
+cuda_solver.py applies them.
 """
 
 from __future__ import annotations
@@ -12,6 +11,7 @@ from functools import cache
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
 from tfcfg.knowledge.capability import Capability
+from tfcfg.knowledge.capability import dotted as dotted
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.releases import ALL, look_up
 
@@ -132,9 +132,10 @@ _OLDEST_DRIVERS: Mapping[Span, tuple[str, str]] = {
     Span(last="12"): ("525.60.13", "527.41"),
     ALL: ("580", "580"),
 }
-# Blackwell came with the driver of CUDA 12.8, which is newer than the rest of CUDA 12 needs.
 FIRST_BLACKWELL = Capability(10, 0)
-_FIRST_DRIVER_FOR_BLACKWELL = "570"
+# These GPUs came after CUDA 12, so they need a newer driver than it does. Blackwell came with the
+# driver of CUDA 12.8, and the B300 and DGX Spark were first sold with that of CUDA 13.0.
+_FIRST_DRIVER_FOR = {"10.0": "570", "10.1": "570", "12.0": "570", "10.3": "580", "12.1": "580"}
 
 # Each toolkit's host_config.h refuses a newer one. Checked against its test of _MSC_VER or its
 # message, as quoted in public bug reports, for 8.0, 9.0 to 9.2, 10.0, 10.1, 11.2 and 11.8.
@@ -155,11 +156,6 @@ MATH_LIBRARIES = (
     ("cufft", "cufft.h", Span("11.0")),
     ("cusparse", "cusparse.h", Span("11.0")),
 )
-
-
-def dotted(capability: str) -> str:
-    """`8.6` for `sm_86`, `compute_86` or `8.6`; `9.0a` for `sm_90a`."""
-    return str(Capability.parse(capability) or capability)
 
 
 @cache
@@ -199,28 +195,18 @@ def clang_supports(clang: Version, capability: str) -> bool:
     return clangs.covers(clang) if clangs else not CLANGS_SEEN.covers(clang)
 
 
-def clangs_for_toolkit(cuda: Version) -> Span:
-    return look_up(cuda, CLANGS_FOR_TOOLKIT)
-
-
 def newest_host_compiler(cuda: Version, family: Family) -> int | None:
     """The newest major version that this nvcc accepts. None if the table does not reach."""
     rows = (row for span, row in NEWEST_HOST_COMPILERS.items() if span.covers(cuda))
     return next(rows, {}).get(family)
 
 
-def cudnns_for_toolkit(cuda: Version) -> Span:
-    return look_up(cuda, CUDNNS_FOR_TOOLKIT)
-
-
 def cudnns_for_gpu(capability: Capability) -> Span:
     return look_up(Version((capability.major, capability.minor)), CUDNNS_FOR_GPU)
 
 
-def oldest_driver(cuda: Version, newest_gpu: Capability, os: System) -> str:
+def oldest_driver(cuda: Version, gpu: Capability, os: System) -> str:
     """The oldest NVIDIA driver that runs code of this toolkit on this GPU."""
     on_linux, on_windows = look_up(cuda, _OLDEST_DRIVERS)
-    driver = on_windows if os == System.WINDOWS else on_linux
-    if newest_gpu >= FIRST_BLACKWELL:
-        return max(driver, _FIRST_DRIVER_FOR_BLACKWELL, key=Version.parse)
-    return driver
+    for_toolkit = on_windows if os == System.WINDOWS else on_linux
+    return max(for_toolkit, _FIRST_DRIVER_FOR.get(str(gpu.plain), "0"), key=Version.parse)

@@ -1,0 +1,431 @@
+"""CUDA: the installed copies, what the solver finds in conflict, and the settings that mend it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import product
+
+import attrs
+
+from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
+from tfcfg.base.versions import Version
+from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable, adding_lines
+from tfcfg.doctor.compiler import other_compilers
+from tfcfg.doctor.trial import CompilerTrial
+from tfcfg.doctor.withdrawing import without
+from tfcfg.host.compilers import identify_compiler
+from tfcfg.host.cuda import installed_cuda_version, installed_cudnn_version, installed_nccl_version
+from tfcfg.knowledge import cuda_solver as solver
+from tfcfg.knowledge import releases
+from tfcfg.knowledge.capability import Capability, dotted
+from tfcfg.knowledge.catalogue import problem
+from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.conditions import Facts
+from tfcfg.knowledge.cuda_solver import Choice, Compilers, nearest_first
+from tfcfg.knowledge.release_table import hermetic_cuda
+from tfcfg.knowledge.toolchains import NVCC_WITH_CLANG_CONFIGS
+from tfcfg.planning.rules.cuda import cuda as cuda_rule
+from tfcfg.planning.rules.cuda.capabilities import chosen_capabilities
+from tfcfg.resolved import Cuda, Provider, Sourced
+from tfcfg.settings.keys import cuda as keys
+from tfcfg.settings.keys import general
+from tfcfg.settings.keys.compiler import COMPILER
+
+INSTALLED_CUDA = Code(
+    "installed-cuda", Severity.NOTE, "The build uses an installed CUDA, cuDNN or NCCL."
+)
+OTHER_CUDA_INSTALLED = Code(
+    "other-cuda-installed", Severity.ERROR, "The installed CUDA is not the version in the options."
+)
+TREE_FAILS_WITH_CUDA = Code(
+    "tree-fails-with-cuda", Severity.ERROR, "A file of the tree is known to break this CUDA build."
+)
+_NOT_FOUND = problem("cuda-component-not-found").code
+
+# For each library: its setting, a header, a shared library, and how its version is read.
+_COMPONENTS = {
+    "CUDA": (keys.TOOLKIT_PATH, "cuda.h", "libcudart", installed_cuda_version),
+    "cuDNN": (keys.CUDNN_PATH, "cudnn.h", "libcudnn", installed_cudnn_version),
+    "NCCL": (keys.NCCL_PATH, "nccl.h", "libnccl", installed_nccl_version),
+}
+# In 2.15.0 this template loads a file that the tree lacks (spack/spack#41069).
+_NCCL_TEMPLATE = "third_party/nccl/system.BUILD.tpl"
+_PYWRAP = "USE_PYWRAP_RULES"
+
+
+class _Setup:
+    """The CUDA side of a build, in the solver's terms."""
+
+    def __init__(self, build: Build, cuda: Cuda) -> None:
+        self.build, self.cuda = build, cuda
+        self.is_hermetic = build.has(releases.HERMETIC_CUDA)
+        self.choice = _choice(build, cuda)
+        read = build.sources.read
+        self.downloads = solver.downloads_of_tree(build.release, read) if self.is_hermetic else None
+        rule = None if self.is_hermetic else read("third_party/gpus/cuda_configure.bzl")
+        facts = Facts(tensorflow=build.release, system=build.host.os, file=read)
+        self.tree = solver.Tree(
+            facts if build.sources.is_tensorflow else None,
+            self.downloads,
+            takes_two_digits="len(prefix) + 2 and" in (rule or ""),
+            lifts_limit_for_clang=self.is_hermetic or build.variable("TF_NVCC_CLANG") == "1",
+        )
+
+    def place_of(self, part: solver.Part) -> str | None:
+        if part == "compilers":
+            compiler = self.build.resolved.compilers.target
+            return compiler.path or compiler.source
+        setting, value = {
+            "capabilities": (keys.CAPABILITIES, self.cuda.capabilities),
+            "cudnn": (keys.CUDNN_VERSION, self.cuda.cudnn_version),
+        }.get(part, (keys.CUDA_VERSION, self.cuda.version))
+        return self.build.context.place(setting) or (value.source if value else None)
+
+
+def cuda(build: Build) -> Iterator[Finding | Remediable]:
+    if not build.resolved.cuda:
+        return
+    setup = _Setup(build, build.resolved.cuda)
+    yield from _installed_copies(setup) if setup.is_hermetic else _toolkit_of_a_config(setup)
+    yield from _untested(setup)
+    yield from _installed_nccl(build)
+    yield from _pywrap(build)
+    # These depend on each other, so each is offered the same changes, which mend all of them.
+    for finding in (*_unlisted(setup), *_conflicts(setup)):
+        is_note = finding.severity == Severity.NOTE
+        yield Remediable(finding, () if is_note else fitting_changes(build))
+
+
+def clang_capabilities(build: Build, trial: CompilerTrial) -> Iterator[Finding | Remediable]:
+    """Asks an installed Clang about the capabilities that the tables do not rule out."""
+    if not build.resolved.cuda:
+        return
+    setup = _Setup(build, build.resolved.cuda)
+    choice, clang = setup.choice, setup.choice.compilers.clang
+    for name in (*choice.capabilities, *choice.defaults):
+        capability, alone = Capability.parse(name), Choice((name,), choice.cuda, None, choice.compilers)
+        if not (clang and capability) or solver.first_error(alone, setup.tree):
+            continue
+        gpu = f"--cuda-gpu-arch={capability.sm}"
+        try:
+            answer = trial.run("-###", "-c", "-nocudainc", "-nocudalib", gpu, "-x", "cuda", "-")
+        except InputError as error:  # On a slow machine, no answer does not mean a refusal.
+            reason = error.findings[0].message
+            yield CHECK_SKIPPED.finding(f"it is unknown whether Clang takes {name}: {reason}")
+            return
+        if "gpu architecture" in answer.stderr:
+            finding = attrs.evolve(solver.unknown_to_clang(clang, name), place=trial.compiler)
+            yield Remediable(finding, fitting_changes(build))
+
+
+def _choice(build: Build, cuda: Cuda) -> Choice:
+    host, gpu = build.resolved.compilers.target, build.resolved.compilers.gpu
+    # Against an installed TensorFlow, the version is that package's and nvcc is this machine's.
+    own_nvcc = gpu.version if gpu and build.checkout.installed else None
+    if gpu and gpu.family != Family.NVCC:
+        compilers = Compilers(gpu.family, gpu.version, uses_nvcc=False)
+    else:
+        compilers = Compilers(host.family, host.version)
+    chosen = chosen_capabilities(build.context)  # These count even if a config overrides them.
+    in_effect = cuda.capabilities.value if cuda.capabilities else ()
+    defaults = tuple(name for name in in_effect if dotted(name) not in map(dotted, chosen))
+    toolkit, cudnn = own_nvcc or _version_in(cuda.version), _version_in(cuda.cudnn_version)
+    return Choice(chosen, toolkit, cudnn, compilers, defaults)
+
+
+def _version_in(text: Sourced[str] | None) -> Version | None:
+    with suppress(ValueError):
+        return Version.parse(text.value.strip() if text else "")
+    return None
+
+
+def _conflicts(setup: _Setup) -> Iterator[Finding]:
+    compilers = setup.choice.compilers
+    if compilers.family == Family.GCC and not compilers.uses_nvcc:
+        message = "the CUDA code is to be compiled by Clang, but this is GCC"
+        place = setup.place_of("compilers")
+        yield problem("gcc-given-clang-flags").finding(message=message, place=place)
+    for part, finding in solver.conflicts(setup.choice, setup.tree):
+        if part != "sources":  # Those are reported with the rest of the catalogue.
+            yield attrs.evolve(finding, place=setup.place_of(part))
+
+
+def _unlisted(setup: _Setup) -> Iterator[Finding]:
+    """The versions that the tree's rules cannot download."""
+    cuda, offered = setup.cuda, setup.downloads
+    for name, setting, asked, path in (
+        ("CUDA", keys.CUDA_VERSION, cuda.version, cuda.path),
+        ("cuDNN", keys.CUDNN_VERSION, cuda.cudnn_version, cuda.cudnn_path),
+    ):
+        if path or not (asked and setup.is_hermetic):
+            continue
+        if not offered:
+            reason = "the tree has no list of what it can download"
+            yield CHECK_SKIPPED.finding(f"{name} {asked.value} is not checked: {reason}")
+            continue
+        on_offer, version = offered.cuda if name == "CUDA" else offered.cudnn, _version_in(asked)
+        if asked.value in map(str, on_offer):
+            continue
+        # Every entry since 2023 has three parts, so a shorter version is in no newer list either.
+        is_newer = version is not None and len(version) > 2 and version > max(on_offer)
+        may_exist = is_newer and not offered.is_complete
+        doubt = f"tfcfg does not know whether this tree's rules can download {name} {asked.value}"
+        facts = {"component": name, "setting": setting.key, "version": asked.value}
+        yield problem("hermetic-cuda-version-unsupported").finding(
+            facts | {"supported": listed(on_offer, "or")},
+            message=doubt if may_exist else "",
+            place=asked.source,
+            severity=Severity.WARNING if may_exist else Severity.ERROR,
+        )
+
+
+def _untested(setup: _Setup) -> Iterator[Remediable]:
+    tested, choice, offered = setup.build.tested, setup.choice, setup.downloads
+    if not (tested and tested.cuda and tested.cudnn):
+        return
+    changes = []
+    if offered and not (setup.cuda.path or setup.cuda.cudnn_path):
+        cudnns = _within(offered.cudnn, tested.cudnn)
+        offer: solver.Offer = dict.fromkeys(_within(offered.cuda, tested.cuda), cudnns)
+        if solution := solver.solve(choice, setup.tree, offer, [choice.compilers]):
+            changes.append(_new_versions(choice, solution.choice))
+    for name, setting, used, wanted in (
+        ("CUDA", keys.CUDA_VERSION, choice.cuda, tested.cuda),
+        ("cuDNN", keys.CUDNN_VERSION, choice.cudnn, tested.cudnn),
+    ):
+        if used and not (used.starts_with(wanted) or wanted.starts_with(used)):
+            fix = f"choose that version with `{setting.key}`, provided that it suits your GPUs."
+            place = setup.build.context.place(setting)
+            finding = tested.untested(str(used), f"{name} {wanted}", fix=fix, place=place)
+            yield Remediable(finding, changes)
+
+
+def _within(versions: Iterable[Version], series: Version) -> list[Version]:
+    return [each for each in nearest_first(versions, series) if each.starts_with(series)]
+
+
+def _installed_copies(setup: _Setup) -> Iterator[Finding]:
+    """The copies that take the place of downloads."""
+    cuda = setup.cuda
+    for name, path in (("CUDA", cuda.path), ("cuDNN", cuda.cudnn_path), ("NCCL", cuda.nccl_path)):
+        if path:
+            yield _layout(setup.build, name, path)
+    if cuda.path and setup.choice.cuda:
+        yield from _version_in_the_options(setup, cuda.path, setup.choice.cuda)
+        yield from _cupti(setup.build, cuda.path)
+
+
+def _layout(build: Build, name: str, path: Sourced[str]) -> Finding:
+    """The folders are those of `use_local_redist_path` in rules_ml_toolchain."""
+    setting, header, library, read_version = _COMPONENTS[name]
+    host, folder = build.host, path.value
+    linked = ["include", "lib", *(["bin", "nvvm"] if name == "CUDA" else [])]
+    lacking = [each for each in linked if not host.is_dir(f"{folder}/{each}")]
+    version = read_version(host, folder)
+    if not host.is_dir(folder):
+        fault = f"there is no folder {folder}"
+    elif lacking:
+        fault = f"{folder} has no folder {listed(lacking, 'or')}"
+    elif not version:
+        fault = f"{folder}/include has no {header} that states a version"
+    elif not host.glob(folder, f"lib/{library}.so.*"):
+        fault = f"{folder}/lib has no {library}.so.*"
+    else:
+        return INSTALLED_CUDA.finding(f"{folder} has {name} {version}", place=path.source)
+    advice = f"The rules link to {listed(linked)} in that folder, and look nowhere else."
+    if "lib" in lacking and host.is_dir(f"{folder}/lib64"):
+        advice += " A link named lib that leads to lib64 will do."
+    return _NOT_FOUND.finding(
+        f"the build cannot use the installed {name}: {fault}",
+        fix=f"{advice}\nWithout `{setting.key}`, Bazel downloads {name}.",
+        place=path.source,
+        settings={setting.key: ""},
+    )
+
+
+def _version_in_the_options(
+    setup: _Setup, path: Sourced[str], installed: Version
+) -> Iterator[Finding]:
+    """The rules never read the installed version, and go by the variable."""
+    stated = setup.build.variable("HERMETIC_CUDA_VERSION") or ""
+    if stated and stated.split(".")[:2] != str(installed.series).split("."):
+        same = _within(setup.downloads.cuda if setup.downloads else (), installed)
+        yield OTHER_CUDA_INSTALLED.finding(
+            f"{path.value} has CUDA {installed}, but the options say {stated}",
+            fix="The rules choose nvcc's options, the PTX version and the download of cuDNN by the "
+            "options, so set `cuda.version` to what is installed.",
+            place=setup.build.context.place(keys.CUDA_VERSION) or path.source,
+            settings={keys.CUDA_VERSION.key: str(same[0]) if same else f"{installed}.0"},
+        )
+
+
+def _cupti(build: Build, path: Sourced[str]) -> Iterator[Finding]:
+    folder, glob = path.value, build.host.glob
+    has_library = glob(folder, "lib/libcupti.so.*")
+    if glob(folder, "extras/CUPTI") and not (has_library and glob(folder, "include/cupti.h")):
+        message = f"{folder} has CUPTI under extras/CUPTI, where the rules do not look"
+        fix = "Link the files of its folders include and lib64 into the toolkit's include and lib."
+    elif has_library and not glob(folder, "lib/libcupti.so.*.*"):
+        message = f"{folder}/lib has libcupti.so only under its major version"
+        fix = (
+            "The rules read CUPTI's version from a name such as libcupti.so.2024.3.2, and fail "
+            "without one. Add a link with the whole version."
+        )
+    else:
+        return
+    yield _NOT_FOUND.finding(message, fix=fix, place=path.source, settings={keys.TOOLKIT_PATH.key: ""})
+
+
+def _toolkit_of_a_config(setup: _Setup) -> Iterator[Finding]:
+    """Configs such as release_gpu_linux name the folder that upstream's containers have."""
+    build, path = setup.build, setup.cuda.path
+    if not path or cuda_rule in build.failed_rules or build.host.is_dir(path.value):
+        return
+    own = [flag for flag in build.plan.flags if flag.setting == keys.TOOLKIT_PATH.key]
+    yield _NOT_FOUND.finding(
+        f"the build will look for CUDA in {path.value}, and there is no such folder",
+        fix="Install the toolkit there, or name its folder in `cuda.path` with `cuda.enabled` on.",
+        place=path.source,
+        settings=adding_lines(*(f"build {flag.option}" for flag in own)) if own else {},
+    )
+
+
+def _installed_nccl(build: Build) -> Iterator[Finding]:
+    is_asked = build.context.peek(keys.NCCL_VERSION) or build.variable("TF_NCCL_VERSION")
+    if not (is_asked and build.has(releases.CUDA_BY_SEARCH)):
+        return
+    template = build.sources.read(_NCCL_TEMPLATE) or ""
+    for package, file in re.findall(r'"@org_tensorflow//([\w/]+):(\w+\.bzl)"', template):
+        if build.sources.read(f"{package}/{file}") is None:
+            yield problem("system-nccl-broken").finding(
+                message=f"this tree cannot use an installed NCCL: {_NCCL_TEMPLATE} loads "
+                f"{package}/{file}, which does not exist",
+                build=Facts(tensorflow=build.release),
+                place=build.context.place(keys.NCCL_VERSION),
+                settings={keys.NCCL_VERSION.key: ""},
+            )
+
+
+def _pywrap(build: Build) -> Iterator[Remediable]:
+    # The tree takes any value but an empty one for a yes, even 0.
+    if build.has(releases.PYWRAP_FAILS_WITH_CUDA) and build.variable(_PYWRAP):
+        option = build.effect.repository_option(_PYWRAP)
+        finding = TREE_FAILS_WITH_CUDA.finding(
+            f"in {build.release.series}, {_PYWRAP} with CUDA fails the tree's own check of the "
+            "wheel's dependencies",
+            fix="Remove that variable, or use TensorFlow 2.20 or later.",
+            place=option.place if option else f"${_PYWRAP}",
+        )
+        changes = list(without(build, option)) if option else []
+        yield Remediable(finding, [*changes, adding_lines(f"build --repo_env={_PYWRAP}=")])
+
+
+def fitting_changes(build: Build) -> Iterator[Change]:
+    """Changes of settings after which the solver finds no error.
+
+    They come in the order of how much of the user's own choice they keep.
+    """
+    seen: list[Change] = [{}]
+    for change in _candidates(_Setup(build, build.resolved.cuda)) if build.resolved.cuda else ():
+        if change not in seen:
+            seen.append(change)
+            yield change
+
+
+def _candidates(setup: _Setup) -> Iterator[Change]:
+    now, ways = setup.choice, list(_ways_to_compile(setup))
+    offers = list(_offers(setup))
+    # In the last round the GPUs play no part: if nothing serves them, the rest can still be mended.
+    for names in (*_capability_lists(setup), None):
+        start = now._replace(capabilities=names or (), defaults=())
+        for (offer, to_offer), (compilers, to_compilers) in product(offers, ways):
+            if solution := solver.solve(start, setup.tree, offer, [compilers]):
+                change = {**to_offer, **_new_versions(now, solution.choice), **to_compilers}
+                yield change | ({} if names is None else _for_gpus(setup, solution.choice))
+
+
+def _offers(setup: _Setup) -> Iterator[tuple[solver.Offer, Change]]:
+    """The chosen versions, then any, and then the same with downloads for the installed copies."""
+    cuda, now, offered = setup.cuda, setup.choice, setup.downloads
+    if not offered:  # Nothing can change, and a cuDNN that does not fit must not block the rest.
+        yield {now.cuda: [None]}, {}
+        return
+    default = hermetic_cuda(setup.build.release)
+    toolkit, cudnn = now.cuda or default.cuda, now.cudnn or default.cudnn
+    # The lists keep CUDA 11 long after the sources have moved on.
+    oldest = min(toolkit.major, default.cuda.major)
+    cudas = nearest_first((each for each in offered.cuda if each.major >= oldest), toolkit)
+    cudnns = nearest_first(offered.cudnn, cudnn)
+    kept_cudas = _within(cudas, toolkit) if cuda.version and cuda.version.is_chosen else cudas
+    is_chosen = cuda.cudnn_version and cuda.cudnn_version.is_chosen
+    pairs = [(kept_cudas, _within(cudnns, cudnn) if is_chosen else cudnns), (cudas, cudnns)]
+    for toolkits, libraries in pairs:
+        beside = [now.cudnn] if cuda.cudnn_path else libraries
+        yield dict.fromkeys([now.cuda] if cuda.path else toolkits, beside), {}
+    paths = {keys.TOOLKIT_PATH.key: cuda.path, keys.CUDNN_PATH.key: cuda.cudnn_path}
+    if removed := {key: "" for key, path in paths.items() if path}:
+        # The options may state other versions than the installed ones, so both are always given.
+        stated = {keys.CUDA_VERSION.key: str(toolkit), keys.CUDNN_VERSION.key: str(cudnn)}
+        for toolkits, libraries in pairs:
+            yield dict.fromkeys(toolkits, libraries), removed | stated
+
+
+def _new_versions(old: Choice, new: Choice) -> dict[str, object]:
+    versions = {keys.CUDA_VERSION.key: (old.cuda, new.cuda), keys.CUDNN_VERSION.key: (old.cudnn, new.cudnn)}
+    return {key: str(after) for key, (before, after) in versions.items() if after and after != before}
+
+
+def _for_gpus(setup: _Setup, new: Choice) -> dict[str, object]:
+    """The capabilities, and the fixes without which the tree's configs would undo the change."""
+    change: dict[str, object] = {}
+    if new.capabilities != setup.choice.capabilities:
+        change[keys.CAPABILITIES.key] = list(new.capabilities)
+    has_configs = bool(setup.build.resolved.configs)
+    needed = {
+        "supported-capabilities": not new.capabilities,
+        "keep-capabilities": bool(new.capabilities and (new.compilers.clang or has_configs)),
+        "keep-choices": has_configs,
+    }
+    if fixes := [name for name in needed if needed[name] and not setup.build.context.wants_fix(name)]:
+        change[f"{general.FIXES.key}+"] = fixes
+    return change
+
+
+def _capability_lists(setup: _Setup) -> Sequence[tuple[str, ...]]:
+    """The chosen ones without the suffixes that cannot work, and then ever fewer of them."""
+    now, offered = setup.choice, None if setup.cuda.path else setup.downloads
+    if not now.capabilities:
+        return [()]
+    toolkits = [now.cuda, *(offered.cuda if offered else ())]
+    names = dict.fromkeys(
+        name if any(solver.compilable([name], cuda, setup.tree) for cuda in toolkits) else name.rstrip("af")
+        for name in now.capabilities
+    )
+    kept = (solver.compilable(names, cuda, setup.tree) for cuda in (None, *toolkits))
+    return sorted(filter(None, dict.fromkeys(kept)), key=len, reverse=True)
+
+
+def _ways_to_compile(setup: _Setup) -> Iterator[tuple[Compilers, Change]]:
+    """The present compilers, then nvcc beside the present one, then each other one on PATH."""
+    build, now, running = setup.build, setup.choice.compilers, setup.build.resolved.compilers.target
+    if now.uses_nvcc or now.family != Family.GCC:
+        yield now, {}
+    if running.provider == Provider.DOWNLOAD:
+        yield now._replace(uses_nvcc=True), {keys.USE_CLANG.key: False}
+    elif running.path and not now.uses_nvcc:
+        named = {} if build.context.peek(COMPILER) else {COMPILER.key: running.path}
+        yield from _ways_with(build, running.path, named)
+    for change in other_compilers(build):
+        yield from _ways_with(build, str(change[COMPILER.key]), change)
+
+
+def _ways_with(build: Build, name: str, named: Change) -> Iterator[tuple[Compilers, Change]]:
+    with suppress(InputError):
+        _, family, version = identify_compiler(build.host, build.host.which(name) or name)
+        if family == Family.CLANG:
+            yield Compilers(family, version, uses_nvcc=False), {**named, keys.USE_CLANG.key: True}
+        has_config = not build.checkout.configs.isdisjoint(NVCC_WITH_CLANG_CONFIGS)
+        if family == Family.GCC or (family == Family.CLANG and has_config):
+            yield Compilers(family, version), {**named, keys.USE_CLANG.key: False}

@@ -1,0 +1,41 @@
+# TensorFlow's own CUDA code, where a later toolkit has changed what it relies on.
+
+- code: sources-predate-cuda-12-8
+  summary: This tree's GPU kernels do not compile with CUDA 12.8 or later.
+  explanation: tensorflow/core/kernels/gpu_prim.h specialises a function of the CUB library, whose
+    parameter became const in CUDA 12.8.
+  source:
+    - cub/thread/thread_load.cuh of CUDA 12.6 and 12.8
+    - conda-forge's patch "Support cuda 12.8" for 2.19.1
+    - gpu_prim.h in the wheel of 2.20.0, which has the change
+  when:
+    tensorflow: "<=2.20"
+    cuda: ">=12.8"
+    any:
+      - tensorflow: "<=2.19"
+      - file: {path: tensorflow/core/kernels/gpu_prim.h, has: ThreadLoadVolatilePointer<Eigen::half>}
+    unless:
+      file:
+        path: tensorflow/core/kernels/gpu_prim.h
+        lacks: ThreadLoadVolatilePointer<Eigen::half>\(\s*Eigen::half
+  cure:
+    advice:
+      - Use a CUDA before 12.8, or TensorFlow 2.20.0 or later.
+      - Or, in that file, turn each `ThreadLoadVolatilePointer<...>` into a plain overload, by
+        removing its `template <>` and its type in angle brackets.
+
+- code: sources-predate-cuda-13
+  summary: This tree's GPU kernels do not compile with CUDA 13.
+  explanation: tensorflow/core/kernels/gpu_prim.h uses cub::Int2Type, which CUDA 13 removed.
+  source:
+    - the headers of CUDA 13.0
+    - gpu_prim.h in the wheel of 2.21.0, and the guard that 2.22 puts around that code
+  when:
+    tensorflow: "<=2.21"
+    cuda: ">=13"
+    unless:
+      - file: {path: tensorflow/core/kernels/gpu_prim.h, has: CCCL_VERSION}
+      - file: {path: tensorflow/core/kernels/gpu_prim.h, lacks: Int2Type}
+  cure:
+    advice:
+      - Use CUDA 12, or TensorFlow 2.22 or later.
