@@ -1,12 +1,18 @@
+import shutil
+
 import pytest
 
-from tests.recommend.trees import LISTS, cuda_tree, pin_rules
+from tests.recommend.trees import GPU_PRIMITIVES, LISTS, cuda_tree, pin_rules
+from tfcfg.doctor.build import Build
+from tfcfg.doctor.cuda import clang_capabilities
+from tfcfg.doctor.trial import CompilerTrial
 
-ON = {"cuda.enabled": True, "fixes": ["all"]}
+ON = {"cuda.enabled": True}
 UNLISTED = "hermetic-cuda-version-unsupported"
 UNSUPPORTED = "unsupported-gpu-architecture"
 NOT_FOUND = "cuda-component-not-found"
 TREE_FAILS = "tree-fails-with-cuda"
+SPECIALISED = "ThreadLoadVolatilePointer<Eigen::half>(\n    Eigen::half *ptr"
 
 
 def cuda(**values):
@@ -46,7 +52,7 @@ def test_the_pinned_commit_of_the_rules_decides(clinic, release, errors):
     assert cuda_tree(clinic, release).examine(values).errors == errors
 
 
-def test_with_unknown_rules_the_trees_copy_rules_out_only_what_it_can(clinic):
+def test_with_unknown_rules_the_releases_lists_rule_out_only_what_it_can(clinic):
     pin_rules(cuda_tree(clinic, "2.19"), "0123456789ab")
     newer = clinic.examine(cuda(version="12.9.1"))
     assert (newer.errors, UNLISTED in newer.warnings) == ([], True)
@@ -94,7 +100,7 @@ def test_one_change_mends_all_that_a_new_gpu_needs(clinic):
 
 def test_a_clang_of_the_machine_becomes_the_host_compiler_of_nvcc(clinic):
     findings = cuda_tree(clinic, "2.19").examine(cuda(capabilities=[12.0], version="12.8.0"))
-    assert "this Clang does not know the capability 12.0" in findings.about(UNSUPPORTED)
+    assert "does not know the capability 12.0" in findings.about(UNSUPPORTED)
     change = findings.change_for(UNSUPPORTED)
     assert (change["cuda.clang"], change["compiler.path"]) == (
         False,
@@ -144,7 +150,7 @@ def test_a_real_clang_is_asked_about_each_capability(clinic):
     clang = clinic.real_compiler("clang", "-U__clang_major__", "-D__clang_major__=99")
     values = cuda(capabilities=["7.5", "19.9"], path=install(clinic, version=19000))
     text = clinic.examine(values | {"compiler.path": str(clang)}).about(UNSUPPORTED)
-    assert "this Clang does not know the capability 19.9" in text
+    assert "does not know the capability 19.9" in text
     assert "capability 7.5" not in text
 
 
@@ -179,23 +185,31 @@ def test_gcc_where_clang_is_expected(clinic):
     assert findings.errors == ["gcc-given-clang-flags"]
 
 
-def test_an_untested_toolkit_is_a_warning(clinic):
+def test_an_untested_toolkit_is_only_a_note(clinic):
     findings = cuda_tree(clinic, "2.10").examine(clinic.cuda_toolkit("11.4", "8.2"))
-    assert (findings.errors, findings.warnings) == ([], ["untested-version"] * 2)
+    assert (findings.errors, findings.warnings) == ([], [])
+    assert "CUDA 11.2, not 11.4" in findings.about("untested-version")
 
 
-def test_a_cudnn_that_dropped_the_gpu_is_a_warning(clinic):
+def test_a_cudnn_that_dropped_a_chosen_gpu_is_an_error(clinic):
     findings = cuda_tree(clinic, "2.22").examine(cuda(capabilities=[6.1], cudnn_version="9.11.0"))
-    assert findings.errors == []
+    assert findings.errors == ["cudnn-does-not-fit"]
     assert findings.change_for("cudnn-does-not-fit") == {"cuda.cudnn_version": "9.10.2"}
+    assert clinic.examine(cuda(cudnn_version="9.11.0")).errors == []
 
 
-def test_upstreams_default_capabilities_are_no_error_with_the_tested_toolkit(clinic):
+def test_an_installed_cudnn_for_another_toolkit_is_an_error(clinic):
+    values = cuda_tree(clinic, "2.15").cuda_toolkit("12.2", "8.6")
+    assert clinic.examine(values).errors == ["cudnn-does-not-fit"]
+
+
+def test_upstreams_default_capabilities_are_repaired_or_else_an_error(clinic):
     values = cuda_tree(clinic, "2.15").cuda_toolkit("12.2", "8.9")
     assert clinic.examine(values | {"cuda.capabilities": ["3.5"]}).errors == [UNSUPPORTED]
     del values["cuda.capabilities"]
-    findings = clinic.examine(values)
-    assert findings.errors == []
+    assert clinic.examine(values).errors == []
+    findings = clinic.examine(values | {"fixes": []})
+    assert findings.errors == [UNSUPPORTED]
     assert findings.change_for(UNSUPPORTED) == {"fixes+": ["supported-capabilities"]}
 
 
@@ -217,14 +231,14 @@ def test_an_installed_copy_must_be_there(clinic, key):
 def test_an_installed_toolkit_needs_the_folders_that_the_rules_link_to(clinic):
     folder = install(cuda_tree(clinic, "2.21"))
     (clinic.root / "local/lib").rename(clinic.root / "local/lib64")
-    assert "A link named lib" in clinic.examine(cuda(path=folder)).about(NOT_FOUND)
+    assert "A link named lib" in clinic.examine(cuda(path=folder, version="12.6.3")).about(NOT_FOUND)
 
 
 def test_cupti_needs_its_whole_version(clinic):
     folder = install(cuda_tree(clinic, "2.21"), "lib/libcupti.so.12")
-    assert clinic.examine(cuda(path=folder)).errors == [NOT_FOUND]
+    assert clinic.examine(cuda(path=folder, version="12.6.3")).errors == [NOT_FOUND]
     clinic.file("local/lib/libcupti.so.2024.3.2")
-    assert clinic.examine(cuda(path=folder)).errors == []
+    assert clinic.examine(cuda(path=folder, version="12.6.3")).errors == []
 
 
 def test_the_installed_versions_are_read_and_count(clinic):
@@ -267,8 +281,42 @@ def test_pywrap_with_cuda(clinic, release, errors):
     assert all(each.settings for each in findings if each.code == TREE_FAILS)
 
 
-@pytest.mark.parametrize(("version", "warns"), [("12.6.3", False), ("12.8.0", True)])
-def test_sources_from_before_a_change_of_cub(clinic, version, warns):
-    cuda_tree(clinic, "2.19")
-    clinic.file("tree/tensorflow/core/kernels/gpu_prim.h", "ThreadLoadVolatilePointer<Eigen::half>")
-    assert (TREE_FAILS in clinic.examine(cuda(version=version)).warnings) == warns
+@pytest.mark.parametrize(
+    ("release", "version", "text", "errors"),
+    [
+        ("2.19", "12.6.3", SPECIALISED, []),
+        ("2.19", "12.8.0", SPECIALISED, ["sources-predate-cuda-12-8"]),
+        ("2.19", "12.8.0", "ThreadLoadVolatilePointer(\n    Eigen::half *ptr", []),
+        ("2.21", "13.0.0", "Int2Type<true>", ["cudnn-does-not-fit", "sources-predate-cuda-13"]),
+    ],
+)
+def test_sources_from_before_a_change_of_cub(clinic, release, version, text, errors):
+    cuda_tree(clinic, release).file(GPU_PRIMITIVES, text)
+    values = cuda(version=version, capabilities=[8.6]) | ({"cuda.clang": False} if release == "2.21" else {})
+    assert sorted(clinic.examine(values).errors) == errors
+
+
+def test_no_change_leads_to_a_toolkit_that_the_sources_cannot_use(clinic):
+    cuda_tree(clinic, "2.19").compiler("GCC 14.2.0")
+    clinic.file(GPU_PRIMITIVES, SPECIALISED)
+    findings = clinic.examine(cuda(capabilities=[8.6]) | {"compiler.path": "gcc"})
+    change = findings.change_for("cuda-host-compiler-too-new")
+    assert change == {"compiler.path": "clang", "cuda.clang": True}
+
+
+def test_cupti_under_extras_is_not_found(clinic):
+    folder = install(cuda_tree(clinic, "2.21"), "extras/CUPTI/lib64/libcupti.so.2024.3.2")
+    assert "CUPTI under extras" in clinic.examine(cuda(path=folder, version="12.6.3")).about(NOT_FOUND)
+
+
+def test_a_clang_that_gives_no_answer_refuses_nothing(clinic):
+    class SlowTrial(CompilerTrial):
+        def run(self, *arguments, source=""):
+            return self.host.run([shutil.which("sleep"), "60"], limit=0.01)
+
+    plan = cuda_tree(clinic, "2.19").plan(cuda(capabilities=[8.6]))
+    build = Build(plan, plan.host)
+    [finding] = clang_capabilities(build, SlowTrial.of(build, "clang"))
+    assert finding.code == "check-skipped"
+
+

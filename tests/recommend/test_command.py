@@ -32,8 +32,19 @@ def test_json_has_the_facts_and_the_same_settings():
     assert yaml.safe_load(answer["file"])["python"] == {"version": "3.10"}
 
 
+def test_the_file_is_about_the_product_that_was_chosen(snapshot, tmp_path):
+    result = recommend("--product", "lite", "--target", "core2", "--release", "2.19")
+    assert result.stdout == snapshot
+    (tmp_path / "tfcfg.yaml").write_text(result.stdout)
+    assert Settings.from_file(tmp_path / "tfcfg.yaml").value("products") == ("lite",)
+
+
+def test_lite_is_not_built_for_a_gpu():
+    assert recommend("--json", "--product", "lite", "--gpu", "T4").codes == ["bad-wish"]
+
+
 def test_every_bad_word_is_reported_at_once():
-    result = recommend("--json", "--gpu=RTX 6000", "--python=3", "--release=new", "--target=atom")
+    result = recommend("--json", "--gpu=RTX 6000", "--python=3", "--release=new", "--target=abacus")
     assert result.returncode == 2
     assert result.codes == ["unknown-target", "unknown-gpu", "bad-wish", "bad-wish"]
 

@@ -10,7 +10,7 @@ from tests.support.programs import require_program
 from tfcfg.base.versions import Version
 from tfcfg.knowledge import cuda
 from tfcfg.knowledge.capability import Capability
-from tfcfg.knowledge.cuda.choice import nearest_first
+from tfcfg.knowledge.cuda_solver import nearest_first
 
 CANDIDATES = [
     Capability(major, minor, suffix)

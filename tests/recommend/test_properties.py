@@ -11,24 +11,24 @@ from tests.doctor.clinic import Clinic
 from tests.recommend.trees import cuda_tree
 from tfcfg.base.findings import errors_in
 from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base.versions import PythonVersion, Version
 from tfcfg.doctor import examine
 from tfcfg.knowledge.cuda import TOOLKITS_FOR
 from tfcfg.knowledge.gpus import Gpu, is_jetson
 from tfcfg.recommend import Wishes, recommend
-from tfcfg.recommend.recipe import known_releases
+from tfcfg.recommend.recipe import buildable_releases
 from tfcfg.recommend.report import settings_file
 
 CAPABILITIES = [name for name in TOOLKITS_FOR if not name.endswith("a")]
 GPUS = [gpu for name in CAPABILITIES if not is_jetson((gpu := Gpu(name, name)).capability)]
-PYTHONS = [Version((3, minor)) for minor in range(6, 16)]
+PYTHONS = [PythonVersion(Version((3, minor))) for minor in range(6, 16)]
 AMBIENT = ("disk-full", "compiler-out-of-memory", "stale-configuration")
 
 WISHES = st.builds(
     partial(Wishes, System.LINUX),
     gpus=st.lists(st.sampled_from(GPUS), max_size=2, unique=True).map(tuple),
     python=st.none() | st.sampled_from(PYTHONS),
-    release=st.none() | st.sampled_from(known_releases()),
+    release=st.none() | st.sampled_from(buildable_releases()),
 )
 CUDA_SETTINGS = st.fixed_dictionaries(
     {"cuda.enabled": st.just(True)},
@@ -43,7 +43,7 @@ CUDA_SETTINGS = st.fixed_dictionaries(
         "cuda.cudnn_version": st.sampled_from(["8.9.6", "9", "9.8.0", "9.12.0"]),
         "cuda.clang": st.just(False),
         "compiler.path": st.sampled_from(["gcc", "clang"]),
-        "fixes": st.just(["all"]),
+        "fixes": st.just([]),
     },
 )
 
@@ -64,7 +64,7 @@ def test_every_wish_gets_a_recipe_or_a_reason(wishes):
 @settings(max_examples=25)
 def test_no_recommendation_gets_an_error_from_doctor(tmp_path_factory, wishes):
     _, wheel, recipe, _ = recommend(wishes)
-    assume(recipe)
+    assume(recipe and not errors_in(recipe.problems))
     clinic = cuda_tree(Clinic(tmp_path_factory.mktemp("clinic")), str(recipe.release))
     python = wishes.python or recipe.pythons[-1]
     for name in ("python3", "python", f"python{python}"):
@@ -73,7 +73,7 @@ def test_no_recommendation_gets_an_error_from_doctor(tmp_path_factory, wishes):
         clinic.file("advice.yaml", settings_file(wishes, wheel, recipe))
     )
     if recipe.cuda and recipe.release < (2, 18):
-        installed = clinic.cuda_toolkit(*map(str, recipe.cuda.toolkit))
+        installed = clinic.cuda_toolkit(*map(str, recipe.cuda.choice[1:3]))
         values = values.with_values({key: installed[key] for key in installed if "path" in key})
     assert errors_of(clinic, values) == []
 

@@ -3,8 +3,7 @@ import pytest
 from tfcfg import Host
 from tfcfg.base.systems import System
 from tfcfg.recommend import read_wishes, recommend
-from tfcfg.recommend.choices import choices
-from tfcfg.recommend.report import facts
+from tfcfg.recommend.report import entries, facts
 
 HOST = Host(os="linux", arch="x86_64", environ={"PATH": ""})
 
@@ -13,7 +12,7 @@ def answer(*gpus, **wishes):
     wishes, wheel, recipe, findings = recommend(read_wishes(HOST, gpus=gpus, **wishes))
     if not recipe:
         return findings[0]
-    settings = {key: value for key, value, _reason in choices(recipe, wishes)}
+    settings = {key: value for key, value, _reason in entries(recipe, wishes)}
     return facts(wishes, wheel, recipe) | settings
 
 
@@ -34,6 +33,17 @@ def answer(*gpus, **wishes):
         (["GTX 680"], {}, {"git_tag": "v2.3.4", "xla": False}),
         (["GTX 680"], {"release": "1.15"}, {"cuda.capabilities": ["3.0"]}),
         (["4090"], {"system": System.WINDOWS}, {"git_tag": "v2.10.1", "cuda": "11.8"}),
+        (["GTX 960"], {"python": "cp312"}, {"git_tag": "v2.19.1", "python.version": "3.12"}),
+        (["7.5;8.6+PTX"], {"release": "r2.20"}, {"cuda.capabilities": ["sm_75", "compute_86"]}),
+        ([], {"release": "2.20.0-rc0"}, {"git_tag": "v2.20.0"}),
+        (["NVIDIA GH200 480GB"], {}, {"arch": "aarch64", "published_wheel": None}),
+        (["GB300"], {}, {"arch": "aarch64", "driver": "580"}),
+        (["B300", "5090"], {}, {"arch": "x86_64", "driver": "580"}),
+        ([], {"system": System.WINDOWS, "release": "2.16"}, {"configs": ["win_clang"]}),
+        (["gfx942", "gfx1100"], {"release": "2.16"}, {"rocm.targets": ["gfx1100", "gfx942"]}),
+        ([], {"targets": ["core2"]}, {"cpu.target": ["core2"], "published_wheel_fit": "fails"}),
+        ([], {"products": ["c", "lite"]}, {"products": ["c", "lite"], "published_wheel_fit": None}),
+        ([], {"python": "3.14-freethreaded"}, {"python.version": "3.14-ft", "published_wheel": None}),
         (["gfx90a:xnack-"], {}, {"rocm.targets": ["gfx90a"], "published_wheel": None}),
     ],
 )
@@ -54,6 +64,8 @@ def test_recipes(gpus, wishes, expected):
         (["RTX 5090"], {}, "unknown", None),
         (["T4"], {"release": "2.8"}, "unknown", None),
         (["GH200"], {"arch": "aarch64"}, "fails", None),
+        ([], {"arch": "aarch64", "release": "2.19"}, "unknown", None),
+        ([], {"arch": "aarch64", "system": System.MACOS}, "serves", "tensorflow==2.22.1"),
     ],
 )
 def test_published_wheels(gpus, wishes, fit, wheel):
@@ -70,6 +82,26 @@ def test_a_target_with_an_old_glibc_gets_neither_the_newest_wheel_nor_the_sysroo
 
 def test_sources_that_may_need_a_patch_are_named():
     assert "gpu_prim.h" in answer("RTX 5090", release="2.19")["cautions"][0]
+
+
+def test_a_release_with_a_known_error_is_passed_over_if_another_fits():
+    assert answer("RTX 5090", python="3.9")["git_tag"] == "v2.20.0"
+
+
+def test_each_departure_has_the_solvers_reason():
+    cuda, cudnn, nvcc = answer("RTX 5090", release="2.21")["departures"]
+    assert "since CUDA 12.5.1 cannot compile for the capability 12.0" in cuda
+    assert "since cuDNN 9.3.0 is not made for GPUs of capability 12.0" in cudnn
+    assert "since Clang 18.1.8 does not know the capability 12.0" in nvcc
+
+
+def test_an_old_wheel_comes_with_the_pins_that_it_needs():
+    requirements = answer(release="2.10")["published_wheel_requirements"]
+    assert requirements == ["tensorflow==2.10.1", "numpy<2"]
+
+
+def test_a_gpu_that_the_sources_refuse_is_a_clash():
+    assert answer("GTX 960", release="2.22").code == "wishes-clash"
 
 
 def test_only_the_wishes_that_clash_are_named():

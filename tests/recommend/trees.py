@@ -4,6 +4,7 @@ from tests.doctor.clinic import Clinic
 from tfcfg.base.versions import Version
 
 PINS = {"2.21": "09961bd590a5", "2.22": "adf936c8f925"}
+GPU_PRIMITIVES = "tree/tensorflow/core/kernels/gpu_prim.h"
 LISTS = "tree/third_party/gpus/cuda/hermetic/cuda_redist_versions.bzl"
 
 _EVERY_ERA = """
@@ -28,6 +29,7 @@ _HERMETIC_COMPILER = (
 def cuda_tree(clinic, release):
     """Makes the clinic's tree one of this release."""
     version = Version.parse(release)
+    clinic.file(GPU_PRIMITIVES, "// This one suits every toolkit.\n")
     if version < (2, 18):
         return clinic.checkout(release, _EVERY_ERA + _INSTALLED)
     clinic.checkout(

@@ -97,8 +97,8 @@ class Choice(NamedTuple):
             capability=[str(each.plain) for each in capabilities if each],
             cuda=self.cuda,
             cudnn=self.cudnn,
-            gpu_compiler="nvcc" if uses_nvcc else "clang",
-            nvcc=self.cuda if uses_nvcc else (),
+            gpu_compiler=family and ("nvcc" if uses_nvcc else "clang"),
+            nvcc=family and (self.cuda if uses_nvcc else ()),
             compiler=family,
             compiler_version=version,
         )
