@@ -231,7 +231,9 @@ def test_an_installed_copy_must_be_there(clinic, key):
 def test_an_installed_toolkit_needs_the_folders_that_the_rules_link_to(clinic):
     folder = install(cuda_tree(clinic, "2.21"))
     (clinic.root / "local/lib").rename(clinic.root / "local/lib64")
-    assert "A link named lib" in clinic.examine(cuda(path=folder, version="12.6.3")).about(NOT_FOUND)
+    assert "A link named lib" in clinic.examine(cuda(path=folder, version="12.6.3")).about(
+        NOT_FOUND
+    )
 
 
 def test_cupti_needs_its_whole_version(clinic):
@@ -292,7 +294,9 @@ def test_pywrap_with_cuda(clinic, release, errors):
 )
 def test_sources_from_before_a_change_of_cub(clinic, release, version, text, errors):
     cuda_tree(clinic, release).file(GPU_PRIMITIVES, text)
-    values = cuda(version=version, capabilities=[8.6]) | ({"cuda.clang": False} if release == "2.21" else {})
+    values = cuda(version=version, capabilities=[8.6]) | (
+        {"cuda.clang": False} if release == "2.21" else {}
+    )
     assert sorted(clinic.examine(values).errors) == errors
 
 
@@ -306,7 +310,9 @@ def test_no_change_leads_to_a_toolkit_that_the_sources_cannot_use(clinic):
 
 def test_cupti_under_extras_is_not_found(clinic):
     folder = install(cuda_tree(clinic, "2.21"), "extras/CUPTI/lib64/libcupti.so.2024.3.2")
-    assert "CUPTI under extras" in clinic.examine(cuda(path=folder, version="12.6.3")).about(NOT_FOUND)
+    assert "CUPTI under extras" in clinic.examine(cuda(path=folder, version="12.6.3")).about(
+        NOT_FOUND
+    )
 
 
 def test_a_clang_that_gives_no_answer_refuses_nothing(clinic):
@@ -318,5 +324,3 @@ def test_a_clang_that_gives_no_answer_refuses_nothing(clinic):
     build = Build(plan, plan.host)
     [finding] = clang_capabilities(build, SlowTrial.of(build, "clang"))
     assert finding.code == "check-skipped"
-
-

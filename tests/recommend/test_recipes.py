@@ -43,7 +43,11 @@ def answer(*gpus, **wishes):
         (["gfx942", "gfx1100"], {"release": "2.16"}, {"rocm.targets": ["gfx1100", "gfx942"]}),
         ([], {"targets": ["core2"]}, {"cpu.target": ["core2"], "published_wheel_fit": "fails"}),
         ([], {"products": ["c", "lite"]}, {"products": ["c", "lite"], "published_wheel_fit": None}),
-        ([], {"python": "3.14-freethreaded"}, {"python.version": "3.14-ft", "published_wheel": None}),
+        (
+            [],
+            {"python": "3.14-freethreaded"},
+            {"python.version": "3.14-ft", "published_wheel": None},
+        ),
         (["gfx90a:xnack-"], {}, {"rocm.targets": ["gfx90a"], "published_wheel": None}),
     ],
 )

@@ -105,7 +105,10 @@ def clang_capabilities(build: Build, trial: CompilerTrial) -> Iterator[Finding |
     setup = _Setup(build, build.resolved.cuda)
     choice, clang = setup.choice, setup.choice.compilers.clang
     for name in (*choice.capabilities, *choice.defaults):
-        capability, alone = Capability.parse(name), Choice((name,), choice.cuda, None, choice.compilers)
+        capability, alone = (
+            Capability.parse(name),
+            Choice((name,), choice.cuda, None, choice.compilers),
+        )
         if not (clang and capability) or solver.first_error(alone, setup.tree):
             continue
         gpu = f"--cuda-gpu-arch={capability.sm}"
@@ -275,7 +278,9 @@ def _cupti(build: Build, path: Sourced[str]) -> Iterator[Finding]:
         )
     else:
         return
-    yield _NOT_FOUND.finding(message, fix=fix, place=path.source, settings={keys.TOOLKIT_PATH.key: ""})
+    yield _NOT_FOUND.finding(
+        message, fix=fix, place=path.source, settings={keys.TOOLKIT_PATH.key: ""}
+    )
 
 
 def _toolkit_of_a_config(setup: _Setup) -> Iterator[Finding]:
@@ -373,8 +378,13 @@ def _offers(setup: _Setup) -> Iterator[tuple[solver.Offer, Change]]:
 
 
 def _new_versions(old: Choice, new: Choice) -> dict[str, object]:
-    versions = {keys.CUDA_VERSION.key: (old.cuda, new.cuda), keys.CUDNN_VERSION.key: (old.cudnn, new.cudnn)}
-    return {key: str(after) for key, (before, after) in versions.items() if after and after != before}
+    versions = {
+        keys.CUDA_VERSION.key: (old.cuda, new.cuda),
+        keys.CUDNN_VERSION.key: (old.cudnn, new.cudnn),
+    }
+    return {
+        key: str(after) for key, (before, after) in versions.items() if after and after != before
+    }
 
 
 def _for_gpus(setup: _Setup, new: Choice) -> dict[str, object]:
@@ -388,7 +398,9 @@ def _for_gpus(setup: _Setup, new: Choice) -> dict[str, object]:
         "keep-capabilities": bool(new.capabilities and (new.compilers.clang or has_configs)),
         "keep-choices": has_configs,
     }
-    if fixes := [name for name in needed if needed[name] and not setup.build.context.wants_fix(name)]:
+    if fixes := [
+        name for name in needed if needed[name] and not setup.build.context.wants_fix(name)
+    ]:
         change[f"{general.FIXES.key}+"] = fixes
     return change
 
@@ -400,7 +412,9 @@ def _capability_lists(setup: _Setup) -> Sequence[tuple[str, ...]]:
         return [()]
     toolkits = [now.cuda, *(offered.cuda if offered else ())]
     names = dict.fromkeys(
-        name if any(solver.compilable([name], cuda, setup.tree) for cuda in toolkits) else name.rstrip("af")
+        name
+        if any(solver.compilable([name], cuda, setup.tree) for cuda in toolkits)
+        else name.rstrip("af")
         for name in now.capabilities
     )
     kept = (solver.compilable(names, cuda, setup.tree) for cuda in (None, *toolkits))

@@ -299,6 +299,8 @@ def _cudnn(cudnn: Version, choice: Choice) -> Iterator[Conflict]:
         fix = f"The versions of cuDNN for that CUDA are {fitting}."
         yield Conflict("cudnn", CUDNN_DOES_NOT_FIT.finding(message, fix=fix))
     for gpu in filter(None, map(Capability.parse, choice.capabilities)):
+        if choice.cuda and not limits.supports(choice.cuda, str(gpu)):
+            continue  # That is reported already.
         if is_outside(fitting := limits.cudnns_for_gpu(gpu)):
             # A GPU that came after this cuDNN can still run its PTX. One that it dropped cannot.
             outcome = "fail" if fitting.last else "start slowly"

@@ -57,7 +57,8 @@ def recommend(wishes: Wishes) -> Recommendation:
     recipe = recipe._replace(passed_over=tuple(recipes[: recipes.index(recipe)]))
     # The file is still written, so a problem that no release avoids is no error of this command.
     problems = (
-        attrs.evolve(each, severity=min(each.severity, Severity.WARNING)) for each in recipe.problems
+        attrs.evolve(each, severity=min(each.severity, Severity.WARNING))
+        for each in recipe.problems
     )
     findings = [*wishes.findings, *problems]
     installed, needed = wishes.driver, recipe.cuda and recipe.cuda.driver
@@ -151,5 +152,3 @@ def _beyond_the_data(wish: _Wish, wishes: Wishes) -> Finding:
         f"tfcfg knows no build for {wish.name}: {reason}",
         fix=f"Its facts cover TensorFlow {range_text(known)}, and it does not guess beyond them.",
     )
-
-

@@ -131,6 +131,10 @@ def _requirements(wheel: Wheel, wishes: Wishes) -> Iterator[str]:
     has_extra = wheel.os == System.LINUX and releases.WHEEL_HAS_CUDA_EXTRA.covers(wheel.version)
     yield f"tensorflow{'[and-cuda]' if wishes.gpus and has_extra else ''}=={wheel.version}"
     yield from runtime_pins(wheel.version)
-    if wheel.cuda and wishes.capabilities and releases.WHEEL_TAKES_NEWEST_CUDNN.covers(wheel.version):
+    if (
+        wheel.cuda
+        and wishes.capabilities
+        and releases.WHEEL_TAKES_NEWEST_CUDNN.covers(wheel.version)
+    ):
         if last := cudnns_for_gpu(wishes.capabilities[0]).last:
             yield f"nvidia-cudnn-cu{wheel.cuda.major}=={last}.*"

@@ -96,7 +96,9 @@ def recipe_for(release: Version, wishes: Wishes) -> Recipe:
     _check_amd_gpus(block, wishes)
     pythons = _pythons(block, tested, wishes)
     # A late patch may have dropped an old Python.
-    with_python = [w.version for w in block.wheels if wishes.python and wishes.python.number in w.pythons]
+    with_python = [
+        w.version for w in block.wheels if wishes.python and wishes.python.number in w.pythons
+    ]
     tag = release if len(release) > 2 else max(with_python or patches)
     downloaded = _downloaded_clang(block, wishes)
     compiler = f"Clang {downloaded}" if downloaded else tested.compiler

@@ -151,7 +151,9 @@ def _departures(recipe: Recipe, wishes: Wishes) -> Iterator[str]:
     """Whole sentences. There is none if upstream tested exactly this."""
     tested, python = recipe.tested, wishes.python
     if not recipe.has_tested_row:
-        borrowed = "" if recipe.downloads_compiler else f" The compiler is that of {tested.release}."
+        borrowed = (
+            "" if recipe.downloads_compiler else f" The compiler is that of {tested.release}."
+        )
         yield f"Upstream's table has no row for {recipe.release} on {wishes.os.label}.{borrowed}"
     elif python and (python.is_free_threaded or not tested.has_python(python.number)):
         yield f"Python {python} is not in upstream's table."
@@ -194,7 +196,9 @@ def _cautions(recipe: Recipe, wishes: Wishes) -> Iterator[str]:
 
 def _about_the_wheel(wishes: Wishes, advice: WheelAdvice) -> Iterator[str]:
     is_enough = advice.fit == Fit.SERVES and len(wishes.products) == 1
-    headline = "You need no build: a published wheel serves." if is_enough else _HEADLINES[advice.fit]
+    headline = (
+        "You need no build: a published wheel serves." if is_enough else _HEADLINES[advice.fit]
+    )
     yield from _comment(headline)
     if advice.requirements:
         yield f"#   pip install {shlex.join(advice.requirements)}"
@@ -214,18 +218,23 @@ def _about_the_build(wishes: Wishes, wheel: WheelAdvice | None, recipe: Recipe) 
     if wishes.products == (Product.WHEEL,):
         what = "it all the same" if wheel and wheel.requirements else "it"
     why = "as you asked" if wishes.release else "the newest release that fits"
-    yield from _comment(f"To build {what}, use TensorFlow {recipe.release} ({why}) for {wishes.platform}:")
+    yield from _comment(
+        f"To build {what}, use TensorFlow {recipe.release} ({why}) for {wishes.platform}:"
+    )
     bazel = f"{recipe.bazel}, or the version in .bazelversion if that differs"
     rows = {
         "Git tag": f"v{recipe.tag}",
         "Bazel": bazel if recipe.bazel else "the version in .bazelversion",
-        "Compiler": recipe.compiler + (", which Bazel downloads" if recipe.downloads_compiler else ""),
+        "Compiler": recipe.compiler
+        + (", which Bazel downloads" if recipe.downloads_compiler else ""),
         "Python": str(wishes.python or listed(recipe.pythons, "or")),
     }
     if not wheel:
         rows["Python"] += ", only for the build's own tools"
     if wishes.amd_gpus:
-        rows["Compiler"] = "ROCm's hipcc, with the installed compiler that the tree's ROCm rule picks"
+        rows["Compiler"] = (
+            "ROCm's hipcc, with the installed compiler that the tree's ROCm rule picks"
+        )
     if cuda := recipe.cuda:
         compiler = "nvcc" if cuda.choice.compilers.uses_nvcc else "Clang"
         rows["CUDA"] = f"{cuda.choice.cuda}, compiled by {compiler}"
