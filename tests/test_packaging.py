@@ -45,4 +45,4 @@ def test_an_installed_copy_works(tmp_path, version, source):
     assert "Apache" in (workspace / "third_party/tfcfg/LICENSE").read_text()
     (package,) = tmp_path.glob("venv/lib/*/site-packages/tfcfg")
     assert (package / "py.typed").is_file()
-    assert (package / "knowledge/tested.csv").is_file()
+    assert (package / "knowledge/releases.yaml").is_file()

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, Severity, errors_in, listed
 from tfcfg.base.versions import Span, Version
 from tfcfg.knowledge import cuda as limits
 from tfcfg.knowledge.capability import Capability
@@ -162,8 +162,18 @@ def first_error(choice: Choice, tree: Tree) -> Conflict | None:
 
 
 def compilable(capabilities: Iterable[str], cuda: Version | None, tree: Tree) -> tuple[str, ...]:
-    """Those of the capabilities that this toolkit's nvcc can compile in this tree."""
-    return tuple(name for name in capabilities if not first_error(Choice((name,), cuda), tree))
+    """Those of the capabilities that bring no error of their own, with this toolkit's nvcc."""
+
+    def errors(*names: str) -> list[Finding]:
+        return errors_in(finding for _part, finding in conflicts(Choice(names, cuda), tree))
+
+    of_the_toolkit = len(errors())
+    return tuple(name for name in capabilities if len(errors(name)) == of_the_toolkit)
+
+
+def default_capabilities(upstreams: Iterable[str], cuda: Version, tree: Tree) -> tuple[str, ...]:
+    """Those of upstream's defaults that can be compiled, or else the oldest GPU that can."""
+    return compilable(upstreams, cuda, tree) or compilable(limits.TOOLKITS_FOR, cuda, tree)[:1]
 
 
 @cache
