@@ -33,7 +33,7 @@ def cuda_tree(clinic, release):
     if version < (2, 18):
         return clinic.checkout(release, _EVERY_ERA + _INSTALLED)
     clinic.checkout(
-        release, _EVERY_ERA + _DOWNLOADED + (_HERMETIC_COMPILER if release in PINS else "")
+        release, _EVERY_ERA + _DOWNLOADED + (_HERMETIC_COMPILER if version > (2, 20) else "")
     )
     if release in PINS:
         pin_rules(clinic, PINS[release])

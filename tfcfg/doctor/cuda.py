@@ -254,13 +254,12 @@ def _version_in_the_options(
     """The rules never read the installed version, and go by the variable."""
     stated = setup.build.variable("HERMETIC_CUDA_VERSION") or ""
     if stated and stated.split(".")[:2] != str(installed.series).split("."):
-        same = _within(setup.downloads.cuda if setup.downloads else (), installed)
         yield OTHER_CUDA_INSTALLED.finding(
             f"{path.value} has CUDA {installed}, but the options say {stated}",
             fix="The rules choose nvcc's options, the PTX version and the download of cuDNN by the "
             "options, so set `cuda.version` to what is installed.",
             place=setup.build.context.place(keys.CUDA_VERSION) or path.source,
-            settings={keys.CUDA_VERSION.key: str(same[0]) if same else f"{installed}.0"},
+            settings={keys.CUDA_VERSION.key: solver.name_in_rules(installed, setup.downloads)},
         )
 
 

@@ -345,6 +345,12 @@ def downloads_of_tree(release: Version, read: Callable[[str], str | None]) -> Do
     return Downloads(cuda, cudnn) if cuda and cudnn else None
 
 
+def name_in_rules(installed: Version, downloads: Downloads | None) -> str:
+    """An installed toolkit states only its series, such as 12.6, and the rules want 12.6.3."""
+    same = [each for each in (downloads.cuda if downloads else ()) if each.starts_with(installed)]
+    return str(max(same)) if same else f"{installed}.0"
+
+
 def _list_in(text: str, name: str) -> tuple[Version, ...]:
     table = re.search(rf"(?ms)^{name}_REDIST_JSON_DICT = \{{(.*?)\}}", text)
     found = re.findall(r'"([0-9]{1,9}(?:\.[0-9]{1,9})*)":', table[1]) if table else []
