@@ -183,7 +183,7 @@ def _cautions(recipe: Recipe, wishes: Wishes) -> Iterator[str]:
         for problem in errors_in(newer.problems):
             avoided.setdefault((problem.code, problem.message), []).append(newer.release)
     for (code, message), newer_releases in avoided.items():
-        yield f"Do not use {listed(newer_releases, 'or')}, where {message} [{code}]."
+        yield f"A known problem [{code}] rules out TensorFlow {listed(newer_releases)}: {message}."
     if wishes.python and wishes.python.is_free_threaded:
         yield (
             "No tree is known to have a lock of the requirements for a free-threaded Python. Make "
