@@ -58,7 +58,10 @@ def test_each_block_agrees_with_itself():
         assert all(wheel.version.series == release for wheel in block.wheels)
         if default := block.hermetic_cuda:
             downloads = cuda_solver.downloads_of_release(release)
-            assert (default.cuda in downloads.cuda, default.cudnn in downloads.cudnn) == (True, True)
+            assert (default.cuda in downloads.cuda, default.cudnn in downloads.cudnn) == (
+                True,
+                True,
+            )
 
 
 @pytest.fixture
