@@ -45,7 +45,8 @@ class _Placeholders(dict[str, str]):
 def render() -> str:
     causes = [each for each in catalogue.problems() if each.kind is Kind.CAUSE]
     classes = [each for each in catalogue.problems() if each.kind is not Kind.CAUSE]
-    ways_around = catalogue.shared_advice("ways-around")
+    phrases = catalogue.parse_yaml(catalogue.PHRASES.read_text(encoding="utf-8"))
+    ways_around = list(map(Advice.read, phrases["ways-around"]))
     lines = [_INTRODUCTION.format(causes=len(causes), classes=len(classes)), *map(_row, causes)]
     for file, problems in groupby(causes + classes, lambda problem: problem.file):
         title = (catalogue.FOLDER / file).read_text(encoding="utf-8").partition("\n")[0]

@@ -51,7 +51,7 @@ def test_no_mapping_has_a_key_twice():
 
 @every_problem
 def test_some_command_can_report_it(problem):
-    assert problem.log or problem.when or problem.checks
+    assert problem.log or problem.when or problem.checks or problem.repair
 
 
 def test_entries_replace_real_ones_and_never_in_a_circle():

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 
 import click
 
@@ -13,10 +13,9 @@ from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, 
 from tfcfg.cli.paths import PATH_OR_NAME
 from tfcfg.diagnose import Diagnosis, examine_log
 from tfcfg.diagnose.report import render_report
+from tfcfg.planning.plan import Plan
+from tfcfg.planning.planner import attempt_plan
 from tfcfg.settings.layers import checked
-
-if TYPE_CHECKING:
-    from tfcfg.planning.plan import Plan
 
 
 @click.command("diagnose")
@@ -27,8 +26,8 @@ if TYPE_CHECKING:
 def command(request: Request, log: str | None, report: bool, as_json: bool) -> None:
     """Name the cause in a failed build's log.
 
-    LOG is the output of Bazel, CMake, MSBuild, pip or a failed `import tensorflow`, of any size.
-    Without it, or as -, the log is read from standard input:
+    LOG is the output of Bazel, CMake, MSBuild, pip or a failed import or run. It may be of any
+    size, gzipped or UTF-16. Without it, or as -, the log is read from standard input:
 
     \b
         bazel build ... 2>&1 | tee build.log | tfcfg diagnose
@@ -70,8 +69,6 @@ def _plan(request: Request) -> Plan | None:
     """A log can be read without a plan, so failing to make one matters only if one is asked for."""
     try:
         root = request.root()
-        from tfcfg.planning.planner import attempt_plan
-
         # A missing compiler or library, which may be why the build failed, leaves most of the plan.
         return attempt_plan(root, checked(request.settings(root)), request.host()).plan
     except InputError:

@@ -6,13 +6,12 @@ import pkgutil
 import sys
 from collections.abc import Iterable, Iterator
 from importlib import import_module
+from itertools import chain
 
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean
 from tfcfg.knowledge import catalogue
 
 UNKNOWN_CODE = Code("unknown-code", Severity.WARNING, "A name under `accept` is no finding's code.")
-
-_PACKAGE = "tfcfg"
 
 
 def unknown_codes(names: Iterable[str], place: str) -> Iterator[Finding]:
@@ -33,13 +32,8 @@ def unknown_codes(names: Iterable[str], place: str) -> Iterator[Finding]:
 
 def _declared_codes() -> Iterator[str]:
     yield from catalogue.codes()
-    for name in _module_names():
-        values = list(vars(import_module(name)).values())
+    loaded = [name for name in sys.modules if name.startswith("tfcfg.")]
+    others = (each.name for each in pkgutil.walk_packages(sys.modules["tfcfg"].__path__, "tfcfg."))
+    for name in chain(loaded, others):
+        values = [] if name.endswith("__main__") else list(vars(import_module(name)).values())
         yield from (value.name for value in values if isinstance(value, Code))
-
-
-def _module_names() -> Iterator[str]:
-    yield from [name for name in sys.modules if name.startswith(f"{_PACKAGE}.")]
-    for module in pkgutil.walk_packages(sys.modules[_PACKAGE].__path__, f"{_PACKAGE}."):
-        if not module.name.endswith("__main__"):
-            yield module.name

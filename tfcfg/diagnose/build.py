@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import attrs
 
@@ -17,9 +17,7 @@ from tfcfg.diagnose.wordings import TABLES, look_up
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.release_table import tested_with
-
-if TYPE_CHECKING:
-    from tfcfg.resolved.model import Resolved
+from tfcfg.resolved.model import Resolved
 
 _GENERATED_FILE = ".tf_configure.bazelrc"
 

@@ -38,20 +38,6 @@ _STEP_WITH_REASON = re.compile(
 )
 _ECHOED_COMMAND = re.compile(r"(error executing (?:\w+ )?command(?: \(from target \S+\))?).*")
 
-_ACTIVITIES = {
-    Phase.STARTUP: "starting Bazel",
-    Phase.CONFIGURE: "configuring",
-    Phase.DOWNLOAD: "downloading",
-    Phase.REPOSITORY: "setting up",
-    Phase.ANALYSIS: "analysing the build rules",
-    Phase.COMPILE: "compiling",
-    Phase.LINK: "linking",
-    Phase.TOOL: "running a tool",
-    Phase.PACKAGING: "packing the wheel",
-    Phase.INSTALL: "installing",
-    Phase.IMPORT: "importing",
-}
-
 _MAX_NESTING = 8
 # Python prints a frame's source on up to this many lines, with the marks under it.
 _LINES_PER_FRAME = 8
@@ -178,9 +164,8 @@ class Failure:
         # Without a step, the line that says that something failed may still give an exit status.
         lines = self.reason or (() if self.step else (self.decisive,))
         message = "\n".join(line.text[:_MATCHED_WIDTH] for line in reversed(lines))
-        return Parts(
-            message, self.phase, self.step.text if self.step else "", f"{message}\n{self.context}"
-        )
+        step = self.step.text if self.step else ""
+        return Parts(message, self.phase, step, f"{message}\n{self.context}")
 
     @property
     def text(self) -> str:
@@ -199,7 +184,7 @@ class Failure:
         """Which step failed, as a sentence. Empty if the log names no step."""
         if not (self.step and self.phase):
             return ""
-        words = [f"The build failed while {_ACTIVITIES[self.phase]}"]
+        words = [f"The build failed while {wordings.TABLES['activities'][self.phase]}"]
         if subject := self.file or self.repository:
             words.append(subject)
         if self.program:

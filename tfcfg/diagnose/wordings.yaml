@@ -193,3 +193,17 @@ versions:
   Python: '(?:_PYTHON_VERSION=|Hermetic Python configuration:\s+Version: )\"?(\d\.\d+)'
   CUDA: (?:HERMETIC|TF)_CUDA_VERSION=\"?(\d[\d.]*)
   cuDNN: (?:HERMETIC|TF)_CUDNN_VERSION=\"?(\d[\d.]*)
+
+# Each phase, as it follows "The build failed while".
+activities:
+  start-up: starting Bazel
+  configure: configuring
+  download: downloading
+  repository-rule: setting up
+  analysis: analysing the build rules
+  compile: compiling
+  link: linking
+  tool: running a tool
+  packaging: packing the wheel
+  install: installing
+  import: importing

@@ -226,10 +226,6 @@ def current_code(name: str) -> str:
     return next((each.name for each in merged if name in each.formerly), name)
 
 
-def shared_advice(name: str) -> tuple[Advice, ...]:
-    return tuple(map(Advice.read, _phrases()[name]))
-
-
 def named_groups(match: re.Match[str] | None) -> dict[str, str]:
     return {name: text for name, text in match.groupdict().items() if text} if match else {}
 

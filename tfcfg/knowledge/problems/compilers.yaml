@@ -496,7 +496,9 @@
   cure:
     advice:
       - Name the one compiler in `compiler.path`, and run `tfcfg write` and `bazel clean --expunge`.
-      - In a CUDA build with Clang, set `cuda.clang` to true, or give nvcc a GCC in `cuda.host_compiler`.
+      - text: In a CUDA build with Clang, set `cuda.clang` to true, or give nvcc a GCC in
+          `cuda.host_compiler`.
+        when: {system: linux}
   log:
     - cues: "error: unknown argument"
       pattern: "'(?P<flag>-fno-canonical-system-headers|-pass-exit-codes|-mfp16-format=\\w+)'"

@@ -197,6 +197,7 @@
         says: built for 9.3.0
 
 - code: gpu-not-in-build
+  severity: warning
   summary: The build has no code that this GPU can run.
   explanation: It holds machine code for the capabilities that it was built for, and PTX that only a
     driver of the same age can compile for others. The RTX 50 series needs CUDA 12.8.
@@ -207,14 +208,18 @@
         CUDA and compiler that know the GPU, and `tfcfg verify` lists what a wheel has.
       - If the build has it already, update the driver to one that runs the build's CUDA.
   log:
-    - cues: ["no kernel image is available", CUDA_ERROR_INVALID_PTX, CUDA_ERROR_NO_BINARY_FOR_GPU, CUDA_ERROR_UNSUPPORTED_PTX_VERSION]
+    - cues: [CUDA_ERROR_INVALID_PTX, CUDA_ERROR_NO_BINARY_FOR_GPU, Ignoring visible gpu device]
       in_warning: true
       examples:
         - "W tf_gpu_runtime_wrappers.cc:40] 'cuModuleLoadData(&module, data)' failed with 'CUDA_ERROR_INVALID_PTX'"
-        - "InternalError: no kernel image is available for execution on the device"
-    - cues: ["Ignoring visible gpu device"]
-      in_warning: true
-      example: "I gpu_device.cc:1812] Ignoring visible gpu device (device: 0) with Cuda compute capability 3.0."
+        - "I gpu_device.cc:1812] Ignoring visible gpu device (device: 0) with Cuda compute capability 3.0."
+    - pattern: no kernel image|CUDA_ERROR_(?:\w+_PTX|NO_BINARY)
+      example: "InternalError: no kernel image is available for execution on the device"
+    - pattern: CUDA_ERROR_INVALID_HANDLE
+      near: CUDA_ERROR_INVALID_PTX
+      example: |-
+        W a.cc:40] 'cuModuleLoadData(&module, data)' failed with 'CUDA_ERROR_INVALID_PTX'
+        InternalError: 'cuLaunchKernel(function)' failed with 'CUDA_ERROR_INVALID_HANDLE'
 
 - code: registrations-dropped
   summary: The program was linked without the code that registers TensorFlow's sessions and ops.
