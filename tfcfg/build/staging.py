@@ -2,104 +2,162 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
-from tfcfg.base.files import MIB
 from tfcfg.base.findings import Code, Severity
 from tfcfg.build.events import Output
-from tfcfg.knowledge.products import Product
+from tfcfg.build.headers import lay_out
+from tfcfg.knowledge.products import HEADER_GROUP, IMPORT_LIBRARY_GROUP, Product
+from tfcfg.rendering.build_commands import PYWRAP_BINARIES, Recipe
 from tfcfg.rendering.goals import Goals
+from tfcfg.verify import damaged
+from tfcfg.verify.package import DamagedError, read_library
 
 RESULT_MISSING = Code(
     "result-missing", Severity.ERROR, "The build succeeded, but a file that it made is not there."
 )
 
-_LIBRARY = re.compile(r".*\.(so(\.[0-9]+)*|dylib|dll|lib)")
+_LIBRARY = re.compile(r".*\.(so(\.[0-9]+)*|dylib|dll)")
+_IMPORT_LIBRARY = re.compile(r"(.*?)(\.dll)?(\.if)?\.lib")
+# Beside these are Python's extension modules. On Windows all the code is in the common library.
+_LIBRARY_OF_PYWRAP = re.compile(r"libtensorflow_.*|_pywrap_tensorflow_common\..*")
 _LAST_VERSION_PART = re.compile(r"\.[0-9]+(?=(\.dylib)?$)")
+
+Outputs = Mapping[str, Sequence[Output]]
 
 
 class Staging:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.products: dict[PurePosixPath, Product | None] = {}
-        """Each file, by its path in the folder, with the product that it is part of."""
-        self.checksums: dict[PurePosixPath, str] = {}
+        """Each file, by its path in the folder, with the first product that it is part of."""
         self.links: list[PurePosixPath] = []
+        self._parts: dict[Product | None, set[PurePosixPath]] = defaultdict(set)
 
-    def add_outputs(self, goals: Goals, outputs: Mapping[str, Sequence[Output]]) -> None:
-        others = dict(outputs)
+    def add_outputs(self, goals: Goals, outputs: Outputs) -> None:
         for product, recipe in goals.recipes.items():
-            for label in (*recipe.targets, *recipe.companions):
-                others.pop(label, None)
-                if not recipe.packager:
-                    self._add_product(product, label, outputs.get(label, ()))
-        for files in others.values():
+            if product != Product.WHEEL:
+                self._add_libraries(product, recipe, outputs)
+                self._add_headers(product, recipe, outputs)
+            elif not recipe.packager:
+                for output in _files_of(recipe.results, outputs):
+                    source = _local_path(output)
+                    name = "" if source.is_dir() else output.name.name  # 2.17 makes a folder.
+                    self.add(source, PurePosixPath(name), product)
+        taken = {label for recipe in goals.recipes.values() for label in recipe.targets}
+        groups = {group for recipe in goals.recipes.values() for group in recipe.groups}
+        for label, files in outputs.items():
             for output in files:
-                self.add(_local_path(output), output.name, None)
+                if label not in taken and output.group not in groups:
+                    self.add(_local_path(output), output.name, None)
 
     def add(self, source: Path, name: PurePosixPath, product: Product | None) -> None:
         """Copy a file, or all that a folder holds. Bazel's own are links, or are read-only."""
         if source.is_dir():
             for entry in sorted(source.iterdir()):
                 self.add(entry, name / entry.name, product)
-        elif name not in self.products:
+            return
+        self._parts[product].add(name)
+        if name not in self.products:
             copy = self.folder / name
             copy.parent.mkdir(parents=True, exist_ok=True)
-            with ThreadPoolExecutor(1) as pool:  # The checksum takes as long as the copy.
-                checksum = pool.submit(_sha256, source)
-                shutil.copyfile(source, copy)
-            self.checksums[name] = checksum.result()
-            if os.access(source, os.X_OK) and not name.name.endswith((".whl", ".gz", ".h")):
+            shutil.copyfile(source, copy)
+            is_data = name.suffix in (".whl", ".gz", ".h") or (product and name.parts[0] != "lib")
+            if os.access(source, os.X_OK) and not is_data:
                 copy.chmod(copy.stat().st_mode | 0o111)
             self.products[name] = product
 
     def replace(self, old: Path, new: Path) -> None:
         """Note that one file at the top of the folder has been rewritten as another."""
-        name = PurePosixPath(new.name)
-        self.products[name] = self.products.pop(PurePosixPath(old.name))
-        self.checksums[name] = _sha256(new)
+        product = self.products.pop(PurePosixPath(old.name))
+        self.products[PurePosixPath(new.name)] = product
+        self._parts[product].add(PurePosixPath(new.name))
 
     def of(self, product: Product) -> list[Path]:
-        return [self.folder / name for name, owner in self.products.items() if owner == product]
+        return [self.folder / name for name in self.products if name in self._parts[product]]
 
-    def _add_product(self, product: Product, label: str, outputs: Sequence[Output]) -> None:
-        if not outputs:
-            raise RESULT_MISSING.error(
-                f"Bazel reports no file for {label}",
-                fix="Remove any option that keeps it from being built, such as --nobuild.",
-            )
-        # With pywrap, one target has Python's extension modules beside the libraries.
-        libraries = [o for o in outputs if o.name.name.startswith(("libtensorflow", "tensorflow"))]
-        for output in libraries if label.endswith("_binaries") and libraries else outputs:
-            source = _local_path(output)
-            if product == Product.WHEEL and source.is_dir():  # The first wheel rule made a folder.
-                self.add(source, PurePosixPath(), product)
-            elif "include" in output.name.parts:
-                below = output.name.parts[output.name.parts.index("include") :]
-                self.add(source, PurePosixPath(*below), product)
-            elif _LIBRARY.fullmatch(source.name):
-                self._add_library(source.resolve(), product)
+    def _add_libraries(self, product: Product, recipe: Recipe, outputs: Outputs) -> None:
+        files = _files_of(recipe.results, outputs)
+        if IMPORT_LIBRARY_GROUP in recipe.groups:
+            files += _files_of(recipe.results, outputs, IMPORT_LIBRARY_GROUP)
+        if PYWRAP_BINARIES in recipe.results:
+            files = [file for file in files if _LIBRARY_OF_PYWRAP.fullmatch(file.name.name)]
+        dependencies = [_local_path(file) for file in _files_of(recipe.dependencies, outputs)]
+        for file in files:
+            source = _local_path(file)
+            if _LIBRARY.fullmatch(source.name):
+                self._add_library(source, product, dependencies)
+            elif dll := _IMPORT_LIBRARY.fullmatch(source.name):
+                self.add(source, PurePosixPath("lib", f"{dll[1]}.lib"), product)
             else:
-                self.add(source, PurePosixPath(output.name.name), product)
+                self.add(source, PurePosixPath(source.name), product)
 
-    def _add_library(self, source: Path, product: Product) -> None:
-        """The linker and the loader each look for the library under a shorter name."""
-        self.add(source, PurePosixPath("lib", source.name), product)
-        for alias in _shorter_names(source.name):
-            link = PurePosixPath("lib", alias)
+    def _add_library(self, source: Path, product: Product, dependencies: Sequence[Path]) -> None:
+        """Add a library, its shorter names, and each library of the build that it is linked to."""
+        real = source.resolve()
+        name = PurePosixPath("lib", real.name)
+        if name in self._parts[product]:
+            return
+        self.add(real, name, product)
+        for alias in _shorter_names(real.name):
+            link = name.with_name(alias)
             if not os.path.lexists(self.folder / link):
-                (self.folder / link).symlink_to(source.name)
+                (self.folder / link).symlink_to(real.name)
                 self.links.append(link)
+        for needed in _linked_libraries(real):
+            if found := _built_library(needed, source, dependencies):
+                self._add_library(found, product, dependencies)
+
+    def _add_headers(self, product: Product, recipe: Recipe, outputs: Outputs) -> None:
+        files = _files_of(recipe.headers, outputs)
+        if HEADER_GROUP in recipe.groups:
+            files += _files_of(recipe.results, outputs, HEADER_GROUP)
+        files = [file for file in files if file.name.suffix != ".cppmap"]
+        headers = {str(file.repository / file.name): _local_path(file) for file in files}
+        for name, source in sorted(lay_out(headers).items()):
+            self.add(source, PurePosixPath("include", name), product)
+
+
+def _files_of(labels: Iterable[str], outputs: Outputs, group: str = "default") -> list[Output]:
+    files = []
+    for label in labels:
+        if not (own := [file for file in outputs.get(label, ()) if file.group == group]):
+            raise RESULT_MISSING.error(
+                f"Bazel reports no file for {label} in the output group {group}",
+                fix="Remove any option that keeps it from being built, such as --nobuild or "
+                "--output_groups.",
+            )
+        files += own
+    return files
+
+
+def _linked_libraries(path: Path) -> Sequence[str]:
+    try:
+        with path.open("rb") as file:
+            library = read_library(path.name, file, in_detail=False)
+    except DamagedError as error:
+        raise damaged(path.name, "this library", error) from error
+    return library.links if library else ()
+
+
+def _built_library(name: str, user: Path, dependencies: Sequence[Path]) -> Path | None:
+    """The library of this name that Bazel linked `user` to. None for one of the system's."""
+    named = (path for path in dependencies if name in (path.name, *_shorter_names(path.name)))
+    # Bazel puts a DLL beside its user, and a link to any other library in bazel-bin/_solib_CPU.
+    folders = [user.parent]
+    for parent in user.parents:
+        if parent.parent.parent.name == "bazel-out":
+            folders += parent.glob("_solib_*/*")
+    return next(filter(Path.is_file, [*named, *(folder / name for folder in folders)]), None)
 
 
 def _shorter_names(name: str) -> Iterator[str]:
-    """For `libx.so.2.15.0`, these are `libx.so.2` and `libx.so`."""
+    """For `libx.so.2.15.0`, the loader looks for `libx.so.2` and the linker for `libx.so`."""
     names = [name]
     while _LAST_VERSION_PART.search(names[-1]):
         names.append(_LAST_VERSION_PART.sub("", names[-1], count=1))
@@ -111,13 +169,5 @@ def _local_path(output: Output) -> Path:
         return output.path
     raise RESULT_MISSING.error(
         f"Bazel built {output.name}, but left no copy on this machine",
-        fix="With a remote cache, pass --remote_download_toplevel after `--`.",
+        fix="With a remote cache, pass --remote_download_outputs=all after `--`.",
     )
-
-
-def _sha256(path: Path) -> str:
-    digest = hashlib.sha256()
-    with path.open("rb") as stream:
-        while chunk := stream.read(MIB):
-            digest.update(chunk)
-    return digest.hexdigest()

@@ -242,3 +242,17 @@
   repair: repo-env
   cure:
     settings: {fixes+: [repo-env]}
+
+- code: macos-wheel-tag
+  summary: >-
+    From 2.19, a macOS wheel gets a platform tag that pip refuses.
+  explanation: >-
+    The wheel rule takes the tag's version from `MACOSX_DEPLOYMENT_TARGET`, which `./configure` does
+    not set, so the tag is `macosx_arm64`. The fix sets that variable from `--macos_minimum_os`. If
+    neither is given, both become 12.0, as in the tree's `release_macos_arm64`.
+  source:
+    - >-
+      `tensorflow/tools/pip_package/utils/tf_wheel.bzl` of 2.19 to 2.22.
+  repair: macos-wheel-tag
+  cure:
+    settings: {fixes+: [macos-wheel-tag]}

@@ -7,7 +7,17 @@ from collections.abc import Iterator
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean
 from tfcfg.knowledge import catalogue
 from tfcfg.planning.context import EVERY_FIX, Context
-from tfcfg.planning.fixes import bazel, choices, compiler, cuda, opt_flags, paths, python, toolchain
+from tfcfg.planning.fixes import (
+    bazel,
+    choices,
+    compiler,
+    cuda,
+    macos,
+    opt_flags,
+    paths,
+    python,
+    toolchain,
+)
 from tfcfg.planning.fixes.model import Fix, Repair
 from tfcfg.settings.keys import general
 
@@ -34,6 +44,7 @@ OF_FLAGS = (
     opt_flags.NO_SSE42,
     paths.USE_PREFIX,
     paths.PATHS_FOR_TOOLS,
+    macos.MACOS_WHEEL_TAG,
     bazel.REPO_ENV,
 )
 """These come after the flags for the CPU target, which depend on that compiler."""

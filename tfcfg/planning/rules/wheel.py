@@ -20,9 +20,9 @@ VERSION_NEEDS_BUILD = Code(
 def wheel(context: Context) -> Iterator[Outcome]:
     if name := context.get(keys.WHEEL_NAME):
         if not context.has(releases.PACKAGES_WITH_SCRIPT):  # That script takes it as an argument.
-            # The wheel rule expects a file of this name, and a wheel's file name has only `_`.
+            # The wheel rule expects a file of this name, and setuptools names it in this way.
             why = context.because("The name of the Python package.", keys.WHEEL_NAME)
-            yield why.flag(f"--repo_env=WHEEL_NAME={re.sub(r'[-_.]+', '_', name)}")
+            yield why.flag(f"--repo_env=WHEEL_NAME={re.sub(r'[-_.]+', '_', name).lower()}")
     if context.checkout.is_tensorflow and (version := context.get(keys.WHEEL_VERSION)):
         yield from _version(context, version)
 
