@@ -15,19 +15,15 @@ jobs: ${env:CPU_COUNT:-auto}
 
 system_libs: [boringssl, curl, zlib]
 system_paths:
-  prefix: ${PREFIX:-/usr}
+  prefix: ${PREFIX:-/usr}  # The compiler, the linker and the build's own tools all search it.
 linkopts:
-  - -L${env:PREFIX:-/usr}/lib
   - -Wl,-rpath,$ORIGIN/../lib  # Outside a path, a plain $ is text.
 defines:
   with_numa_support: "true"
 bazel:
-  action_env:
-    CPATH: ${env:PREFIX:-/usr}/include
   startup: [--host_jvm_args=-Xmx4g]
 
 configs: [nogcp]
-fixes: all
 accept:
   - no-bazel  # The recipe puts Bazel on PATH only for the build step.
 

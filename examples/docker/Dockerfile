@@ -9,7 +9,7 @@ RUN apt-get update \
 ADD --chmod=755 \
     https://github.com/bazelbuild/bazelisk/releases/download/v1.25.0/bazelisk-linux-amd64 \
     /usr/local/bin/bazel
-RUN --mount=from=tfcfg,target=/tfcfg,rw pip install --no-cache-dir "/tfcfg[verify]"
+RUN --mount=from=tfcfg,target=/tfcfg,rw pip install --no-cache-dir /tfcfg
 
 # Bazel's hermetic Python refuses to run as root.
 RUN useradd --create-home --uid 1000 builder

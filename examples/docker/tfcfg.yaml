@@ -4,4 +4,3 @@ cpu: {target: x86-64-v2}
 wheel_name: tensorflow_cpu
 wheel_version: +x86.64.v2
 jobs: auto  # It heeds the container's limits.
-fixes: all

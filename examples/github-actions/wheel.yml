@@ -22,7 +22,7 @@ jobs:
       - name: Install tfcfg
         env:
           TFCFG_URL: ${{ vars.TFCFG_URL }}
-        run: pip install "tfcfg[verify] @ $TFCFG_URL"
+        run: pip install "tfcfg @ $TFCFG_URL"
       - name: Build
         run: >-
           tfcfg build --matrix python.version=3.11,3.12

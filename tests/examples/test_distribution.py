@@ -20,6 +20,7 @@ def test_one_file_passes_strict_for_each_release_and_profile(sandbox, release, p
         )
     else:
         hermetic(sandbox).checkout(release, configs("nogcp", "rocm") + HERMETIC)
+    sandbox.file("lib/libz.so")
     arguments = ("--isolated", "--strict", "--json", "--file", FILE, "--profile", profile)
     done = sandbox.run("write", *arguments, env={"PREFIX": "{}", "CUDA_HOME": "{}/cuda"})
     assert done.returncode == 0, done.stdout

@@ -177,3 +177,22 @@ cc_test(
 )
 """)
     installed.bazel("test", "//:release_test")
+
+
+@only_on(USUAL)
+def test_a_plain_command_keeps_assertions_and_still_agrees_with_tensorflow(installed):
+    files = {
+        "mine/BUILD": f"""\
+load("//{MACROS}:cc.bzl", "tfcfg_cc_test")
+
+tfcfg_cc_test(name = "own", srcs = ["own.cc"])
+tfcfg_cc_test(name = "linked", srcs = ["linked.cc"], deps = ["@tfcfg_config//:tensorflow"])
+""",
+        "mine/own.cc": "#include <cassert>\nint main() { assert(!__OPTIMIZE__); }\n",
+        "mine/linked.cc": "int main() { return !(NDEBUG && __OPTIMIZE__); }\n",
+    }
+    for name, text in files.items():
+        (installed.root / name).parent.mkdir(exist_ok=True)
+        (installed.root / name).write_text(text)
+    installed.bazel("test", "//mine:linked")
+    assert "Assertion" in installed.refusal("test", "--test_output=all", "//mine:own")
