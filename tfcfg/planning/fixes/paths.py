@@ -101,7 +101,7 @@ def _paths_for_tools(context: Context, effect: Effect) -> Repair | None:
         return None
     own = _for_tools(context, effect, bazel.ACTION_ENV, bazel.LINKOPTS)
     upstreams = _for_tools(context, effect, *_FOLDERS, environment.LD_LIBRARY_PATH)
-    upstreams = [flag for flag in upstreams if flag not in own]
+    upstreams = [flag for flag in upstreams if all(flag.option != mine.option for mine in own)]
     keys = dict.fromkeys(flag.setting for flag in upstreams if is_choice(flag))
     trap = f"the programs that the build makes for its own use will not get {listed(keys, 'or')}"
     return Repair(upstreams, trap if keys else None, required=own)
