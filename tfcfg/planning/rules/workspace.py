@@ -7,9 +7,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from tfcfg.base.findings import Code, Finding, Severity
+from tfcfg.base.files import NOT_UTF8
+from tfcfg.base.findings import Code, Finding, Severity, errors_in
 from tfcfg.base.versions import Version
 from tfcfg.base.writer import Absent, File
+from tfcfg.bazel.reader import BYTE_ORDER_MARK
 from tfcfg.checkout import RC_NAME
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.relatives import relative_at
@@ -37,6 +39,12 @@ _MAKEFILE_DOWNLOADS = "tensorflow/contrib/makefile/downloads"
 def workspace(context: Context) -> Iterator[Outcome]:
     checkout = context.checkout
     yield from _check_release(context)
+    # Bazel reads bytes, so that an rc file that PowerShell's `>` wrote has no effect at all.
+    codes = (NOT_UTF8.name, BYTE_ORDER_MARK.name)
+    misread = [finding for finding in checkout.read_rc().findings if finding.code in codes]
+    yield from misread
+    if errors_in(misread):
+        return
     if checkout.is_tensorflow and context.has(releases.ROOT_RC_NEEDS_IMPORT):
         yield File(checkout.root / ".bazelrc", _importing(checkout.read(".bazelrc") or ""))
     elif not checkout.imports_output:
