@@ -54,7 +54,8 @@ errors:
   - cues: [Traceback (most recent call last), Repository command failed]
   - cues: Error in
     pattern: '^Error in \w+:'
-  - cues: [CMake Error, nvcc fatal, ptxas fatal, ptxas error, "[bazel FATAL", "[FATAL"]
+  - cues: [CMake Error, nvcc fatal, ptxas fatal, ptxas error, nvlink fatal, nvlink error]
+  - cues: ["[bazel FATAL", "[FATAL"]
   - cues: ; fatal
     pattern: "^ptxas "
   - cues: "fatal:"
@@ -126,7 +127,7 @@ phase_of_message:
     - \.(?:c|cc|cpp|cxx|cu|h|hpp|inc|inl|tcc|[sS]|mm?)(?::\d+:|\([\d,]+\))|error C\d{4}
     - ':\d+:\d+: (?:fatal )?error:'
     - '\b(?:gcc|[cg]\+\+|cc1\w*|clang[\w+-]*): (?:fatal |internal compiler )?error|nvcc fatal'
-    - ^ptxas |output '\S+\.o' was not created|detected in the compilation
+    - ^(?:ptxas|nvlink) |output '\S+\.o' was not created|detected in the compilation
     - "^error: (?:no (?:member|matching|type|template)|use of undeclared|unknown type|expected)"
   configure: [CMake Error|configure\.py]
   start-up:

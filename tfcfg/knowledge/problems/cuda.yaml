@@ -354,20 +354,18 @@
         log: "ERROR: Building with --config=rocm but TensorFlow is not configured"
         says: "`rocm.enabled`"
 
-- code: cub-specialisation-rejected
-  summary: This CUDA's CUB no longer fits the way in which TensorFlow extends it.
-  explanation: gpu_prim.h specialises two of CUB's internal templates. CUDA 12.8 changed
-    ThreadLoadVolatilePointer, and 12.9 changed ThreadStoreVolatilePtr.
-  source: [tensorflow/tensorflow#90562, tensorflow/tensorflow#90494, tensorflow/tensorflow#99364]
+- code: sources-predate-cuda-12-9
+  summary: This tree's GPU kernels do not compile with CUDA 12.9.
+  explanation: gpu_prim.h specialises ThreadStoreVolatilePtr of the CUB library, which CUDA 12.9 changed.
+  source: [tensorflow/tensorflow#99364, gpu_prim.h in 2.21 and 2.22]
   cure:
     advice:
       - In each gpu_prim.h that fails, make those functions plain overloads, by deleting `template <>`
-        and the type in angle brackets after their names. Release 2.21 has that for the first, and
-        2.22 for both.
+        and the type in angle brackets after their names. Release 2.22 no longer has the fault.
       - Or set `cuda.version` to 12.6 or older.
   log:
-    - pattern: error.*Thread(?:Load|Store)Volatile
-      example: 'gpu_prim.h(48): error: no instance of overloaded function "cub::ThreadLoadVolatilePointer" matches the specified type'
+    - pattern: error.*ThreadStoreVolatile
+      example: 'gpu_prim.h(40): error: no instance of overloaded function "cub::ThreadStoreVolatilePtr" matches the specified type'
 
 - code: cuda-shared-memory-alignment
   summary: This nvcc rejects kernels that align their shared memory in two ways.
@@ -454,7 +452,7 @@
       example: "thrust/system/cuda/config.h:79:2: error: #error The version of CUB in your include path is not compatible with this release of Thrust."
 
 - code: ptxas-older-than-compiler
-  summary: The ptxas that runs is older than the compiler that wrote its input.
+  summary: The ptxas or nvlink that runs is older than the compiler that wrote its input.
   explanation: Clang and XLA write the PTX of the CUDA that they assume, and an older toolkit, or an older
     ptxas first on PATH, refuses it.
   source: {use: unrecorded}
@@ -465,3 +463,5 @@
   log:
     - cues: Unsupported .version
       example: "ptxas a.s, line 5; fatal   : Unsupported .version 8.5; current version is '8.2'"
+    - cues: newer than toolkit
+      example: "nvlink fatal   : Input file 'functions.cu.o' newer than toolkit (101 vs 100)"

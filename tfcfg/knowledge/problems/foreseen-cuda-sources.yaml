@@ -23,6 +23,9 @@
       - Use a CUDA before 12.8, or TensorFlow 2.20.0 or later.
       - Or, in that file, turn each `ThreadLoadVolatilePointer<...>` into a plain overload, by
         removing its `template <>` and its type in angle brackets.
+  log:
+    - pattern: error.*ThreadLoadVolatile
+      example: 'gpu_prim.h(48): error: no instance of overloaded function "cub::ThreadLoadVolatilePointer" matches the specified type'
 
 - code: sources-predate-cuda-13
   summary: This tree's GPU kernels do not compile with CUDA 13.
@@ -39,3 +42,6 @@
   cure:
     advice:
       - Use CUDA 12, or TensorFlow 2.22 or later.
+  log:
+    - pattern: gpu_prim\.h.*error.*Int2Type|error.*cub.*Int2Type
+      example: 'gpu_prim.h(41): error: namespace "cub" has no member "Int2Type"'

@@ -172,6 +172,9 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: Add the libraries that the error lists to static_deps of that cc_shared_library rule, in the
+          BUILD file that it names.
+        matching: either statically or dynamically
       - text: Bazel found no Python on PATH. Install one, name it in `python.path`, and run `tfcfg write`.
         matching: interpreter_path must be an absolute
       - text: Two actions make the same file. Take out --dynamic_mode and any config that is given twice with
@@ -179,7 +182,7 @@
         matching: conflicting actions
       - text: A library is linked into two shared libraries. Leave out the monolithic config, or correct the
           lists of that cc_shared_library rule as a later release has them.
-        matching: linked statically|Two shared libraries|already linked
+        matching: linked statically(?! for now)|Two shared libraries|already linked
       - text: This line only follows from an earlier error, so diagnose the whole log.
         matching: contains an error and its package|Could not load //external|' has errors
       - text: A folder on that label's path has a BUILD file, which makes it a subpackage. If `git

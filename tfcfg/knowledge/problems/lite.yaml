@@ -234,3 +234,17 @@
   log:
     - pattern: "no such package '\\S*lite/(?:experimental/)?(?:ios|objc|swift)': BUILD file not"
       example: "ERROR: no such package 'tensorflow/lite/ios': BUILD file not found in any of the following directories."
+
+- code: lite-cmake-filter-matches-folder
+  summary: Lite's CMake build drops sources because of the name of a folder above the checkout.
+  explanation: It leaves out the files whose whole path has "sse" or "neon" in it, so a folder such as
+    "assets" removes the plain 4-bit kernels too.
+  source: [tensorflow/tensorflow#70730, tensorflow/lite/CMakeLists.txt in 2.15 and 2.19]
+  cure:
+    advice:
+      - Move the checkout to a path without "sse" or "neon" in it, and configure again.
+      - Or, in tensorflow/lite/CMakeLists.txt, make the FILTER of kernels/internal/optimized/4bit look
+        for neon_ and sse_, as 2.19 does.
+  log:
+    - pattern: (?:undefined reference|undefined symbol|external symbol).*optimized_4bit::Reference
+      example: "fully_connected.cc:(.text+0x1): undefined reference to `tflite::optimized_4bit::ReferencePackInner(signed char const*)'"
