@@ -47,8 +47,8 @@ ways-around:
       instead.
     matching: "[/@]boringssl/"
   - text: The failure is in the oneDNN code. If you turned on `mkl` or one of the mkl configs, try
-      without it.
-    matching: /mkl/|mkl_dnn|[/@]onednn|compute_library|llvm_openmp
+      without it. From 2.5 a plain x86 build has oneDNN too, which TF_ENABLE_ONEDNN_OPTS=1 turns on.
+    matching: /mkl/|mkl_(?:dnn|cblas)|i_malloc\.h|[/@]onednn|compute_library|llvm_openmp
   - text: The failure is in the S3 support. Add noaws to `configs` to leave it out.
     when: {tensorflow: <=2.17}
     matching: "[/@]aws[/-]|platform/s3/"

@@ -11,8 +11,8 @@
       - Install Bazel {wanted}, or run Bazelisk with USE_BAZEL_VERSION={wanted}.
       - text: TensorFlow {release} was tested with Bazel {tested_bazel}.
         unless: wanted
-      - Bazelisk follows the tree's .bazelversion by itself; for a tree without one, `tfcfg doctor`
-        names the tested version.
+      - Use the Bazel of the tree's .bazelversion, which Bazelisk fetches by itself. For a tree without
+        that file, `tfcfg doctor` names the tested version.
   log:
     - cues: trying to build requires Bazel
       pattern: Bazel (?P<wanted>\d+(?:\.\d+)+)
@@ -115,9 +115,12 @@
   headline: the build asks for --config={config}, which no rc file defines
   explanation: Configs come and go between releases, and `opt` exists only once the tree has been
     configured.
-  source: tensorflow/tensorflow#58453
+  source: [tensorflow/tensorflow#58453, tensorflow/tensorflow#46976]
   cure:
     advice:
+      - text: This tree's ./configure still offers to download Clang, but the config is gone. Answer no to
+          that question, and use an installed compiler.
+        matching: download_clang
       - text: If .tf_configure.bazelrc exists, check that .bazelrc has the line `try-import
           %workspace%/.tf_configure.bazelrc`.
         matching: (?:value|file:) \W?opt\b

@@ -9,6 +9,10 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: The symbol is OpenMP's, which the mkl configs compile for. Add -fopenmp to `linkopts`, or build
+          without them.
+        matching: \A.*(?:to|symbol:?) \W?_{0,2}(?:omp_|GOMP_|kmpc_)
+        settings: {linkopts+: [-fopenmp]}
       - text: XLA's libraries are split for a shared build, and its tools often link only with monolithic in
           `configs`.
         matching: '\A.*(?:to|symbol:) \W?(?:stream_executor|xla|tsl)::'

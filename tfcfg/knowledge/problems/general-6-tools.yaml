@@ -9,6 +9,9 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: Python 2 runs this script. Put a Python 3 first on PATH as python, and name it in `python.path`.
+          Or install the packages future, enum34 and mock for Python 2.
+        matching: No module named (?:builtins|enum|mock|concurrent|backports)\b
       - Install the package that has it, with `python -m pip install`, run by the interpreter that
         failed.
       - text: Up to 2.13, the build runs the interpreter in `python.path`.
