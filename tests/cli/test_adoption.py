@@ -137,8 +137,9 @@ def test_a_project_of_ones_own_is_told_of_the_installed_tensorflow(sandbox):
     assert (done.returncode, "--set downstream.installed=" in done.stderr) == (2, True)
 
 
-def test_of_two_jobs_lines_the_last_is_adopted_as_bazel_obeys_it(sandbox):
-    _, settings, written = adopted(hermetic(sandbox), "build --jobs=2\nbuild --jobs 8\n")
+@pytest.mark.parametrize("end", ["\n", "\r"])
+def test_of_two_jobs_lines_the_last_is_adopted_as_bazel_obeys_it(sandbox, end):
+    _, settings, written = adopted(hermetic(sandbox), f"build --jobs=2{end}build --jobs 8{end}")
     assert (settings["jobs"], "extra_lines" in settings) == (8, False)
     assert [option for _, option in written if "--jobs" in option] == ["--jobs=8"]
 
@@ -188,3 +189,8 @@ def test_an_rc_file_of_another_machine_gives_its_settings_with_warnings(sandbox,
     there = yaml.safe_load(done.json["text"].replace("/elsewhere", str(sandbox.root)))
     assert there.keys() == here.keys()
     assert here["cuda"].items() <= there["cuda"].items()
+
+
+def test_an_empty_file_is_not_taken_for_a_configuration(sandbox):
+    done = hermetic(sandbox).run("init", "--from-rc", sandbox.file("empty.rc", ""))
+    assert (done.returncode, "holds no options" in done.stderr) == (2, True)

@@ -23,6 +23,12 @@ def test_everything_is_found(sandbox):
     assert plan.facts["cmake.vcvars"] == VCVARS_2015
 
 
+def test_the_interpreter_must_be_of_the_version_that_was_asked_for(sandbox):
+    assert not cmake_plan(sandbox, "1.10.1", {"python.version": "cp36"}, host=Windows()).findings
+    with pytest.raises(tfcfg.InputError, match=r"which is Python 3\.6"):
+        cmake_plan(sandbox, "1.10.1", {"python.version": "3.5"}, host=Windows())
+
+
 def test_the_oldest_visual_studio_is_taken(sandbox):
     host = Windows()
     host.visual_studio_2017()

@@ -81,7 +81,8 @@ def read_foreign_rc(path: Path, name: str, root: Path, environ: Mapping[str, str
                 place=name,
             )
         )
-    for number, (section, *words) in split_file(read_text(path, limit=MAX_BYTES, place=name)):
+    text = read_text(path, limit=MAX_BYTES, place=name)
+    for number, (section, *words) in split_file(text if "\n" in text else text.replace("\r", "\n")):
         place = f"{name}:{number}"
         if section not in ("import", "try-import") or len(words) != 1:
             for option in _options(words):

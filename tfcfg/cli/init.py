@@ -10,6 +10,7 @@ import click
 from tfcfg.adoption import make_starter
 from tfcfg.adoption.rc_import import ForeignRc, read_foreign_rc
 from tfcfg.base import writer
+from tfcfg.base.files import UNREADABLE_FILE
 from tfcfg.base.findings import Code, Severity, listed
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.options import Request, plan_options
@@ -90,7 +91,11 @@ def command(
 
 def _rc_to_take_over(root: Path, named: Path | None) -> ForeignRc | None:
     if named:
-        return read_foreign_rc(named, str(named), root, os.environ)
+        rc = read_foreign_rc(named, str(named), root, os.environ)
+        if not (rc.flags or rc.imports or rc.findings):
+            fix = "Check that it is the file you meant, or pass --no-rc."
+            raise UNREADABLE_FILE.error("this file holds no options", fix=fix, place=str(named))
+        return rc
     text = read_tree_file(root / RC_NAME) or ""
     is_foreign = text.strip() and origin_of(text) is None
     return read_foreign_rc(root / RC_NAME, RC_NAME, root, os.environ) if is_foreign else None
