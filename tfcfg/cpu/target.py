@@ -33,27 +33,6 @@ WITHOUT_MACRO = frozenset({"sahf", "movbe", "rdma", "rcpc"})
 """Some compilers use these features, but predefine nothing to say so."""
 
 _MOST_NAMED = 8
-# The x86-64 psABI's levels, Arm's versions and IBM's generations. Each adds to the one before.
-_LEVEL_STEPS = {
-    "x86_64": {
-        "x86-64": "",
-        "x86-64-v2": "cx16 sahf popcnt sse3 ssse3 sse4.1 sse4.2",
-        "x86-64-v3": "avx avx2 bmi bmi2 f16c fma lzcnt movbe",
-        "x86-64-v4": "avx512f avx512bw avx512cd avx512dq avx512vl",
-    },
-    "aarch64": {
-        "armv8-a": "",
-        "armv8.1-a": "crc lse rdma",
-        "armv8.2-a": "",
-        "armv8.3-a": "rcpc fcma jscvt",
-        "armv8.4-a": "dotprod",
-        "armv8.5-a": "frintts",
-        "armv9-a": "fp16 fp16fml sve sve2",
-    },
-    "armv7l": {"armv7-a": "", "armv7-a+neon": "neon", "armv7-a+neon-vfpv4": "vfpv4"},
-    "ppc64le": {"power8": "", **{f"power{n}": f"power{n}" for n in (9, 10, 11)}},
-    "s390x": {"z196": "", **{f"z{n}": f"z{n}" for n in (13, 14, 15, 16)}},
-}
 _LEVEL_ALIASES = {"x86-64-v1": "x86-64", "aarch64": "armv8-a", "armv7": "armv7-a"}
 
 
@@ -170,11 +149,10 @@ class Target:
 
 
 def _levels() -> Iterator[Target]:
-    for arch, steps in _LEVEL_STEPS.items():
-        features: list[str] = []
-        for name, added in steps.items():
-            features += added.split()
-            yield Target(arch, features, name=name)
+    features: dict[str, list[str]] = defaultdict(list)
+    for row in _rows("levels.csv"):
+        features[row["arch"]] += row["adds"].split()
+        yield Target(row["arch"], features[row["arch"]], name=row["name"])
 
 
 LEVELS = {level.name: level for level in _levels()}
