@@ -125,7 +125,7 @@ phase_of_message:
     - multiple definition|duplicate symbol|linker command failed|ld returned
   compile:
     - \.(?:c|cc|cpp|cxx|cu|h|hpp|inc|inl|tcc|[sS]|mm?)(?::\d+:|\([\d,]+\))|error C\d{4}
-    - ':\d+:\d+: (?:fatal )?error:'
+    - '(?::\d+:\d+|\w\(\d+\)): (?:fatal )?error:'
     - '\b(?:gcc|[cg]\+\+|cc1\w*|clang[\w+-]*): (?:fatal |internal compiler )?error|nvcc fatal'
     - ^(?:ptxas|nvlink) |output '\S+\.o' was not created|detected in the compilation
     - "^error: (?:no (?:member|matching|type|template)|use of undeclared|unknown type|expected)"

@@ -208,3 +208,19 @@
   log:
     - pattern: ^(?!\S*tensorflow/(?:core|tsl|lite)/).*third_party/eigen3/\S*Eigen/\S+?\W+(?:No such|file not)
       example: "./ops/beam_search_ops.h:21:10: fatal error: third_party/eigen3/unsupported/Eigen/CXX11/Tensor: No such file or directory"
+
+- code: nasm-takes-python-header
+  summary: NASM's sources get Python's eval.h in place of their own.
+  explanation: A variable such as CPATH, which Spack and environment modules set, puts Python's headers
+    before those of the tree.
+  source: [tensorflow/tensorflow#35014, spack/spack#14234]
+  cure:
+    advice:
+      - Take Python's include folder out of that variable, and out of `bazel.action_env`, for this build.
+      - Or install NASM, and add nasm to `system_libs`.
+  log:
+    - pattern: /python[\d.]+m?/eval\.h:\d+.*error
+      near: nasm
+      example: |-
+        In file included from external/nasm/output/outelf.c:49:0:
+        /opt/include/python3.7m/eval.h:10:12: error: unknown type name 'PyObject'

@@ -41,6 +41,8 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: Bazel needs a user's name and home, which a container may lack. Set the variables USER and HOME.
+        matching: \$(?:USER|HOME) is not set
       - Run `bazel version` outside the checkout. If that fails too, install Bazel again, in the
         build that brings its own Java.
       - Run `bazel shutdown`, then give it a fresh folder on a local disk, with
