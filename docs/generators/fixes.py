@@ -32,6 +32,7 @@ def render() -> str:
     lines += [f"| [`{name}`](#{name}) | {entry.code.summary} |" for name, entry in fixes.items()]
     for name, entry in fixes.items():
         lines += ["", f"## {name}", "", entry.explanation or entry.code.summary, ""]
-        lines += [f"The fix adds `{' '.join(entry.options)}`.", ""] if entry.options else []
+        if entry.options:
+            lines += [f"The fix adds `{' '.join(entry.options)}`.", ""]
         lines += [f"Source: {' '.join(entry.source)}"]
     return "\n".join(lines) + "\n"

@@ -192,3 +192,12 @@ def test_tools_are_built_apart_only_if_the_targets_code_may_not_run(sandbox, val
     host = Nehalem(os="linux", arch="x86_64", environ=sandbox.environ)
     plan = tfcfg.make_plan(sandbox.tree, tfcfg.Settings().with_values(values), host=host)
     assert ("build:opt --distinct_host_configuration=true" in lines(plan)) == is_apart
+
+
+@pytest.mark.parametrize(("version", "is_lost"), [("11.3.1", False), ("12.2.0", True)])
+def test_a_cross_compiler_that_the_toolchain_would_not_run_is_lost(sandbox, version, is_lost):
+    downloads = 'name = "aarch64_linux_toolchain", strip_prefix = "arm-gnu-toolchain-11.3.rel1"'
+    tree(sandbox, "2.21").file("tree/tensorflow/workspace2.bzl", downloads)
+    compiler = sandbox.program("bin/arm-gcc", f"echo 'gcc (GCC) {version}'")
+    plan = sandbox.plan({"cpu.cross_config": "board", "cpu.cross_compiler": compiler})
+    assert codes(plan.lost_choices) == ["cross-compiler-unused"] * is_lost

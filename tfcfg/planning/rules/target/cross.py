@@ -8,17 +8,26 @@ from collections.abc import Iterator
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
 from tfcfg.cpu import Target
 from tfcfg.cpu.compilers import TRIPLES, live_compiler
+from tfcfg.host.compilers import identify_compiler
 from tfcfg.knowledge.toolchains import CROSS_CONFIGS
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.compilers import compilers_of
-from tfcfg.planning.resolution.toolchains import architecture_in, platform_option
+from tfcfg.planning.resolution.toolchains import (
+    Toolchain,
+    architecture_in,
+    platform_option,
+    toolchain_of,
+)
 from tfcfg.planning.rules.optimisation import wanted_architecture
 from tfcfg.settings.keys import compiler, general
 from tfcfg.settings.keys import cpu as keys
 
 NO_CROSS_TOOLCHAIN = Code(
     "no-cross-toolchain", Severity.ERROR, "The target's architecture needs a cross toolchain."
+)
+CROSS_COMPILER_UNUSED = Code(
+    "cross-compiler-unused", Severity.WARNING, "The cross toolchain brings a compiler of its own."
 )
 
 _SELECTS_TOOLCHAIN = re.compile(r"--(cpu|crosstool_top|platforms|extra_toolchains|\w+_env=CC)=")
@@ -38,6 +47,26 @@ def check_cross_config(config: str, context: Context, effect: Effect) -> Iterato
             fix=_how_to_cross(context, arch),
             place=context.place(keys.CROSS_CONFIG),
             severity=Severity.WARNING,
+        )
+    if toolchain_of(context, effect) == Toolchain.EMBEDDED_ARM:
+        yield from _other_than_the_download(config, context, effect)
+
+
+def _other_than_the_download(config: str, context: Context, effect: Effect) -> Iterator[Finding]:
+    """Those toolchains hard-code the name and the include folders of the GCC that they download."""
+    if not context.peek(keys.CROSS_COMPILER):
+        return
+    named = identify_compiler(context.host, context.program(keys.CROSS_COMPILER))
+    runs = compilers_of(context, effect).target
+    is_same = named.family == runs.family and (
+        not (named.version and runs.version) or named.version.starts_with(runs.version)
+    )
+    if not is_same:
+        yield CROSS_COMPILER_UNUSED.lost_choice(
+            f"--config={config} will not run {named.path}: it compiles only with {runs}",
+            fix=f"Remove {keys.CROSS_COMPILER.key}, or define a config that selects that compiler.",
+            place=context.place(keys.CROSS_COMPILER),
+            settings={keys.CROSS_COMPILER.key: ""},
         )
 
 
@@ -85,5 +114,5 @@ def _how_to_cross(context: Context, arch: str) -> str:
     return (
         f"Set {keys.CROSS_CONFIG.key} to a --config that selects a toolchain for {arch} "
         f"({which}),\nand {keys.CROSS_COMPILER.key} to its compiler, such as "
-        f"{TRIPLES.get(arch, arch)}-gcc, if that is installed."
+        f"{TRIPLES.get(arch, arch)}-gcc, if that toolchain uses an installed one."
     )
