@@ -71,6 +71,14 @@ def fatbin(sass, ptx):
     return struct.pack("<I4xQ", 0xBA55ED50, len(entries)) + entries
 
 
+def mach_o(processor, link):
+    """A header with two load commands: the names of its symbols, and a library that it needs."""
+    names, path = b"\0_TF_Version\0", link.encode().ljust(64, b"\0")
+    commands = struct.pack("<6I", 0x2, 24, 0, 0, 32 + 24 + 88, len(names))
+    commands += struct.pack("<3I12x", 0xC, 88, 24) + path
+    return struct.pack("<II8xII8x", 0xFEEDFACF, processor, 2, len(commands)) + commands + names
+
+
 def without_sections(library):
     """What sstrip leaves of a 64-bit ELF header: e_shoff, e_shnum and e_shstrndx are 0."""
     return library[:0x28] + bytes(8) + library[0x30:0x3C] + bytes(4) + library[0x40:]

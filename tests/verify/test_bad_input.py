@@ -11,6 +11,7 @@ from tests.support.command import tfcfg
 from tests.verify.builds import (
     FRAMEWORK,
     fatbin,
+    mach_o,
     package,
     without_sections,
     write_folder,
@@ -26,10 +27,12 @@ def refusal(path):
     return finding
 
 
-@pytest.fixture(params=["elf", "segments", "pe", "wheel"])
+@pytest.fixture(params=["elf", "segments", "pe", "mach-o", "wheel"])
 def sound(request, compiler, wheel_of):
     if request.param == "wheel":
         return wheel_of(compiler.elf()).read_bytes()
+    if request.param == "mach-o":
+        return mach_o(0x1000007, "libc++.dylib").ljust(2000, b"\0")
     if request.param == "segments":
         return without_sections(compiler.elf("-s"))
     return compiler.elf("-s") if request.param == "elf" else compiler.pe(links="nvcuda.dll")
@@ -37,7 +40,7 @@ def sound(request, compiler, wheel_of):
 
 @pytest.mark.parametrize("kept", [0.001, 0.1, 0.5])
 def test_a_truncated_file_is_refused(sound, tmp_path, kept):
-    (tmp_path / "cut").write_bytes(sound[: int(len(sound) * kept) + 4])
+    (tmp_path / "cut").write_bytes(sound[: int(len(sound.rstrip(b"\0")) * kept) + 4])
     assert refusal(tmp_path / "cut").code == "damaged-build"
 
 
@@ -85,7 +88,6 @@ def test_what_is_not_tensorflow(compiler, wheel_of, tmp_path, snapshot):
         "empty": b"",
         "notes.whl": b"<html>404</html>",
         "libtensorflow_framework.so": stranger,
-        "libtensorflow.dylib": b"\xcf\xfa\xed\xfe",
         "checkout/tensorflow/tensorflow.bzl": b"",
     }
     write_folder(tmp_path, files)

@@ -1,9 +1,8 @@
-"""The command as a process: its output, its terminal, Ctrl-C, and a missing extra."""
+"""The command as a process: its output, its terminal and Ctrl-C."""
 
 import os
 import pty
 import subprocess
-import sys
 import threading
 
 import pytest
@@ -12,13 +11,6 @@ from tests.support.command import TFCFG, tfcfg
 from tests.support.programs import REPOSITORY
 from tests.verify.builds import FRAMEWORK, package, write_wheel
 from tfcfg import verify_build
-
-WITHOUT_THE_EXTRA = """
-import sys
-sys.modules.update(dict.fromkeys(["elftools", "iced_x86", "pefile"]))
-from tfcfg.__main__ import main
-main()
-"""
 
 
 @pytest.fixture(scope="module")
@@ -64,21 +56,6 @@ def test_ctrl_c_leaves_no_file_and_no_thread(large_wheel):
     with pytest.raises(KeyboardInterrupt):
         verify_build(large_wheel, progress=interrupt)
     assert (len(os.listdir("/proc/self/fd")), threading.active_count()) == before
-
-
-@pytest.mark.parametrize(
-    ("arguments", "status", "text"),
-    [
-        (["--help"], 0, "verify"),
-        (["verify", "--help"], 0, "--installed"),
-        (["verify", "any.whl"], 2, "pip install '.[verify]'"),
-    ],
-)
-def test_without_the_extra(arguments, status, text):
-    argv = [sys.executable, "-c", WITHOUT_THE_EXTRA, *arguments]
-    done = subprocess.run(argv, capture_output=True, text=True)
-    assert done.returncode == status
-    assert text in done.stdout + done.stderr
 
 
 def test_a_folder_of_wheels_names_them_and_a_tilde_is_the_home(compiler, wheel_of, tmp_path):

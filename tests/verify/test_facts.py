@@ -10,6 +10,7 @@ from tests.verify.builds import (
     FRAMEWORK,
     MKL_ON,
     MKL_SWITCH,
+    mach_o,
     package,
     write_folder,
 )
@@ -116,9 +117,11 @@ def test_capabilities_of_code_from_nvcc(compiler, wheel_of):
     assert (facts["cuda"], facts["sass"], facts["ptx"]) == (True, [80, 86], [86])
 
 
-def test_macos_gives_what_its_text_files_tell(wheel_of):
+def test_macos(wheel_of, facts_of):
+    library = mach_o(0x100000C, "@rpath/libiomp5.dylib")
+    assert facts_of(library, "libtensorflow.2.dylib")["products"] == ["c"]
     wheel = wheel_of(
-        b"\xcf\xfa\xed\xfe" + bytes(100),
+        library,
         name="tensorflow/libtensorflow_framework.2.dylib",
         tag="cp311-cp311-macosx_12_0_arm64",
         more={BUILD_INFO: "is_cuda_build = False\n"},
@@ -130,9 +133,14 @@ def test_macos_gives_what_its_text_files_tell(wheel_of):
         "python": "3.11",
         "os": "macos",
         "arch": "aarch64",
+        "mkl": "absent",
+        "mkl_libraries": ["libiomp5.dylib"],
+        "is_mkl_enabled": "false",
         "cuda": False,
+        "cuda_libraries": [],
+        "products": ["wheel"],
     }
-    assert "mkl" in report.unknown
+    assert "compiler" in report.unknown
 
 
 @pytest.mark.parametrize("library", [FRAMEWORK, "tensorflow_core/libtensorflow_framework.so.1"])

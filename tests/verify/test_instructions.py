@@ -112,3 +112,22 @@ def test_the_glibc_floor_is_that_of_the_neediest_library(compiler, wheel_of, gli
     report = verify_build(wheel, targets=[Target("x86_64", glibc=Version.parse(glibc))])
     assert report.evidence["glibc_floor"] == "_random.so needs GLIBC_2.25"
     assert codes(report) == [code]
+
+
+@pytest.mark.parametrize("stripped", [(), ("-s",)])
+def test_the_guard_behind_a_tail_jump(compiler, facts_of, stripped):
+    facts = facts_of(compiler.elf("-mavx", "-fno-inline", "-fno-ipa-sra", *stripped))
+    assert facts["guard_features"][-1] == "AVX"
+
+
+@pytest.mark.parametrize(("flags", "baseline"), [((), "SSE2"), (("-mavx",), "AVX")])
+def test_lites_kernels_are_no_requirement(compiler, facts_of, flags, baseline):
+    """XNNPACK's take a far greater share of Lite than any do of TensorFlow."""
+    kernel = '__attribute__((target("avx2"))) void Kernel{}(Wide* a) {{ *a *= *a; }}\n'
+    ordinary = "float Ordinary{0}(float x) {{ return {0} + x * Other(); }}\n"
+    source = (
+        "typedef int Wide __attribute__((vector_size(32)));\n"
+        "float Other(void); void TfLiteInterpreterInvoke(void) {}\n"
+    ) + "".join(kernel.format(n) + ordinary.format(n) for n in range(20))
+    library = compiler.run("gcc", "-O2", "-shared", "-fPIC", *flags, "-xc", "-", stdin=source)
+    assert facts_of(library.read_bytes(), "libtensorflowlite_c.so")["baseline_isa"] == baseline

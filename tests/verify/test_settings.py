@@ -15,7 +15,7 @@ from tests.verify.builds import (
     fatbin,
     write_folder,
 )
-from tfcfg import Host, InputError, Settings, verify_build
+from tfcfg import Flag, Host, InputError, Settings, verify_build
 
 CUDA_TEXTS = {
     BUILD_INFO: "build_info = {'is_cuda_build': True}",
@@ -206,3 +206,70 @@ def test_no_finding_repeats_a_password(compiler, wheel_of):
     with pytest.raises(InputError, match=r"\*\*\*@example.com") as caught:
         verify_build(wheel_of(compiler.elf()), settings)
     assert "hunter2" not in str(caught.value)
+
+
+def messages(report):
+    return [finding.message for finding in report.findings if finding.code == "not-as-asked"]
+
+
+@pytest.mark.parametrize(("first", "last"), [(0, 1), (1, 0)])
+def test_the_last_abi_flag_counts(compiler, wheel_of, first, last):
+    lines = [f"build --cxxopt=-D_GLIBCXX_USE_CXX11_ABI={abi}" for abi in (first, last)]
+    report = compared(wheel_of(compiler.elf()), {"extra_lines": lines})
+    assert codes(report) == ["as-asked" if last else "not-as-asked"]
+
+
+@pytest.mark.parametrize(
+    ("values", "line", "expected"),
+    [
+        ({"cxx11_abi": False}, "--cxxopt=-D_GLIBCXX_USE_CXX11_ABI=1", "the old C++ ABI"),
+        ({"mkl": True}, "--define=build_with_mkl=false", "MKL on"),
+        ({"python.version": "3.11"}, "--repo_env=HERMETIC_PYTHON_VERSION=3.12", "Python 3.11"),
+        ({"wheel_name": "mine"}, "--repo_env=WHEEL_NAME=tensorflow", "the name mine"),
+        ({"cpu.opt_flags": ["-march=x86-64"]}, "--copt=-mavx", "at most SSE2"),
+        ({"cuda.enabled": False}, "--repo_env=TF_NEED_CUDA=1", "no CUDA"),
+        (
+            {"cuda": {"enabled": True, "capabilities": ["5.2"]}},
+            "--repo_env=HERMETIC_CUDA_COMPUTE_CAPABILITIES=sm_80",
+            "SASS for 52",
+        ),
+        (
+            {"cuda": {"enabled": True, "version": "12.3"}},
+            "--repo_env=HERMETIC_CUDA_VERSION=12.5.1",
+            "CUDA 12.3",
+        ),
+    ],
+)
+def test_a_choice_that_loses_to_the_tree_is_still_what_was_asked(
+    sandbox, compiler, wheel_of, values, line, expected
+):
+    """The same option after `--` is the user's own last word."""
+    rc = sandbox.checkout("2.21.0").tree / ".bazelrc"
+    rc.write_text(f"{rc.read_text()}build:opt {line}\n")
+    if "cuda" in str(values):
+        wheel = wheel_of(compiler.with_gpu_code(fatbin(sass=[80], ptx=[])), more=CUDA_TEXTS)
+    else:
+        wheel = wheel_of(compiler.elf("-mavx"))
+    settings = Settings().with_values({"fixes": [], **values})
+
+    def expectations(given):
+        report = verify_build(wheel, given, workspace=sandbox.tree, host=sandbox.host())
+        return [message.split(",")[0] for message in messages(report)]
+
+    assert f"expected {expected}" in expectations(settings)
+    assert f"expected {expected}" not in expectations(settings.with_bazel_options([line]))
+
+
+def test_options_after_two_dashes_are_asked_for(compiler, wheel_of, tmp_path):
+    arguments = ("verify", wheel_of(compiler.elf()), "--json", "--", "--copt=-mavx2")
+    assert tfcfg(*arguments, cwd=tmp_path).codes == ["not-as-asked"]
+
+
+def test_a_plan_is_taken_as_it_is(sandbox, compiler, wheel_of):
+    wheel, old_abi = wheel_of(compiler.elf()), "--cxxopt=-D_GLIBCXX_USE_CXX11_ABI=0"
+    sandbox.program("bin/gcc", "echo 'gcc (GCC) 99.1.0'")
+    plan = sandbox.checkout("2.21.0").plan({"python.version": "3.12", "compiler.path": "gcc"})
+    (other_major,) = messages(verify_build(wheel, plan))
+    assert other_major.startswith("expected GCC 99, but")
+    changed = messages(verify_build(wheel, plan.with_flags(Flag(old_abi))))
+    assert "expected the old C++ ABI, but this build's cxx11_abi is 1" in changed

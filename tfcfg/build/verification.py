@@ -1,62 +1,43 @@
-"""Running `verify` on each product that it can read."""
+"""Running `verify` on each product, before it is delivered."""
 
 from __future__ import annotations
 
-import shutil
-import tarfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import attrs
 
 from tfcfg.base.findings import Finding, InputError
 from tfcfg.build.model import Variant
 from tfcfg.build.staging import Staging
-from tfcfg.doctor.build import CHECK_SKIPPED
 from tfcfg.knowledge.products import Product
-from tfcfg.verify import MISSING_EXTRA, verify_build
-from tfcfg.verify.errors import damaged
-from tfcfg.verify.names import is_core
+from tfcfg.verify import verify_build
+from tfcfg.verify.sources import is_core, is_lite
 
 
 def verify_products(variant: Variant, staging: Staging, *, run: bool = True) -> Iterator[Finding]:
+    """An error among the findings means that the results must not be delivered."""
+    for path, products, is_run in _results(staging):
+        name = path.relative_to(staging.folder).as_posix()
+        try:
+            report = verify_build(path, variant.plan, run=run and is_run, products=products)
+        except InputError as error:
+            yield from (attrs.evolve(finding, place=name) for finding in error.findings)
+        else:
+            variant.verified[name] = dict(report.facts)
+            yield from (attrs.evolve(item, place=item.place or name) for item in report.findings)
+
+
+def _results(staging: Staging) -> Iterator[tuple[Path, Sequence[Product], bool]]:
+    """Each thing to verify, with the products that it stands for, and whether to run it."""
     for wheel in staging.of(Product.WHEEL):
-        yield from _verify(variant, wheel, wheel.name)
-    files = [*staging.of(Product.C), *staging.of(Product.CXX)]
-    if any(is_core(path.name) for path in files):
-        yield from _verify(variant, staging.folder / "lib", "lib")
-    for archive in (path for path in files if path.name.endswith(".tar.gz")):
-        with TemporaryDirectory(dir=staging.folder) as folder:
-            try:
-                _unpack_libraries(archive, Path(folder))
-            except (tarfile.TarError, EOFError) as error:
-                yield from damaged(archive.name, "this archive", error).findings
-            else:
-                yield from _verify(variant, Path(folder), archive.name)
-    if Product.LITE in variant.goals.recipes:
-        yield CHECK_SKIPPED.finding("`verify` does not read TensorFlow Lite's library")
-
-
-def _verify(variant: Variant, path: Path, name: str) -> Iterator[Finding]:
-    plan = variant.plan
-    try:
-        report = verify_build(path, plan.settings, workspace=plan.checkout.root, host=plan.host)
-    except InputError as error:
-        for finding in error.findings:
-            if finding.code == MISSING_EXTRA.name:
-                message = f"{name} is not verified: {finding.message}"
-                yield CHECK_SKIPPED.finding(message, fix=finding.fix)
-            else:
-                yield attrs.evolve(finding, place=name)
-    else:
-        variant.verified[name] = dict(report.facts)
-        yield from (attrs.evolve(item, place=item.place or name) for item in report.findings)
-
-
-def _unpack_libraries(archive: Path, folder: Path) -> None:
-    with tarfile.open(archive) as members:
-        for member in members:
-            if member.isfile() and is_core(member.name) and (source := members.extractfile(member)):
-                with (folder / Path(member.name).name).open("wb") as copy:
-                    shutil.copyfileobj(source, copy)
+        yield wheel, [Product.WHEEL], True
+    files = {product: staging.of(product) for product in (Product.C, Product.CXX)}
+    in_lib = [product for product, paths in files.items() if any(is_core(p.name) for p in paths)]
+    if in_lib:
+        yield staging.folder / "lib", in_lib, True
+    for archive in (path for path in files[Product.C] if path.name.endswith(".tar.gz")):
+        yield archive, [Product.C], Product.C not in in_lib  # It has the libraries of lib/.
+    for library in staging.of(Product.LITE):
+        if is_lite(library.name) and not library.is_symlink():
+            yield library, [Product.LITE], True

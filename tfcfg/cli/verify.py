@@ -21,8 +21,16 @@ from tfcfg.verify import verify_build
 _WORTH_A_BAR = 100 * MIB
 
 
-@click.command("verify", short_help="Say what a built wheel is, and compare it with the settings.")
+@click.command("verify", short_help="Say what a build is, compare it with the settings, run it.")
 @click.argument("path", type=PATH, metavar="FILE")
+@click.argument("bazel_args", nargs=-1, type=click.UNPROCESSED, metavar="[-- BAZEL_ARGS]")
+@click.option("--run", is_flag=True, help="Also install or link it, and run a small computation.")
+@click.option(
+    "--python",
+    type=PATH_OR_NAME,
+    metavar="PYTHON",
+    help="Run the wheel with this interpreter. Default: any of the wheel's version.",
+)
 @click.option(
     "--installed",
     type=PATH_OR_NAME,
@@ -31,26 +39,39 @@ _WORTH_A_BAR = 100 * MIB
 )
 @plan_options
 @json_option
-def command(request: Request, path: Path, installed: str | None, as_json: bool) -> None:
+def command(
+    request: Request,
+    path: Path,
+    bazel_args: tuple[str, ...],
+    run: bool,
+    python: str | None,
+    installed: str | None,
+    as_json: bool,
+) -> None:
     """Say what a built wheel or library is, and whether it is what was asked for.
 
-    FILE is a wheel, an installed package's folder or one shared library. It is never imported or
-    run. Each fact comes with its evidence: the release, instruction set, MKL, C++ ABI, CUDA, glibc
-    and compiler. Needs the `verify` extra.
+    FILE is a wheel, an installed package's folder, a folder or archive with lib/ and include/, or
+    one shared library. Without --run, none of its code is run. Each fact comes with its evidence:
+    the release, instruction set, MKL, C++ ABI, CUDA, glibc and compiler.
 
     \b
         tfcfg verify tf.whl --workspace .         is it as the settings ask?
         tfcfg verify tf.whl --target old.cpuinfo  does that machine lack anything?
         tfcfg verify tf.whl --installed python3   is it what gets imported?
+        tfcfg verify dist/lib --run               does a program build and run with it?
 
-    Settings are compared only with --workspace, --file, --profile, --set or --fix. Give the options
-    that you gave `tfcfg write`; FILE, not --host-os and --host-arch, says which system built it.
-    The exit status is 1 on a difference or a conflict.
+    Settings are compared only with --workspace, --file, --profile, --set, --fix or options after
+    `--`. Give those that you gave `tfcfg write` or `tfcfg build`; FILE, not --host-os and
+    --host-arch, says which system built it. The exit status is 1 on a difference, a conflict or a
+    run that fails.
     """
     host, root, settings = Host(), None, None
-    if request.workspace or request.file or request.profiles or request.values or request.fixes:
+    if bazel_args and not bazel_args[0].startswith("-"):
+        raise click.UsageError(f"Give one FILE at a time; {bazel_args[0]} is a second.")
+    chosen = (request.workspace, request.file, request.profiles, request.values, request.fixes)
+    if any(chosen) or bazel_args:
         root = _workspace(request)
-        settings = request.settings(root)
+        settings = request.settings(root).with_bazel_options(bazel_args)
     targets = [read_target(name, host=host) for name in request.targets]
     with _progress_bar() as progress:
         report = verify_build(
@@ -59,6 +80,8 @@ def command(request: Request, path: Path, installed: str | None, as_json: bool) 
             workspace=root,
             targets=targets,
             installed=installed,
+            run=run or python is not None,
+            python=python,
             host=host,
             progress=progress,
         )

@@ -2,70 +2,102 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from tfcfg.base.findings import listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
-from tfcfg.cpu import FEATURES, in_order
-from tfcfg.cpu.features import with_needs
+from tfcfg.cpu import FEATURES, in_order, with_needs
+from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family
-from tfcfg.verify import cuda, mkl
+from tfcfg.knowledge.products import Product
 from tfcfg.verify.fact import (
     BASELINES,
-    NOT_READ_ON_MACOS,
     Fact,
     Facts,
+    Mkl,
     not_applicable,
     unknown,
     version_in,
 )
-from tfcfg.verify.guard import Guard
-from tfcfg.verify.library import Library
-from tfcfg.verify.package import Package
-from tfcfg.verify.sampling import Sample, required_features
+from tfcfg.verify.package import Marker, Package
+from tfcfg.verify.sources import is_lite, link_name
+from tfcfg.verify.x86 import Guard, Sample, required_features
 
 T = TypeVar("T")
 
 _BEFORE_VERSION = {Family.CLANG: "clang version ", Family.GCC: r"\) ", Family.MSVC: "MSVC linker "}
 _PACKED_RELOCATIONS = {"GLIBC_ABI_DT_RELR": "GLIBC_2.36"}  # the release that defines it
+_PRODUCTS = {
+    "tensorflow": Product.C,
+    "_pywrap_tensorflow_common": Product.C,
+    "tensorflow_cc": Product.CXX,
+    "tensorflowlite": Product.LITE,
+    "tensorflowlite_c": Product.LITE,
+}
+_NO_MKL_IN_LITE = "TensorFlow Lite has no MKL"
+_MKL_LIBRARIES = r"(?:lib)?(?:mkl|iomp5|dnnl)"
+_CUDA_LIBRARIES = (
+    r"(?:lib)?(?:cuda|cudart|cublas|cudnn|cufft|cufile|cupti|curand|cusolver|cusparse|cutensor"
+    r"|nccl|nvblas|nvcuda|nvidia-|nvinfer|nvjitlink|nvml|nvonnxparser|nvparsers|nvrtc|nvshmem"
+    r"|nvtoolsext)"
+)
+_NUMBER = r"((?:64_)?\d[\d.]{0,11})"
+_FIRST_WITH_ONE_SONAME = 11  # libcudart.so.11.0 serves all of CUDA 11
+_NO_CUDA = "not a CUDA build"
+
+
+class _VersionRecord(NamedTuple):
+    """Where a version is recorded."""
+
+    macro: str
+    key: str
+    libraries: str
+
+
+_TOOLKIT = _VersionRecord("TF_CUDA_VERSION", "cuda_version", "cudart|cublas")
+_CUDNN = _VersionRecord("TF_CUDNN_VERSION", "cudnn_version", "cudnn")
 
 
 def audit(package: Package) -> Facts:
     main = package.main
+    header = f"the header of {main.name}"
     release = _release(package)
-    mkl_support = mkl.support(package)
-    uses_cuda = cuda.is_enabled(package)
+    mkl_support = _mkl(package)
+    uses_cuda = _uses_cuda(package)
     return Facts(
         release=release,
         wheel_name=_described(package, "METADATA", r"^Name: *(\S+)"),
         python=_described(package, "WHEEL", r"^Tag: *cp(\d)(\d{1,2})-"),
         os=Fact(main.os, f"the format of {main.name}"),
-        arch=_architecture(package),
-        baseline_isa=_decoded(main, _baseline),
-        cpu_features=_decoded(main, _cpu_features),
-        guard_features=_decoded(main, _guard_features),
+        arch=Fact(main.arch, header if main.arch else f"{header} names no one known processor"),
+        baseline_isa=_decoded(package, _baseline),
+        cpu_features=_decoded(package, _cpu_features),
+        guard_features=_decoded(package, _guard_features),
         mkl=mkl_support,
-        mkl_libraries=mkl.libraries(package),
-        is_mkl_enabled=mkl.what_the_check_returns(main, mkl_support.value, version_in(release)),
-        cxx11_abi=_cxx11_abi(main),
+        mkl_libraries=package.linked(_MKL_LIBRARIES),
+        is_mkl_enabled=_is_mkl_enabled(package, mkl_support.value, version_in(release)),
+        cxx11_abi=_cxx11_abi(package),
         cuda=uses_cuda,
-        cuda_version=cuda.version(package, cuda.TOOLKIT, uses_cuda),
-        cudnn_version=cuda.version(package, cuda.CUDNN, uses_cuda),
-        cuda_libraries=cuda.libraries(package),
-        sass=cuda.capabilities(package, "sass", uses_cuda),
-        ptx=cuda.capabilities(package, "ptx", uses_cuda),
+        cuda_version=_nvidia_version(package, _TOOLKIT, uses_cuda),
+        cudnn_version=_nvidia_version(package, _CUDNN, uses_cuda),
+        cuda_libraries=package.linked(_CUDA_LIBRARIES),
+        sass=_capabilities(package, "sass", uses_cuda),
+        ptx=_capabilities(package, "ptx", uses_cuda),
         glibc_floor=_floor(package, "GLIBC"),
         glibcxx_floor=_floor(package, "GLIBCXX"),
-        compiler=_compiler(main),
+        compiler=_compiler(package),
+        products=_products(package),
     )
 
 
 def _release(package: Package) -> Fact[str]:
+    function = "TfLiteVersion" if package.details.is_lite else "TF_Version"
     for library in package.libraries:
-        if library.release:
-            return Fact(library.release, f"what TF_Version() returns in {library.name}")
+        if library.release and is_lite(library.name) == is_lite(package.main.name):
+            return Fact(library.release, f"what {function}() returns in {library.name}")
     for header in ("release_version.h", "version.h"):
         parts = [
             package.stated(header, rf"^#define TF_{part}_VERSION +(\d{{1,9}})\b")
@@ -76,35 +108,34 @@ def _release(package: Package) -> Fact[str]:
             return Fact(".".join(map(str, parts)) + (suffix or ""), f"stated in {header}")
     if version := package.stated("METADATA", r"^Version: *(\S+)"):
         return Fact(version, "stated in METADATA")
-    return unknown("stated by neither TF_Version(), version.h nor METADATA")
+    return unknown(f"stated by neither {function}(), version.h nor METADATA")
 
 
 def _described(package: Package, file: str, pattern: str) -> Fact[str]:
-    if not package.is_whole:
-        return not_applicable("one library has no wheel's metadata")
+    if not package.is_python:
+        return not_applicable("only a Python package states it")
     if value := package.stated(file, pattern):
         return Fact(value, f"stated in {file}")
     return unknown(f"{file} is missing, or gives no one answer")
 
 
-def _architecture(package: Package) -> Fact[str]:
-    main = package.main
-    if main.os != System.MACOS:
-        where = f"the header of {main.name}"
-        return Fact(main.arch, where if main.arch else f"{where} names a rare processor")
-    if tag := package.stated("WHEEL", r"^Tag: *\S+-macosx_\d+_\d+_(x86_64|intel|arm64)\b"):
-        return Fact("aarch64" if tag == "arm64" else "x86_64", "the tag in WHEEL")
-    return unknown(NOT_READ_ON_MACOS)
+def _products(package: Package) -> Fact[list[str]]:
+    if package.is_python:
+        return Fact([str(Product.WHEEL)], "it is a Python package")
+    found = {_PRODUCTS.get(link_name(library.name) or "") for library in package.libraries}
+    found.add(Product.LITE if package.details.is_lite else None)
+    if names := [str(product) for product in Product if product in found]:
+        return Fact(names, "the libraries that it has")
+    return not_applicable(f"no program links {package.main.name} alone")
 
 
-def _decoded(main: Library, fact: Callable[[Guard | None, Sample], Fact[T]]) -> Fact[T]:
-    if main.details is None:
-        return unknown(NOT_READ_ON_MACOS)
-    if main.details.sample is None:
+def _decoded(package: Package, fact: Callable[[Guard | None, Sample], Fact[T]]) -> Fact[T]:
+    guard, sample = package.details.guard, package.details.sample
+    if sample is None:
         return unknown("only x86-64 code is decoded")
-    if not (main.details.guard or main.details.sample.size):
-        return unknown(f"{main.name} has no guard, and no table of functions to sample")
-    return fact(main.details.guard, main.details.sample)
+    if not (guard or sample.size):
+        return unknown(f"{package.main.name} has no guard, and no table of functions to sample")
+    return fact(guard, sample)
 
 
 def _baseline(guard: Guard | None, sample: Sample) -> Fact[str]:
@@ -137,15 +168,18 @@ def _guard_features(guard: Guard | None, _sample: Sample) -> Fact[list[str]]:
     return Fact(list(guard.features), f"the code of cpu_feature_guard at {guard.address:#x}")
 
 
-def _cxx11_abi(main: Library) -> Fact[int]:
-    if main.os != System.LINUX or main.details is None:
+def _cxx11_abi(package: Package) -> Fact[int]:
+    if package.main.os != System.LINUX:
         return not_applicable("only libstdc++ has the two ABIs")
-    new, old = main.details.new_abi_names, main.details.old_abi_names
+    new, old = package.details.new_abi_names, package.details.old_abi_names
+    namespace = "tflite" if package.details.is_lite else "tensorflow"
+    if not new and not old and link_name(package.main.name) in ("tensorflow", "tensorflowlite_c"):
+        return not_applicable("the C API is the same under both ABIs")
     if not new and not old:
-        return unknown("no name in the namespace tensorflow mentions libstdc++'s string")
+        return unknown(f"no name in the namespace {namespace} mentions libstdc++'s string")
     return Fact(
         int(new > old),
-        f"{new:,} names in the namespace tensorflow mention cxx11, and {old:,} the old string",
+        f"{new:,} names in the namespace {namespace} mention cxx11, and {old:,} the old string",
     )
 
 
@@ -164,15 +198,124 @@ def _floor(package: Package, family: str) -> Fact[str]:
     return Fact(str(version), f"{name} needs {family}_{version}")
 
 
-def _compiler(main: Library) -> Fact[str]:
-    if main.details is None:
-        return unknown(NOT_READ_ON_MACOS)
-    marks = main.details.compiler_marks
+def _compiler(package: Package) -> Fact[str]:
+    main, marks = package.main, package.details.compiler_marks
     # Start-up files and static libraries leave marks too: GCC's, and in practice an older one's.
     for family, before in _BEFORE_VERSION.items():
         ours = [mark for mark in marks if family in mark.lower()]
         if versions := sorted({v for mark in ours if (v := Version.search(mark, before))}):
             where = "the linker's version in" if family == Family.MSVC else ".comment of"
             others = f", which also names {listed(versions[:-1])}" if versions[:-1] else ""
-            return Fact(f"{family.label} {versions[-1]}", f"{where} {main.name}{others}")
+            *older, newest = (f"{family.label} {version}" for version in versions)
+            return Fact(newest, f"{where} {main.name}{others}", alternatives=tuple(older))
     return unknown(f"{main.name} names no compiler")
+
+
+def _uses_cuda(package: Package) -> Fact[bool]:
+    if package.details.is_lite:
+        return not_applicable("TensorFlow Lite has no CUDA")
+    for library in package.libraries:
+        if any(library.capabilities):
+            return Fact(True, f"{library.name} holds GPU code")
+    if linked := package.linked(_CUDA_LIBRARIES).value:
+        return Fact(True, f"it links {linked[0]}")
+    if stated := package.stated("build_info.py", _entry("is_cuda_build", "(True|False)")):
+        return Fact(stated == "True", "is_cuda_build in build_info.py")
+    name, details = package.main.name, package.details
+    if details.markers & {Marker.CUDA_DRIVER, Marker.CUDA_LOADER}:
+        return Fact(True, f"{name} holds the code that loads the CUDA driver")
+    if details.holds_runtime:
+        return Fact(False, f"{name} holds no GPU code, and nothing that loads the CUDA driver")
+    return unknown(f"{name} holds no GPU code, but the rest of its package may")
+
+
+def _nvidia_version(package: Package, record: _VersionRecord, enabled: Fact[bool]) -> Fact[str]:
+    if enabled.value is False or not enabled.applies:
+        return not_applicable(_NO_CUDA)
+    # The header comes first: 1.15's build_info.py gives 10 for 10.0.
+    for file, pattern in (
+        ("cuda_config.h", rf'^#define {record.macro} +"{_NUMBER}"'),
+        ("build_info.py", _entry(f"{record.key}(?:_number)?", rf"""['"]{_NUMBER}['"]""")),
+    ):
+        if stated := package.stated(file, pattern):
+            return Fact(_dotted(stated), f"stated in {file}")
+    pattern = rf"(?:lib)?(?:{record.libraries})(?:\.so\.)?{_NUMBER}(?<!\.)"
+    named = {
+        _dotted(match[1]): name
+        for name in package.linked(_CUDA_LIBRARIES).value or ()
+        if (match := re.match(pattern, name, re.IGNORECASE))
+    }
+    if not named:
+        return unknown("stated by neither cuda_config.h, build_info.py nor a linked library's name")
+    number = max(named, key=len)
+    major = number.partition(".")[0]
+    return Fact(
+        major if int(major) >= _FIRST_WITH_ONE_SONAME else number, f"it links {named[number]}"
+    )
+
+
+def _capabilities(
+    package: Package, kind: Literal["sass", "ptx"], enabled: Fact[bool]
+) -> Fact[list[int]]:
+    if enabled.value is False or not enabled.applies:
+        return not_applicable(_NO_CUDA)
+    holders = [library for library in package.libraries if any(library.capabilities)]
+    if not holders:
+        return unknown("no GPU code was found to read them from")
+    numbers = {number for library in holders for number in getattr(library.capabilities, kind)}
+    more = f" and {len(holders) - 1} more" if holders[1:] else ""
+    return Fact(sorted(numbers), f"the headers of the GPU code in {holders[0].name}{more}")
+
+
+def _entry(key: str, value: str) -> str:
+    """Matches `key = value` in 1.x, and `('key', value)` or `'key': value` from 2.3."""
+    return rf"""(?:^{key} *= *|['"]{key}['"] *[,:] *){value}"""
+
+
+def _dotted(number: str) -> str:
+    """Windows has the suffix of a DLL for a version: 64_112 is 11.2, 64_90 is 9.0 and 64_8 is 8."""
+    digits = number.removeprefix("64_")
+    if digits != number and digits.isdigit() and int(digits) >= 50:
+        return f"{digits[:-1]}.{digits[-1]}"
+    return digits
+
+
+def _mkl(package: Package) -> Fact[Mkl]:
+    name, details = package.main.name, package.details
+    if details.is_lite:
+        return not_applicable(_NO_MKL_IN_LITE)
+    has_kernels = Marker.MKL_KERNELS in details.markers
+    if has_kernels and Marker.ONEDNN_SWITCH in details.markers:
+        return Fact("runtime-switch", f"{name} holds _MklConv2D and reads TF_ENABLE_ONEDNN_OPTS")
+    if not details.holds_runtime:
+        return unknown(f"libtensorflow_framework decides it, and {name} does not hold that")
+    if not has_kernels:
+        return Fact("absent", f"{name} holds no _MklConv2D")
+    if details.is_mkl_enabled == 0:
+        return Fact(
+            "absent", f"{name} holds _MklConv2D, but never uses it: enable_mkl was not defined"
+        )
+    return Fact("on", f"{name} holds _MklConv2D and no TF_ENABLE_ONEDNN_OPTS")
+
+
+def _is_mkl_enabled(package: Package, mkl: Mkl | None, release: Version | None) -> Fact[str]:
+    """Sources: core/util/port.cc and util.cc at the release tags, and published wheels."""
+    if package.details.is_lite:
+        return not_applicable(_NO_MKL_IN_LITE)
+    if release is None:
+        if (constant := package.details.is_mkl_enabled) is not None:
+            return Fact("true" if constant else "false", f"its code in {package.main.name}")
+        return unknown("its meaning depends on the release")
+    if not releases.HAS_IS_MKL_ENABLED.covers(release):
+        return Fact("missing", "IsMklEnabled() came with 1.7")
+    meaning = next(
+        text for span, text in releases.MEANING_OF_IS_MKL_ENABLED.items() if span.covers(release)
+    )
+    meaning = f"in {release.series}, IsMklEnabled() is {meaning}"
+    if mkl is None:
+        return unknown(meaning)
+    if mkl != "runtime-switch":
+        return Fact("true" if mkl == "on" else "false", meaning)
+    if releases.DECIDES_MKL_AT_RUN_TIME.covers(release):
+        return Fact("run-time", f"{meaning}; TF_ENABLE_ONEDNN_OPTS and the CPU decide")
+    return Fact("false", f"{meaning}, so it misses oneDNN; test_util.IsMklEnabled() does not")

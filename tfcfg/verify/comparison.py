@@ -3,33 +3,46 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from functools import partial
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard, TypeVar
+
+import attrs
+from packaging.utils import canonicalize_name
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in, listed
+from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
+from tfcfg.bazel.entries import DEFAULT
+from tfcfg.bazel.expansion import COMMAND_LINE, Option
 from tfcfg.bazel.redaction import redacted_findings
-from tfcfg.checkout import Checkout, read_checkout, read_release, workspace_root
+from tfcfg.checkout import RC_NAME, Checkout, read_checkout, read_release, workspace_root
 from tfcfg.cpu import Target, read_target
+from tfcfg.cpu.compilers import demands
 from tfcfg.host import Host
+from tfcfg.host.compilers import identify_compiler
+from tfcfg.host.interpreters import interpreter_version
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.capability import Capability
+from tfcfg.knowledge.cmake import FIXES_CUDA_VERSIONS
+from tfcfg.knowledge.compilers import Family, is_machine_flag
 from tfcfg.planning.context import Context
+from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes import unknown_fixes
+from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import plan_despite_errors
+from tfcfg.planning.requested import requested_compiler, stands_in_the_way
+from tfcfg.planning.rules.cuda.capabilities import chosen_capabilities
+from tfcfg.resolved import Compiler, Provider, Resolved, Sourced
 from tfcfg.settings import Settings
-from tfcfg.settings.keys import cpu, general
+from tfcfg.settings.declaration import Setting
+from tfcfg.settings.keys import build, cpu, general, python
+from tfcfg.settings.keys import cuda as cuda_keys
 from tfcfg.settings.layers import checked, value_of
-from tfcfg.verify.expectations import (
-    REBUILD,
-    WITHOUT_OPT,
-    Expectation,
-    PlannedBuild,
-    expectations_of,
-    same_version,
-)
-from tfcfg.verify.fact import Fact, Facts, shown, unused_baselines, version_in
+from tfcfg.verify.fact import BASELINES, Fact, Facts, shown, unused_baselines, version_in
 from tfcfg.verify.targets import compare_with_target
 
 NOT_AS_ASKED = Code(
@@ -66,13 +79,22 @@ class Inputs(NamedTuple):
     targets: tuple[Target, ...]
     """Each machine that the settings name. A plan keeps only what they have in common."""
     place_of_targets: str | None
+    plan: Plan | None
+    """The plan that the build was made with, if the caller has it."""
 
 
 def read_inputs(
-    workspace: str | os.PathLike[str] | None, settings: Settings, host: Host, *, with_targets: bool
+    workspace: str | os.PathLike[str] | None,
+    given: Settings | Plan,
+    host: Host,
+    *,
+    with_targets: bool,
 ) -> Inputs:
+    plan, settings = (given, given.settings) if isinstance(given, Plan) else (None, given)
     root, checkout = workspace_root(workspace) if workspace else None, None
-    if root and read_release(root):
+    if plan:
+        checkout = plan.checkout
+    elif root and read_release(root):
         checkout = read_checkout(root, checked(settings), host)
     elif named := value_of(checked(settings), general.TENSORFLOW):
         checkout = _without_tree(Version.parse(named))
@@ -81,11 +103,10 @@ def read_inputs(
         raise InputError(*mistakes)
     names = context.get(cpu.TARGET) if with_targets else None
     targets = tuple(read_target(name, host=host) for name in names or ())
-    return Inputs(settings, host, checkout, targets, context.place(cpu.TARGET))
+    return Inputs(settings, host, checkout, targets, context.place(cpu.TARGET), plan)
 
 
-def compare_with_plan(facts: Facts, inputs: Inputs) -> list[Finding]:
-    plan = _plan_for(facts, inputs)
+def compare_with_plan(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> list[Finding]:
     expectations = list(expectations_of(plan, facts))
     if inputs.checkout:
         release = inputs.checkout.release
@@ -99,7 +120,7 @@ def compare_with_plan(facts: Facts, inputs: Inputs) -> list[Finding]:
             if place and fact.applies:
                 message = f"expected {text}, but {name} is unknown"
                 findings.append(NOT_CONFIRMED.finding(message, evidence=fact.evidence, place=place))
-        elif is_met(fact.value):
+        elif any(map(is_met, (fact.value, *fact.alternatives))):
             agreed.append(name)
         else:
             message = f"expected {text}, but this build's {name} is {shown(fact.value)}"
@@ -113,8 +134,10 @@ def compare_with_plan(facts: Facts, inputs: Inputs) -> list[Finding]:
     return findings
 
 
-def _plan_for(facts: Facts, inputs: Inputs) -> PlannedBuild:
+def planned_build(facts: Facts, inputs: Inputs) -> PlannedBuild:
     """Plan for the system that built. This machine may lack the tree, the compiler and CUDA."""
+    if inputs.plan:
+        return PlannedBuild(inputs.plan, is_complete=True, is_the_builders=True)
     host = inputs.host.with_environ(inputs.host.environ)
     host.os, host.arch = facts.os.value or host.os, facts.arch.value or host.arch
     checkout = inputs.checkout or _without_tree(version_in(facts.release))
@@ -124,7 +147,7 @@ def _plan_for(facts: Facts, inputs: Inputs) -> PlannedBuild:
     plan, errors, _ = plan_despite_errors(checkout, settings, host)
     if bad_values := [assignment.problem for assignment in plan.used if assignment.problem]:
         raise InputError(*redacted_findings(bad_values))
-    return PlannedBuild(plan.resolved, host, is_complete=checkout.is_tensorflow and not errors)
+    return PlannedBuild(plan, is_complete=checkout.is_tensorflow and not errors)
 
 
 def _without_tree(release: Version | None) -> Checkout:
@@ -148,8 +171,12 @@ def _harmless_differences(facts: Facts, plan: PlannedBuild) -> Iterator[Finding]
             fix="If you pass --config=mkl yourself, set `mkl: true` instead.",
             settings={"mkl": True},
         )
-    asked, named = plan.capabilities(), resolved.cuda and resolved.cuda.capabilities
-    if named and asked and (found := set(facts.sass.value or ())) > asked:
+    named = plan.capabilities
+    if (
+        named
+        and (asked := _numbers(named.value))
+        and (found := set(facts.sass.value or ())) > asked
+    ):
         yield MORE_THAN_ASKED.finding(
             f"this build also has SASS for {listed(sorted(found - asked))}",
             fix=REBUILD,
@@ -170,3 +197,242 @@ def _against_targets(
             place=place,
             severity=Severity.ERROR if _ALWAYS_PLANNED.intersection(unused) else None,
         )
+
+
+T = TypeVar("T")
+
+REBUILD = (
+    "Most likely it was built before that was set, or a later option overrode it.\n"
+    "Run `tfcfg write`, check with `tfcfg explain`, then build and package again."
+)
+WITHOUT_OPT = "Most likely it was built without --config=opt, which holds the CPU flags."
+_WITHOUT_MKL = (
+    "This library was compiled without --config=mkl, so IsMklEnabled() is not at fault.\n"
+    "Run `tfcfg write`, check with `tfcfg explain`, then build and package again.\n"
+    "Install with --force-reinstall, since pip skips a version that is already there."
+)
+_UNWANTED_CUDA = (
+    "If it is meant to have CUDA, set cuda.enabled or give the --profile that it was built with.\n"
+    "If not, look for --config=cuda with `tfcfg explain`, then build and package again."
+)
+
+
+class Expectation(NamedTuple):
+    text: str
+    """The words after "expected" in a message."""
+    fact: str
+    is_met_by: Callable[[Any], bool]
+    place: str | None
+    advice: str = REBUILD
+
+
+@attrs.frozen(slots=False)
+class PlannedBuild:
+    """A plan, read for what the user asked of it. That is not always what it does."""
+
+    plan: Plan
+    is_complete: bool
+    """True if it was planned with the real tree, and no rule failed on this machine."""
+    is_the_builders: bool = False
+    """True if it is the very plan that built, so that this machine's shell and programs count."""
+
+    @property
+    def resolved(self) -> Resolved:
+        return self.plan.resolved
+
+    @cached_property
+    def context(self) -> Context:
+        return Context(self.plan.checkout, self.plan.settings, self.plan.host)
+
+    @cached_property
+    def effect(self) -> Effect:
+        return Effect.of(self.plan, self.plan.host.os)
+
+    def asked(self, in_effect: Sourced[T] | None, setting: Setting[T]) -> Sourced[T] | None:
+        """The user's last word, even if the tree's own options beat it. Else the tree's word."""
+        value = self.context.peek(setting)
+        if value in (None, "") or (in_effect and _is_users(in_effect)):
+            return in_effect if self.counts(in_effect) else None
+        return self._wish(in_effect, value, self.context.place(setting))
+
+    def _wish(self, in_effect: Sourced[T] | None, value: T, place: str | None) -> Sourced[T] | None:
+        if self.plan.is_from_script and (not in_effect or in_effect.source in (DEFAULT, RC_NAME)):
+            return in_effect  # The program that changed the plan spoke after the settings.
+        return Sourced(value, place or DEFAULT, is_chosen=True)
+
+    def is_users_option(self, option: Option) -> bool:
+        """False for what the tree adds by itself, which includes its lines for --config=opt."""
+        if self.effect.flag_of(option) or option.place == COMMAND_LINE:
+            return True
+        switch = self.effect.config(option.configs[0]) if option.configs else None
+        return bool(switch and switch.value != "opt" and self.is_users_option(switch))
+
+    def counts(self, value: Sourced[T] | None) -> TypeGuard[Sourced[T]]:
+        """True for what the user chose or the tree says. Defaults may depend on the machine."""
+        if value is None or _is_users(value):
+            return value is not None
+        if value.source == DEFAULT:
+            return self.plan.is_from_script
+        return self.is_the_builders if value.source.startswith("$") else self.is_complete
+
+    @cached_property
+    def capabilities(self) -> Sourced[tuple[str, ...]] | None:
+        in_effect = self.resolved.cuda.capabilities if self.resolved.cuda else None
+        names = chosen_capabilities(self.context)
+        if not names or (in_effect and _is_users(in_effect)):
+            return in_effect if self.counts(in_effect) else None
+        place = self.context.place(cuda_keys.CAPABILITIES) or self.context.place(cpu.TARGET)
+        return self._wish(in_effect, names, place)
+
+
+def _is_users(value: Sourced[Any] | Compiler) -> bool:
+    return value.is_chosen or value.source == COMMAND_LINE
+
+
+def _numbers(capabilities: Iterable[str]) -> set[int]:
+    return {each.number for each in map(Capability.parse, capabilities) if each}
+
+
+def expectations_of(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
+    for subject in (_python, _compiler, _instructions, _mkl, _abi, _cuda, _wheel_name):
+        yield from subject(plan, facts)
+
+
+def same_version(one: str, other: str) -> bool:
+    """Compare as far as both go: 9 and 9.3.0 agree, and so do 2.21 and 2.21.0rc1."""
+    numbers = (re.findall(r"\d+", text)[:3] for text in (one, other))
+    return all(ours == theirs for ours, theirs in zip(*numbers, strict=False))
+
+
+def _version(name: str, fact: str, version: Sourced[str], advice: str = REBUILD) -> Expectation:
+    is_met_by = partial(same_version, version.value)
+    return Expectation(f"{name} {version.value}", fact, is_met_by, version.source, advice)
+
+
+def _python(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
+    path, version = plan.resolved.python.path, plan.resolved.python.version
+    # That fix takes the version from an interpreter, which may be this machine's default.
+    if version and "hermetic-python" in plan.resolved.fixes and version.source != COMMAND_LINE:
+        version = None
+    asked = plan.asked(version, python.PYTHON_VERSION)
+    # An interpreter that the user named says more than the tree's default version.
+    if path and _is_users(path) and not (asked and (_is_users(asked) or asked.source[0] == "$")):
+        with suppress(InputError):
+            asked = Sourced(
+                str(interpreter_version(plan.plan.host, path.value).series), path.source
+            )
+    if asked:
+        yield _version("Python", "python", asked)
+
+
+def _compiler(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
+    compiler, host = plan.resolved.compilers.target, plan.plan.host
+    family, version, place = compiler.family, compiler.version, compiler.source
+    request = requested_compiler(plan.context, plan.effect)
+    cross_config = plan.context.peek(cpu.CROSS_CONFIG)
+    is_cross = plan.resolved.cpu.arch != host.arch or bool(cross_config)
+    is_open = not (is_cross or _is_users(compiler))
+    if request and is_open and stands_in_the_way(plan.context, plan.effect, request):
+        family, place = request.family or Family.GCC, request.source
+        version = identify_compiler(host, request.path).version if request.path else None
+    elif not (_is_users(compiler) or (plan.is_complete and compiler.provider == Provider.DOWNLOAD)):
+        return
+    # A Windows library names only its linker, and a macOS library names nothing.
+    if family and facts.os.value == System.LINUX:
+        # Elsewhere the same path may be another version. That of a download is only a guess.
+        is_exact = plan.is_the_builders and (compiler.path or place != compiler.source)
+        name = f"{family.label} {version.major}" if version and is_exact else family.label
+        yield Expectation(
+            name, "compiler", lambda found: bool(re.match(rf"{name}\b", found)), place
+        )
+
+
+def _instructions(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
+    cpu = plan.resolved.cpu
+    if cpu.target:  # Each of its machines is compared instead.
+        return
+    place = cpu.opt_flags.source if cpu.opt_flags.is_chosen else None
+    defaults = () if place else cpu.opt_flags.value
+    given = cpu.machine_flags
+    if place and any(flag.startswith(("-march=", "-mno-")) for flag in cpu.opt_flags.value):
+        # Such flags set a limit, which only the user may raise.
+        own = (o.value for o in plan.effect.named("copt", "cxxopt") if plan.is_users_option(o))
+        given = tuple(filter(is_machine_flag, own))
+    # `native` means the machine that built, which may not be this one.
+    flags = tuple(flag for flag in given if "native" not in flag and flag not in defaults)
+    demanded = demands(flags, "x86_64", None, plan.plan.host).values()
+    features = frozenset[str]().union(*filter(None, demanded))
+    if unused := unused_baselines(features, facts):
+        yield Expectation(unused[-1], "baseline_isa", unused[-1].__eq__, place, WITHOUT_OPT)
+    elif demanded and None not in demanded and flags == given:
+        # Every flag is understood, so the build may use nothing more either.
+        allowed = [BASELINES[0], *(name for name in BASELINES if name.lower() in features)]
+        yield Expectation(f"at most {allowed[-1]}", "baseline_isa", allowed.__contains__, place)
+
+
+def _mkl(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
+    mkl = plan.asked(plan.resolved.mkl, build.MKL) or plan.resolved.mkl
+    if mkl.value:
+        # Arm's MKL configs leave oneDNN to the run-time switch.
+        fine = {"on", "runtime-switch"} if facts.arch.value == "aarch64" else {"on"}
+        yield Expectation("MKL on", "mkl", fine.__contains__, mkl.source, _WITHOUT_MKL)
+    elif mkl.is_chosen:
+        yield Expectation("MKL off", "mkl", lambda found: found != "on", mkl.source)
+
+
+def _abi(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
+    if abi := plan.asked(plan.resolved.cxx11_abi, build.CXX11_ABI):
+        text = f"the {'new' if abi.value else 'old'} C++ ABI"
+        yield Expectation(text, "cxx11_abi", int(abi.value).__eq__, abi.source)
+
+
+def _cuda(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
+    cuda = plan.resolved.cuda
+    own = {flag.source for flag in plan.plan.options} - {DEFAULT}
+    is_typed = any("cuda" in option.lower() for option in plan.plan.command_line)
+    source = cuda.source if cuda else DEFAULT
+    in_effect = Sourced(bool(cuda), source, is_chosen=is_typed or source in own)
+    enabled = plan.asked(in_effect, cuda_keys.ENABLED) or in_effect
+    if not enabled.value:
+        yield Expectation("no CUDA", "cuda", lambda found: not found, None, _UNWANTED_CUDA)
+        return
+    yield Expectation("CUDA", "cuda", bool, enabled.source)
+    if not facts.cuda.value:
+        return
+    in_use = _named(cuda.version, cuda.path) if cuda else None
+    if version := plan.asked(in_use, cuda_keys.CUDA_VERSION):
+        yield _version("CUDA", "cuda_version", version)
+    in_use = _named(cuda.cudnn_version, cuda.cudnn_path) if cuda else None
+    if version := plan.asked(in_use, cuda_keys.CUDNN_VERSION):
+        yield _version("cuDNN", "cudnn_version", version, _advice_on_cudnn(facts))
+    for fact, prefix in (("sass", ""), ("ptx", "compute_")):
+        named = plan.capabilities
+        if named and (numbers := _numbers(n for n in named.value if n.startswith(prefix))):
+            text = f"{fact.upper()} for {listed(sorted(numbers))}"
+            yield Expectation(text, fact, numbers.issubset, named.source)
+
+
+def _named(version: Sourced[str] | None, path: Sourced[str] | None) -> Sourced[str] | None:
+    """The version of an installed copy is no choice of a version."""
+    is_found = version and path and version.source == path.source != COMMAND_LINE
+    return attrs.evolve(version, is_chosen=False) if version and is_found else version
+
+
+def _wheel_name(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
+    if name := plan.asked(plan.resolved.wheel_name, build.WHEEL_NAME):
+        is_met_by = partial(_same_name, name.value)
+        yield Expectation(f"the name {name.value}", "wheel_name", is_met_by, name.source)
+
+
+def _advice_on_cudnn(facts: Facts) -> str:
+    release = version_in(facts.release)
+    if facts.os.value == System.WINDOWS and release and FIXES_CUDA_VERSIONS.covers(release):
+        return (
+            "This release's CMake build names one cuDNN, whatever is installed.\n"
+            f"Build and run it with cuDNN {facts.cudnn_version.value}."
+        )
+    return REBUILD
+
+
+def _same_name(one: str, other: str) -> bool:
+    return canonicalize_name(one) == canonicalize_name(other)

@@ -1,20 +1,23 @@
-"""What is known about a build, each fact with its evidence."""
+"""What is known about a build, each fact with its evidence, and the report that shows it."""
 
 from __future__ import annotations
 
-from typing import Generic, Literal, TypeVar
+from collections.abc import Iterable, Mapping
+from types import MappingProxyType
+from typing import Any, Generic, Literal, TypeVar
 
 import attrs
 
-from tfcfg.base.systems import System
+from tfcfg.base.findings import Finding
+from tfcfg.base.systems import System, Word
 from tfcfg.base.versions import Version
+from tfcfg.bazel.redaction import redacted_findings
 
 T = TypeVar("T", covariant=True)
 
 Mkl = Literal["absent", "on", "runtime-switch"]
 
 BASELINES = ("SSE2", "SSE3", "SSE4.1", "SSE4.2", "AVX", "AVX2", "AVX512F")
-NOT_READ_ON_MACOS = "macOS libraries are not read"
 
 
 @attrs.frozen
@@ -23,6 +26,8 @@ class Fact(Generic[T]):
     """None if it is unknown, and then the evidence says why."""
     evidence: str
     applies: bool = True
+    alternatives: tuple[T, ...] = ()
+    """Less likely values that the evidence allows too."""
 
 
 def unknown(why: str) -> Fact[T]:
@@ -31,6 +36,9 @@ def unknown(why: str) -> Fact[T]:
 
 def not_applicable(why: str) -> Fact[T]:
     return Fact(None, why, applies=False)
+
+
+_NOT_ASKED_TO_RUN: Fact[Any] = not_applicable("it was only read; --run also runs it")
 
 
 @attrs.frozen(kw_only=True)
@@ -58,6 +66,9 @@ class Facts:
     glibc_floor: Fact[str]
     glibcxx_floor: Fact[str]
     compiler: Fact[str]
+    products: Fact[list[str]]
+    run: Fact[str] = _NOT_ASKED_TO_RUN
+    runs: Fact[list[str]] = _NOT_ASKED_TO_RUN
 
 
 def version_in(fact: Fact[str]) -> Version | None:
@@ -82,3 +93,48 @@ def shown(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return "unknown" if value is None else str(value)
+
+
+_COLUMN = 16
+
+
+@attrs.frozen
+class Report:
+    """What a build is, and how it differs from what it was compared with."""
+
+    facts: Mapping[str, Any]
+    """By the names in docs/verify.md. None where one is unknown or does not apply."""
+    evidence: Mapping[str, str]
+    """For each fact, where it was read, or why it could not be."""
+    unknown: tuple[str, ...]
+    """The names of the facts that apply, but could not be read."""
+    findings: tuple[Finding, ...]
+
+    def __str__(self) -> str:
+        """A table of the facts that apply. The findings tell of each run."""
+        rows = [
+            _row(name, shown(value), self.evidence[name])
+            for name, value in self.facts.items()
+            if (value is not None or name in self.unknown) and name != "runs"
+        ]
+        return "\n".join(rows)
+
+
+def make_report(facts: Facts, findings: Iterable[Finding]) -> Report:
+    named = attrs.asdict(facts, recurse=False)
+    return Report(
+        facts=MappingProxyType({name: _plain(fact.value) for name, fact in named.items()}),
+        evidence=MappingProxyType({name: fact.evidence for name, fact in named.items()}),
+        unknown=tuple(name for name, fact in named.items() if fact.applies and fact.value is None),
+        findings=redacted_findings(findings),
+    )
+
+
+def _plain(value: object) -> object:
+    return str(value) if isinstance(value, Word) else value
+
+
+def _row(name: str, value: str, evidence: str) -> str:
+    if len(value) >= _COLUMN:
+        value += "\n" + " " * 2 * _COLUMN
+    return f"{name:{_COLUMN}}{value:{_COLUMN}}{evidence}"

@@ -15,9 +15,8 @@ from tfcfg.host import Host
 from tfcfg.host.installation import find_tensorflow
 from tfcfg.verify.audit import audit
 from tfcfg.verify.fact import Facts, shown
-from tfcfg.verify.names import is_core, is_in_package, is_library
 from tfcfg.verify.package import read_package
-from tfcfg.verify.sources import Member, Source, open_source
+from tfcfg.verify.sources import Member, Source, is_core, is_in_package, is_library, open_source
 
 SAME_BUILD = Code("imports-this-build", Severity.NOTE, "The interpreter would import this build.")
 OTHER_BUILD = Code(
@@ -100,9 +99,11 @@ def _other_build(imports: str, ours: Facts, theirs: Facts, install: str) -> Find
 def _same_libraries(source: Source, installed: Source) -> bool:
     """Compare by content, since a library may have been renamed. Sizes settle most cases."""
     ours = source.members
-    if source.kind != "library":
+    if source.lib is None:
         # A wheel may hold libraries that are installed beside the package, such as MKL's.
         ours = [each for each in ours if is_core(each.name) or is_in_package(each.name)]
+    elif source.kind != "library":
+        ours = [each for each in ours if is_library(each.name)]
     theirs = [each for each in installed.members if is_library(each.name)]
     if not {each.size for each in ours} <= {each.size for each in theirs}:
         return False

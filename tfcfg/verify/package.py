@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import enum
+import mmap
 import os
 import re
 import shlex
+import struct
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
@@ -14,15 +17,149 @@ from functools import partial
 from posixpath import basename
 from typing import IO, Any, NamedTuple
 
+import attrs
+from elftools.common.exceptions import ELFError
+from elftools.construct import ConstructError
+from pefile import PEFormatError
+
 from tfcfg.base.files import KIB, UNREADABLE_FILE
 from tfcfg.base.findings import listed
 from tfcfg.base.systems import System
-from tfcfg.verify.errors import damaged, not_tensorflow
-from tfcfg.verify.fact import NOT_READ_ON_MACOS, Fact, unknown
-from tfcfg.verify.image import DamagedError
-from tfcfg.verify.library import Library, read_library
-from tfcfg.verify.names import is_core, is_framework, is_library
-from tfcfg.verify.sources import ZIP_ERRORS, Member, Source
+from tfcfg.verify.fact import Fact
+from tfcfg.verify.images import READERS, Capabilities, DamagedError, Elf, Image, read_capabilities
+from tfcfg.verify.sources import (
+    ZIP_ERRORS,
+    Member,
+    Source,
+    damaged,
+    is_core,
+    is_framework,
+    is_library,
+    is_lite,
+    not_tensorflow,
+)
+from tfcfg.verify.x86 import Guard, Sample, find_guard, returned_constant, sample_functions
+
+# The parsers have errors of their own, but on damaged input they let Python's through as well.
+_PARSER_ERRORS = (
+    ELFError,
+    ConstructError,
+    PEFormatError,
+    struct.error,
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    TypeError,
+    ValueError,
+)
+_TENSORFLOW_NAMES = (b"N10tensorflow", b"NK10tensorflow", b"@tensorflow@@", b"TF_Version")
+_LITE_NAMES = (b"N6tflite", b"@tflite@@", b"TfLiteInterpreterInvoke", b"TFL_InterpreterInvoke")
+_IS_MKL_ENABLED = (b"_ZN10tensorflow12IsMklEnabledEv", b"?IsMklEnabled@tensorflow@@YA_NXZ")
+
+
+class Marker(enum.Enum):
+    """Strings that only some builds compile in."""
+
+    GUARD = "library was compiled to use"
+    MKL_KERNELS = "_MklConv2D"
+    ONEDNN_SWITCH = "TF_ENABLE_ONEDNN_OPTS"
+    CUDA_DRIVER = "cuda_driver.cc"
+    CUDA_LOADER = "libcuda.so"
+
+
+_ONLY_IN_TENSORFLOW = {Marker.MKL_KERNELS, Marker.ONEDNN_SWITCH}
+
+
+@attrs.frozen
+class Details:
+    """What is worth reading in only one library of a package."""
+
+    is_tensorflow: bool
+    is_lite: bool
+    holds_runtime: bool
+    """True if this library holds the runtime, so that a missing marker means a missing feature."""
+    markers: frozenset[Marker]
+    compiler_marks: tuple[str, ...]
+    new_abi_names: int
+    old_abi_names: int
+    guard: Guard | None
+    sample: Sample | None
+    is_mkl_enabled: int | None
+    """What IsMklEnabled() returns, where that is a constant."""
+
+
+@attrs.frozen
+class Library:
+    name: str
+    os: System
+    arch: str | None
+    links: tuple[str, ...]
+    needed_versions: tuple[str, ...]
+    capabilities: Capabilities
+    release: str | None
+    """What TF_Version() or TfLiteVersion() returns."""
+    details: Details | None
+
+
+def read_library(name: str, file: IO[bytes], *, in_detail: bool) -> Library | None:
+    """None if the file is no library. Raise DamagedError if it is one, but cannot be read."""
+    file.seek(0)
+    magic = file.read(4)
+    reader = next((each for start, each in READERS.items() if magic.startswith(start)), None)
+    if reader is None:
+        return None
+    with mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
+        try:
+            return _summary(name, reader(data), in_detail)
+        except _PARSER_ERRORS as error:
+            raise DamagedError(f"its headers cannot be read ({error})") from error
+
+
+def _summary(name: str, image: Image, in_detail: bool) -> Library:
+    links = tuple(image.linked_libraries())
+    return Library(
+        name=name,
+        os=image.os,
+        arch=image.arch,
+        links=links,
+        needed_versions=tuple(image.needed_versions()),
+        capabilities=read_capabilities(image),
+        release=_release(image) if in_detail or is_core(name) or is_lite(name) else None,
+        details=_details(name, image, links) if in_detail else None,
+    )
+
+
+def _release(image: Image) -> str | None:
+    address = returned_constant(image, b"TF_Version") or returned_constant(image, b"TfLiteVersion")
+    text = re.match(rb"(\d+\.\d+\.\d+[\w.+-]*)\0", image.read(address, 64)) if address else None
+    return text[1].decode() if text else None
+
+
+def _details(name: str, image: Image, links: tuple[str, ...]) -> Details:
+    markers = {each for each in Marker if image.contains(each.value.encode(), image.constants)}
+    decodable = image.arch == "x86_64"
+    guard = find_guard(image) if decodable and isinstance(image, Elf) else None
+    guarded = guard is not None or Marker.GUARD in markers
+    named = any(image.contains(each, image.names) for each in _TENSORFLOW_NAMES)
+    is_full = guarded or named or bool(markers & _ONLY_IN_TENSORFLOW)
+    has_lite = any(image.contains(each, image.names) for each in _LITE_NAMES)
+    lite = has_lite and (is_lite(name) or not is_full)
+    # `cxx11` alone would not do: libraries of the old ABI export such names of the C++ runtime.
+    own_names = re.findall(rb"\0_ZNK?(?:10tensorflow|6tflite)[^\0]*", image.content(image.names))
+    return Details(
+        is_tensorflow=is_full or lite,
+        is_lite=lite,
+        holds_runtime=(guarded or is_core(name)) and not any(map(is_framework, links)),
+        markers=frozenset(markers),
+        compiler_marks=tuple(dict.fromkeys(image.compiler_marks())),
+        new_abi_names=sum(b"cxx11" in own for own in own_names),
+        old_abi_names=sum(b"RKSs" in own or own.endswith(b"Ss") for own in own_names),
+        guard=guard,
+        sample=sample_functions(image, is_lite=lite) if decodable else None,
+        is_mkl_enabled=returned_constant(image, _IS_MKL_ENABLED[image.os == System.WINDOWS]),
+    )
+
 
 Progress = Callable[[int, int], None]
 
@@ -40,11 +177,12 @@ _TEXTS = re.compile(
 class Package(NamedTuple):
     main: Library
     """The library that was read in detail: the framework, where there is one."""
+    details: Details
     libraries: list[Library]
     texts: list[tuple[str, str]]
     """The base name and content of each."""
-    is_whole: bool
-    """False for one library, taken out of its package."""
+    is_python: bool
+    """True for a wheel or an installed package."""
 
     def stated(self, file: str, pattern: str) -> str | None:
         """What the pattern's groups match, joined by dots, if all files of that name agree."""
@@ -58,8 +196,6 @@ class Package(NamedTuple):
 
     def linked(self, pattern: str) -> Fact[list[str]]:
         """The libraries that the package links, whose names start with this pattern."""
-        if self.main.os == System.MACOS:
-            return unknown(NOT_READ_ON_MACOS)
         links = {name for library in self.libraries for name in library.links}
         names = sorted(name for name in links if re.match(pattern, name, re.IGNORECASE))
         count = len(self.libraries)
@@ -74,20 +210,17 @@ def read_package(source: Source, progress: Progress | None) -> Package:
     library = libraries.get(main)
     if library is None and source.kind != "library":
         raise damaged(source.place, main.name, "it does not start as a library does")
-    if library is None:
+    if library is None or library.details is None:
         raise not_tensorflow(source.place, "this is neither a wheel nor a shared library")
-    if library.os == System.MACOS and source.kind == "library":
-        raise not_tensorflow(
-            source.place, "macOS libraries are not read", "Give the wheel or the package's folder."
-        )
-    if library.details and not library.details.is_tensorflow:
+    if not library.details.is_tensorflow:
         raise not_tensorflow(source.place, f"{library.name} holds none of TensorFlow's code")
     texts = [member for member in source.members if _TEXTS.search(member.name)][:_MOST_TEXTS]
     return Package(
         main=library,
+        details=library.details,
         libraries=[each for each in libraries.values() if each and each.os == library.os],
         texts=[(basename(member.name), reader.read_text(member)) for member in texts],
-        is_whole=source.kind != "library",
+        is_python=source.lib is None,
     )
 
 
@@ -96,6 +229,8 @@ def _main_member(source: Source) -> Member:
         return source.members[0]
     if core := [member for member in source.members if is_core(member.name)]:
         return max(core, key=lambda member: (is_framework(member.name), member.size))
+    if lite := [member for member in source.members if is_lite(member.name)]:
+        return max(lite, key=lambda member: member.size)
     names = [member.name for member in source.members]
     advice = ""
     wheels = [name for name in names if name.endswith(".whl")]

@@ -1,0 +1,564 @@
+"""Using a build as its user would: installed or linked, and made to compute x * w + x.
+
+A failure counts against the build only if nothing else explains it. So a control, which does the
+same without TensorFlow, must pass first, and the causes that lie in this machine are told apart.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import attrs
+from packaging.utils import InvalidWheelFilename, parse_wheel_filename
+
+from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
+from tfcfg.base.systems import System
+from tfcfg.base.versions import Version
+from tfcfg.cpu import Target
+from tfcfg.host import Completed, Host
+from tfcfg.host.compilers import identify_compiler
+from tfcfg.host.interpreters import describe_interpreter
+from tfcfg.knowledge.products import Product
+from tfcfg.knowledge.release_table import runtime_pins
+from tfcfg.planning.effect import Effect
+from tfcfg.planning.plan import Plan
+from tfcfg.verify.fact import Fact, Facts, version_in
+from tfcfg.verify.sources import Source, is_library, link_name
+from tfcfg.verify.targets import GPU, Machine, machines_for
+
+RAN = Code("ran", Severity.NOTE, "The build ran a small computation, and gave the right answer.")
+NOT_RUN = Code("not-run", Severity.WARNING, "This machine cannot try the build, or not fully.")
+RUN_FAILED = Code(
+    "run-failed", Severity.ERROR, "The build cannot be installed or linked, or does not compute."
+)
+NEEDS_OLDER = Code(
+    "needs-older-packages", Severity.NOTE, "The wheel needs older packages than pip would choose."
+)
+
+TIME_LIMIT = 1800
+"""Seconds, for each step."""
+
+_ANSWER = "20 24 46 54"
+_PROGRAMS = Path(__file__).with_name("programs")
+_HINT = "`tfcfg diagnose` explains many such messages."
+_TELLING_LINE = re.compile(r"(?i)error|undefined|illegal|signal|compiled to use|check failed")
+_NOT_THE_BUILDS_FAULT = {
+    r"No space left on device|Disk quota exceeded": "the temporary folder is full",
+    r"failed to map segment|MemoryError|Killed signal|_OUT_OF_MEMORY": "memory ran out",
+    r"version `(GLIBC|GLIBCXX|CXXABI)_\S+' not found|reference to `.*@(GLIBC|GLIBCXX|CXXABI)_": (
+        "this machine's C or C++ library is older than the build needs"
+    ),
+    r"built for (macOS|Mac OS X) \S+ which is newer": "this macOS is older than the build needs",
+    r"(?m)^dependency failed": "a package that it depends on does not import",
+    r"qemu.*(Unsupported|Unable to|internal)": "QEMU cannot emulate it",
+}
+_PLATFORM_TAGS = {
+    System.LINUX: r"(many|musl)?linux[\d_]*_\w+",
+    System.MACOS: r"macosx_\d+_\d+_\w+",
+    System.WINDOWS: r"win\w+",
+}
+# These would make Python import from elsewhere, or pip install elsewhere.
+_DIVERSIONS = ("PYTHONPATH", "PYTHONHOME", "PYTHONWARNINGS", "PIP_PREFIX", "PIP_ROOT")
+_INCLUDE_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
+_LOADER_PATHS = {
+    System.LINUX: "LD_LIBRARY_PATH",
+    System.MACOS: "DYLD_LIBRARY_PATH",
+    System.WINDOWS: "PATH",
+}
+# The first pip that each Python is too old for. An index need not say so.
+_TOO_NEW_PIP = {"2.7": "21", "3.5": "21", "3.6": "22", "3.7": "24.1", "3.8": "25.1"}
+_TRIPLES = {"arm": "arm-linux-gnueabihf", "ppc64le": "powerpc64le-linux-gnu"}
+# The options of the build that code which links with it must share.
+_SHARED_OPTIONS = r"-stdlib=|-f(no-)?sanitize|--(sysroot|gcc-toolchain|target)=|-[DU]NDEBUG|-DEIGEN"
+
+# It runs on Python 2.7 too. The arguments are the folder that must be imported, and the device.
+_USE_WHEEL = """\
+import os, sys, traceback
+home, device = os.path.join(os.path.realpath(sys.argv[1]), ""), sys.argv[2]
+try:
+    import tensorflow as tf
+except Exception as error:
+    place = getattr(error, "filename", None) or traceback.extract_tb(sys.exc_info()[2])[-1][0]
+    package = place.partition("site-packages" + os.sep)[2].split(os.sep)[0]
+    if package not in ("", "tensorflow", "tensorflow_core"):
+        print("dependency failed: " + package)
+    raise
+assert os.path.realpath(tf.__file__).startswith(home), "imported " + tf.__file__
+v1 = getattr(getattr(tf, "compat", None), "v1", tf)
+def compute(x):
+    with tf.device(device):
+        return tf.add(tf.matmul(x, tf.constant([[5.0, 6.0], [7.0, 8.0]])), x)
+def show(rows):
+    print("answer: " + " ".join("%g" % number for row in rows for number in row))
+has_eager = hasattr(v1, "enable_eager_execution")
+if has_eager:
+    v1.enable_eager_execution()
+rows = [[1.0, 2.0], [3.0, 4.0]]
+with tf.Graph().as_default():
+    x = v1.placeholder(tf.float32)
+    with v1.Session() as session:
+        show(session.run(compute(x), {x: rows}))
+if has_eager:
+    show(compute(tf.constant(rows)).numpy())
+"""
+_WHEEL_CONTROL = """\
+for name in ("numpy", "google.protobuf.descriptor", "ml_dtypes", "h5py", "grpc", "optree"):
+    try:
+        __import__(name)
+    except ImportError:
+        pass
+"""
+_CONTROLS = {
+    ".c": '#include <stdio.h>\nint main(void) { return puts("") < 0; }\n',
+    ".cc": "#include <iostream>\nint main() { std::cout << std::string(40, ' '); }\n",
+}
+
+
+class _Api(NamedTuple):
+    """A way to use a library, and the program in programs/ that tries it."""
+
+    name: str
+    product: Product
+    program: str
+    libraries: tuple[str, ...]
+    """It links the first of these that is there."""
+    headers: tuple[str, ...]
+    """The header that the program names, then where older releases have it."""
+
+
+_APIS = (
+    _Api(
+        "the C API",
+        Product.C,
+        "c.c",
+        ("tensorflow", "tensorflow_cc", "_pywrap_tensorflow_common"),
+        ("tensorflow/c/c_api.h",),
+    ),
+    _Api(
+        "the C++ API",
+        Product.CXX,
+        "cxx.cc",
+        ("tensorflow_cc",),
+        ("tensorflow/cc/client/client_session.h",),
+    ),
+    _Api(
+        "Lite's C API",
+        Product.LITE,
+        "lite.c",
+        ("tensorflowlite_c",),
+        tuple(
+            f"tensorflow/{folder}/c/c_api.h"
+            for folder in ("lite", "lite/experimental", "contrib/lite/experimental")
+        ),
+    ),
+    _Api(
+        "Lite's C++ API",
+        Product.LITE,
+        "lite.cc",
+        ("tensorflowlite",),
+        ("tensorflow/lite/interpreter.h",),
+    ),
+)
+
+
+class _Program(NamedTuple):
+    argv: Sequence[str]
+    """The model, or else the device, follows these words."""
+    control: Sequence[str]
+    environ: Mapping[str, str]
+    doubt: _NotRunError | None = None
+    """What to say in place of a failure, if its dependencies may be the cause."""
+    model: str | None = None
+
+
+class _TrialError(Exception):
+    """The end of a trial. Its text follows the name of the trial in a message."""
+
+    def __init__(self, reason: str, done: Completed | None = None, *, fix: str = "") -> None:
+        super().__init__(reason)
+        lines = dict.fromkeys(done.output.splitlines() if done else ())
+        telling = [line[:300] for line in lines if _TELLING_LINE.search(line)]
+        # TensorFlow logs harmless errors first; a compiler's first error is the one that matters.
+        is_compiler = done and done.argv[-1].startswith(("-o", "/Fe"))
+        self.evidence = "\n".join(telling[:4] if is_compiler else telling[-4:])
+        self.evidence = self.evidence or (done and done.excerpt) or ""
+        self.fix = fix
+
+
+class _NotRunError(_TrialError):
+    """The cause lies in this machine, and says nothing about the build."""
+
+
+@attrs.define
+class Trial:
+    """The runs of one wheel or folder of libraries."""
+
+    source: Source
+    facts: Facts
+    host: Host
+    plan: Plan | None
+    targets: Sequence[Target]
+    python: str | None
+    products: Sequence[Product]
+    """Those that must be there. If there are none, whichever are there."""
+    findings: list[Finding] = attrs.Factory(list)
+    _outcomes: dict[str, str] = attrs.Factory(dict)
+    _scratch: Path = Path()
+
+    def run(self) -> Facts:
+        """The facts, with what was and was not run."""
+        with TemporaryDirectory(prefix="tfcfg-", ignore_cleanup_errors=True) as folder:
+            self._scratch = Path(folder)
+            (self._scratch / "empty").mkdir()
+            for name, prepare in self._ways_to_use():
+                try:
+                    if self.source.kind == "wheel":
+                        self._check_tags()
+                    if self.facts.os.value != self.host.os:
+                        raise _NotRunError(f"it is for {self.facts.os.value}, not this system")
+                    self._run_everywhere(name, prepare())
+                except _TrialError as error:
+                    self._record(name, error)
+        passed = [name for name, outcome in self._outcomes.items() if outcome == "passed"]
+        if passed:
+            self.findings.append(RAN.finding(f"the right answer came from {listed(passed)}"))
+        if any(finding.code == RUN_FAILED.name for finding in self.findings):
+            verdict = "failed"
+        else:
+            verdict = {0: "not run", len(self._outcomes): "passed"}.get(len(passed), "partly")
+        evidence = f"{len(passed)} of {len(self._outcomes)} runs gave the right answer"
+        runs = [f"{name}: {outcome}" for name, outcome in self._outcomes.items()]
+        return attrs.evolve(self.facts, run=Fact(verdict, evidence), runs=Fact(runs, evidence))
+
+    def _ways_to_use(self) -> list[tuple[str, Callable[[], _Program]]]:
+        if (lib := self.source.lib) is None:
+            return [("the Python package", self._installed)]
+        present = {link_name(member.name) for member in self.source.members}
+        apis = [api for api in _APIS if present.intersection(api.libraries)]
+        if self.products:
+            apis = [api for api in apis if api.product in self.products]
+        else:
+            # libtensorflow_cc serves both APIs, and may come with the headers of only one.
+            with_headers = [api for api in apis if _header(api, lib)]
+            served = {name for api in with_headers for name in api.libraries}
+            apis = [api for api in apis if api in with_headers or api.libraries[0] not in served]
+            apis = [api for api in apis if api in with_headers or api.libraries[0] in present]
+        ways = [(api.name, partial(self._linked, api, lib)) for api in apis]
+        return [*ways] or [("the library", self._nothing_to_link)]
+
+    def _nothing_to_link(self) -> _Program:
+        raise (_TrialError if self.products else _NotRunError)(
+            "no library that a program would link is there",
+            fix="Give the wheel, or the folder with lib/ and include/.",
+        )
+
+    def _run_everywhere(self, name: str, program: _Program) -> None:
+        planned = self.plan.resolved.cpu.features if self.plan else None
+        for machine in machines_for(self.facts, self.targets, planned or (), self.host):
+            if machine.device == GPU and program.model:
+                continue
+            try:
+                self._run_on(machine, program)
+                self._outcomes[f"{name} {machine.name}"] = "passed"
+            except _TrialError as error:
+                self._record(f"{name} {machine.name}", error)
+                if not isinstance(error, _NotRunError):
+                    return
+
+    def _run_on(self, machine: Machine, program: _Program) -> None:
+        if machine.obstacle:
+            raise _NotRunError(machine.obstacle, fix=machine.advice)
+        environ = {**program.environ, "TF_FORCE_GPU_ALLOW_GROWTH": "true"}
+        if machine.device != GPU:
+            environ["CUDA_VISIBLE_DEVICES"] = "-1"
+        argv = [*machine.emulator, *program.argv, program.model or machine.device]
+        done = self._execute(argv, environ)
+        answers = set(re.findall(r"(?m)^answer: (.*?)\s*$", done.stdout))
+        if not done.status and answers == {_ANSWER}:
+            return
+        if machine.device == GPU and "Cannot assign a device" in done.output:
+            fix = "Check that NVIDIA's driver, CUDA and cuDNN are installed, in fitting versions."
+            raise _NotRunError("TensorFlow cannot use this machine's GPU", done, fix=fix)
+        # These two statuses come from the program and the loader, and never from an instruction.
+        if (lacking := machine.lacking(done.stderr)) and done.status not in (1, 127):
+            raise _NotRunError(f"that processor lacks {listed(lacking)}", done, fix=machine.advice)
+        if (control := self._execute([*machine.emulator, *program.control], environ)).status:
+            raise _NotRunError("a program without TensorFlow fails there too", control)
+        if program.doubt and done.status == 1 and "undefined symbol" not in done.output:
+            raise program.doubt
+        if done.status:
+            raise self._blamed(_ending(done.status), done)
+        raise _TrialError(f"it computed {listed(sorted(answers) or ['nothing'])}, not {_ANSWER}")
+
+    def _record(self, name: str, error: _TrialError) -> None:
+        if isinstance(error, _NotRunError):
+            self._outcomes[name] = f"not run, because {error}"
+            code, message, fix = NOT_RUN, f"{name} was not run: {error}", error.fix
+        else:
+            self._outcomes[name] = f"failed, because {error}"
+            code, message, fix = RUN_FAILED, f"{name} fails: {error}", error.fix or _HINT
+        self.findings.append(code.finding(message, fix=fix, evidence=error.evidence or None))
+
+    def _blamed(self, reason: str, done: Completed) -> _TrialError:
+        """The error for a step that failed, which is the build's unless the output says not."""
+        causes = dict(_NOT_THE_BUILDS_FAULT)
+        for library in self.facts.cuda_libraries.value or ():
+            missing = rf"(Error|libraries|warning): {re.escape(library)}[:,]|Error: DLL load failed"
+            causes[missing] = f"{library} is not installed"
+        for pattern, cause in causes.items():
+            if re.search(pattern, done.output):
+                return _NotRunError(cause, done)
+        return _TrialError(reason, done)
+
+    def _execute(self, argv: Sequence[str], environ: Mapping[str, str]) -> Completed:
+        host = self.host.with_environ(environ)
+        try:
+            done = host.run(argv, cwd=str(self._scratch / "empty"), limit=TIME_LIMIT)
+        except InputError as error:
+            raise _NotRunError(error.findings[0].message) from None
+        if done.status == -9:
+            raise _NotRunError("the system killed it, most likely for lack of memory", done)
+        return done
+
+    def _environ(self, *folders: Path) -> dict[str, str]:
+        """This machine's, with the libraries that the settings lead to, after these folders."""
+        environ = {k: v for k, v in self.host.environ.items() if k not in _DIVERSIONS}
+        name = _LOADER_PATHS[self.host.os]
+        planned = self.plan.resolved.variables.get(name) if self.plan else None
+        if paths := [str(path) for path in (*folders, planned, environ.get(name)) if path]:
+            environ[name] = os.pathsep.join(paths)
+        return environ
+
+    def _downloaded(self, pattern: str) -> list[str]:
+        """The programs among what Bazel downloaded for the build."""
+        if not self.plan or not (link := self.plan.checkout.root / "bazel-out").exists():
+            return []
+        output_base = link.resolve().parent.parent.parent
+        return self.host.glob(str(output_base), f"external/{pattern}")
+
+    def _installed(self) -> _Program:
+        """The package in a virtual environment of its own."""
+        if self.facts.arch.value not in (None, self.host.arch):
+            raise _NotRunError(f"it needs a Python for {self.facts.arch.value}")
+        home, environ, doubt = self._scratch / "environment", self._environ(), None
+        base = self._make_environment(home, environ)
+        python = str(home / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
+        if self.source.site:
+            doubt = _NotRunError("it does not import, and its dependencies may be the cause")
+        else:
+            doubt = self._install(python, environ)
+        if doubt:
+            # The interpreter's own packages stand in, which is all that there is offline.
+            borrowed = [self.source.site or "", *describe_interpreter(self.host, base).site_folders]
+            site = describe_interpreter(self.host, python).site_folders[-1 * (os.name == "nt")]
+            Path(site, "borrowed.pth").write_bytes(b"\n".join(map(os.fsencode, borrowed)))
+        argv = [python, "-B", "-c", _USE_WHEEL, str(self.source.site or home)]
+        return _Program(argv, [python, "-B", "-c", _WHEEL_CONTROL], environ, doubt)
+
+    def _make_environment(self, home: Path, environ: Mapping[str, str]) -> str:
+        """Return the interpreter that made it."""
+        wanted, done = self.facts.python.value, None
+        planned = self.plan and self.plan.resolved.python.path
+        usual = [
+            *([planned.value] if planned else []),
+            *(f"python{wanted}", "python3", "python", sys.executable),
+            *self._downloaded("*python*/bin/python3"),
+            *self._downloaded("*python*/python.exe"),
+        ]
+        for python in filter(None, map(self.host.which, [self.python] if self.python else usual)):
+            with suppress(InputError):
+                version = describe_interpreter(self.host, python).version
+                if wanted in (None, str(version.series)):
+                    module = "venv" if version.major > 2 else "virtualenv"
+                    done = self._execute([python, "-m", module, str(home)], environ)
+                    if not done.status:
+                        return python
+        raise _NotRunError(
+            f"no Python {wanted or 'at all'} that can make a virtual environment was found",
+            done,
+            fix="Install one, with its venv module, then run: tfcfg verify --run --python PYTHON",
+        )
+
+    def _install(self, python: str, environ: Mapping[str, str]) -> _NotRunError | None:
+        """Return the reason if the wheel went in without its dependencies."""
+        wheel = os.path.abspath(self.source.place)
+        done = self._pip(python, ["--no-deps", "--no-index", wheel], environ)
+        if done.status and "not a supported wheel" in done.output:
+            raise _NotRunError("its tags name another Python or a newer system", done)
+        if done.status:
+            raise self._blamed("pip refuses to install it", done)
+        constraints = self._scratch / "constraints.txt"
+        constraints.write_text("\n".join(self._pins(wheel)), encoding="utf-8")
+        machines = machines_for(self.facts, (), (), self.host)
+        has_gpu = any(machine.device == GPU and not machine.obstacle for machine in machines)
+        wanted = f"{wheel}[and-cuda]" if has_gpu else wheel
+        done = self._pip(python, ["--prefer-binary", "-c", str(constraints), wanted], environ)
+        fix = "Offline, point PIP_FIND_LINKS at a folder that has them, and run it again."
+        reason = "pip cannot get the packages that it depends on"
+        return _NotRunError(reason, done, fix=fix) if done.status else None
+
+    def _pip(self, python: str, words: list[str], environ: Mapping[str, str]) -> Completed:
+        pip = [python, "-m", "pip", "install", "--disable-pip-version-check", "--retries=1"]
+        pip += ["--no-compile", "--no-user", "--target="]
+        done = self._execute([*pip, *words], environ)
+        # The pip that comes with an old Python knows few tags, and never tries an older package.
+        if done.status and re.search("not a supported wheel|different Python", done.output):
+            limit = _TOO_NEW_PIP.get(self.facts.python.value or "")
+            self._execute([*pip, "--upgrade", f"pip<{limit}" if limit else "pip"], environ)
+            done = self._execute([*pip, *words], environ)
+        return done
+
+    def _check_tags(self) -> None:
+        """A tag that no machine takes is the wheel's fault, though pip's message is the same."""
+        system = self.facts.os.value or self.host.os
+        try:
+            platforms = [t.platform for t in parse_wheel_filename(Path(self.source.place).name)[3]]
+        except InvalidWheelFilename as error:
+            raise _TrialError(f"pip refuses its name. {error}", fix="Restore its name.") from None
+        pattern = rf"any|{_PLATFORM_TAGS[system]}"
+        if not any(re.fullmatch(pattern, platform) for platform in platforms):
+            raise _TrialError(f"pip takes its tag {platforms[0]} on no {system} machine")
+
+    def _pins(self, wheel: str) -> list[str]:
+        release = version_in(self.facts.release)
+        pins = list(runtime_pins(release)) if release else []
+        # NumPy's own wheels need x86-64-v2 from that version on.
+        if any(each.arch == "x86_64" and "sse4.2" not in each.features for each in self.targets):
+            pins += [] if any(pin.startswith("numpy") for pin in pins) else ["numpy<2.4"]
+        if pins:
+            command = shlex.join(["pip", "install", Path(wheel).name, *pins])
+            message = f"this wheel needs {listed(pins)}, which pip does not know"
+            self.findings.append(NEEDS_OLDER.finding(message, fix=f"Install it with: {command}"))
+        return pins
+
+    def _linked(self, api: _Api, lib: Path) -> _Program:
+        """The API's program, built from lib/ and include/ alone."""
+        include, header = _include(lib), _header(api, lib)
+        if not (include.is_dir() or self.products):
+            raise _NotRunError(f"there is no include/ beside {lib.name}/")
+        if header is None:
+            raise _TrialError(
+                f"include/ lacks {api.headers[0]}", fix="Build it with `tfcfg build`."
+            )
+        source = self._scratch / api.program
+        text = (_PROGRAMS / api.program).read_text(encoding="utf-8")
+        source.write_text(text.replace(api.headers[0], header), encoding="utf-8")
+        control = source.with_name(f"control{source.suffix}")
+        control.write_text(_CONTROLS[source.suffix], encoding="utf-8")
+
+        compiler, is_the_builds = self._compiler(is_cxx=source.suffix == ".cc")
+        words = [compiler, *self._options(is_cxx=source.suffix == ".cc"), f"-I{include}"]
+        words += ["-DHAS_TFL_NAMES"] * (b"TFL_NewModel" in (include / header).read_bytes())
+        environ = self._environ(lib)
+        if not (self.plan and self.plan.resolved.system_libs):
+            environ = {k: v for k, v in environ.items() if k not in _INCLUDE_PATHS}
+        elif self.plan:  # The headers of a system's library are not delivered.
+            environ |= {
+                k: v for k, v in self.plan.resolved.variables.items() if k in _INCLUDE_PATHS
+            }
+        if (done := self._compile(words, control, [], environ)).status:
+            raise _NotRunError(f"{compiler} cannot build even a program without TensorFlow", done)
+        if (done := self._compile(words, source, _linked_files(api, lib), environ)).status:
+            if is_the_builds or re.search(r"No such file|file not found", done.output):
+                raise self._blamed("a program cannot be built with it", done)
+            raise _NotRunError(f"it may need the build's own compiler, and not {compiler}", done)
+        if self.facts.arch.value != self.host.arch:
+            libc = self._execute([*words, "-print-file-name=libc.so.6"], environ).stdout.strip()
+            environ["QEMU_LD_PREFIX"] = os.path.dirname(os.path.dirname(os.path.normpath(libc)))
+        model = str(_PROGRAMS / "model.tflite") if api.product == Product.LITE else None
+        return _Program([f"{source}.exe"], [f"{control}.exe"], environ, model=model)
+
+    def _compiler(self, *, is_cxx: bool) -> tuple[str, bool]:
+        """The best at hand, and whether it is of the build's kind, which matters only for C++."""
+        arch = self.facts.arch.value or self.host.arch
+        planned = self.plan and self.plan.resolved.compilers.target.path
+        if self.host.os == System.WINDOWS:
+            names = ["clang-cl", "cl"]
+        elif arch == self.host.arch:
+            names = [*self._downloaded("llvm*/bin/clang"), "gcc", "clang", "cc"]
+        else:
+            triple = _TRIPLES.get(arch, f"{arch}-linux-gnu")
+            names = [*self._downloaded(f"*/bin/{triple.split('-')[0]}-*-gcc"), f"{triple}-gcc"]
+        if self.plan and self.plan.host.arch != self.host.arch:
+            planned = None  # That plan stands for the machine that built.
+        found = [path for name in (planned, *names) if name and (path := self.host.which(name))]
+        if not found:
+            raise _NotRunError(f"no compiler for {arch} was found", fix=f"Install {names[-1]}.")
+        fitting = [path for path in found if path == planned or self._is_like_the_builds(path)]
+        return [*fitting, *found][0], bool(fitting) or not is_cxx
+
+    def _is_like_the_builds(self, path: str) -> bool:
+        with suppress(InputError):
+            _, family, version = identify_compiler(self.host, path)
+            if family and version:
+                return f"{family.label} {version.major}." in (self.facts.compiler.value or "")
+        return False
+
+    def _options(self, *, is_cxx: bool) -> list[str]:
+        effect = self.plan and Effect.of(self.plan, self.host.os)
+        names = ("copt", "cxxopt") if is_cxx else ("copt",)
+        given = [option.value for name in names for option in effect.named(name)] if effect else []
+        mode = effect and effect.value("compilation_mode")
+        options = ["-DNDEBUG"] * (mode in (None, "opt"))
+        options += [option for option in given if re.match(_SHARED_OPTIONS, option)]
+        release = version_in(self.facts.release)
+        default = "c++14" if release and release < Version.parse("2.10") else "c++17"
+        standard = [default, *(o[5:] for o in given if re.match(r"[-/]std[=:].*\+\+", o))][-1]
+        if self.host.os == System.WINDOWS:
+            return [*options, "/MD", "/EHsc", "-DNOMINMAX", *[f"/std:{standard}"] * is_cxx]
+        if (abi := self.facts.cxx11_abi.value) is not None:
+            options.append(f"-D_GLIBCXX_USE_CXX11_ABI={abi}")
+        return [*options, "-w", "-pthread", f"-std={standard if is_cxx else 'c99'}"]
+
+    def _compile(
+        self, words: list[str], source: Path, libraries: list[Path], environ: Mapping[str, str]
+    ) -> Completed:
+        argv = [*words, str(source), *map(str, libraries)]
+        if self.host.os == System.WINDOWS:
+            return self._execute([*argv, f"/Fe{source}.exe"], environ)
+        if libraries:
+            argv += ["-Xlinker", "-rpath", "-Xlinker", str(libraries[0].parent)]
+        if libraries and self.host.os == System.LINUX:
+            argv += ["-Xlinker", "-rpath-link", "-Xlinker", str(libraries[0].parent)]
+        if source.suffix == ".cc":  # The compiler is the driver for C, as in Bazel's own commands.
+            is_llvms = self.host.os == System.MACOS or "-stdlib=libc++" in words
+            argv += ["-lc++" if is_llvms else "-lstdc++", "-lm"]
+        return self._execute([*argv, f"-o{source}.exe"], environ)
+
+
+def _include(lib: Path) -> Path:
+    """A Python package has its headers below its libraries, and a prefix has them beside."""
+    return lib / "include" if (lib / "include/tensorflow").is_dir() else lib.parent / "include"
+
+
+def _header(api: _Api, lib: Path) -> str | None:
+    return next((name for name in api.headers if (_include(lib) / name).is_file()), None)
+
+
+def _linked_files(api: _Api, lib: Path) -> list[Path]:
+    """Each by its shortest name. On Windows, a program links a DLL through its import library."""
+    paths = sorted(lib.glob("*tensorflow*"), key=lambda path: -len(path.name))
+    linkable = (
+        p for p in paths if p.suffix == ".lib" or (is_library(p.name) and p.suffix != ".dll")
+    )
+    files = {link_name(path.name): path for path in linkable}
+    own = next((files[name] for name in api.libraries if name in files), None)
+    if own is None:
+        raise _TrialError(f"lib/ has nothing to link as {api.libraries[0]}")
+    framework = files.get("tensorflow_framework") if api.product != Product.LITE else None
+    return [own, framework] if framework else [own]
+
+
+def _ending(status: int) -> str:
+    if status in (-4, 0xC000001D):
+        return "it died of an illegal instruction"
+    return f"it was killed by signal {-status}" if status < 0 else f"it exited with status {status}"
