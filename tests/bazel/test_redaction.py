@@ -1,6 +1,9 @@
+import json
+import shlex
+
 import pytest
 
-from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.redaction import is_secret_name, redacted, remember_secrets
 
 
 @pytest.mark.parametrize(
@@ -19,6 +22,12 @@ from tfcfg.bazel.redaction import redacted
         ("--repo_env=HTTPS_PROXY=me:pw@proxy", "--repo_env=HTTPS_PROXY=***@proxy"),
         ("--action_env=GITHUB_TOKEN=pw", "--action_env=GITHUB_TOKEN=***"),
         ("--action_env=SECRET_KEY=pw", "--action_env=SECRET_KEY=***"),
+        ("--repo_env=SIGNING_KEY=pw --b=c", "--repo_env=SIGNING_KEY=*** --b=c"),
+        ("    PASSWORD_PROD='p w' \\", "    PASSWORD_PROD=*** \\"),
+        (
+            "gcc" + " -Ia" * 500 + " -DGITHUB_PAT=pw -c a.c",
+            "gcc" + " -Ia" * 500 + " -DGITHUB_PAT=*** -c a.c",
+        ),
         ("--action_env=DB_PASSWD=12", "--action_env=DB_PASSWD=***"),
         ("curl -d id=*** -u me:pw x", "curl -d id=*** -u me:*** x"),
         ("curl -u me:pw -H 'Cookie: s=pw' x", "curl -u me:*** -H 'Cookie: ***' x"),
@@ -44,3 +53,27 @@ def test_credentials_are_hidden(word, shown):
 )
 def test_other_words_stay(word):
     assert redacted(word) == word
+
+
+def test_the_names_of_secrets():
+    secret = ["GITHUB_PAT", "PASSWORD_PROD", "PGPASSWORD", "authToken", "x-api-key", "MYSQL_PWD"]
+    plain = ["PATH", "PWD", "OLDPWD", "TOKEN_FILE", "SSH_AUTH_SOCK", "KEYMAP", "GIT_AUTHOR_NAME"]
+    assert list(filter(is_secret_name, secret + plain)) == secret
+
+
+@pytest.mark.parametrize("spelt", [str, repr, json.dumps, shlex.quote])
+def test_a_value_is_hidden_however_it_is_quoted(spelt):
+    value = "qx1'qx2\"qx3\\qx4\nqx5 qx6"
+    remember_secrets({"DEPLOY_KEY": value})
+    assert "qx" not in redacted(f"got {spelt(value)}")
+
+
+def test_a_value_becomes_a_secret_by_the_name_that_it_is_given():
+    variables = {"A": "zq-first", "B": "zq-second", "C": "/zq/home", "USE_TOKEN": "true"}
+    remember_secrets(variables, ["-DTOKEN=zq-first", "B=zq-second", "SSH_KEY=/zq/home/key"])
+    assert redacted(" ".join(variables.values())) == "*** zq-second /zq/home true"
+
+
+def test_a_short_value_is_hidden_only_as_a_whole_word():
+    remember_secrets({"DB_PASSWORD": "zqab"})
+    assert redacted("zqab, zqabc") == "***, zqabc"

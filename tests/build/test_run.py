@@ -13,6 +13,7 @@ import tfcfg
 from tests.build.projects import files_in, finding
 from tests.support.command import TFCFG
 from tfcfg.build import run_build
+from tfcfg.cli.build import read_axis
 
 KILLED = "echo 'gcc: fatal error: Killed signal terminated program cc1plus' >&2; exit 1"
 WAITS = """trap 'echo "Bazel caught the interrupt"; exit 8' INT
@@ -37,6 +38,13 @@ def test_the_jobs_are_halved_until_one_is_left(scripted):
     done = scripted.build("--json", "--set", "jobs=5")
     assert done.codes == ["fewer-jobs", "fewer-jobs", "compiler-out-of-memory"]
     assert [call.partition("--jobs=")[2][:1] for call in scripted.calls] == ["", "2", "1"]
+
+
+def test_there_is_no_second_try_if_only_some_errors_are_about_memory(scripted):
+    scripted.behave(f"echo 'gcc: fatal error: cannot write: No space left on device'; {KILLED}")
+    done = scripted.build("--json", "--set", "jobs=4")
+    assert "compiler-out-of-memory" in done.codes
+    assert (len(done.codes), len(scripted.calls)) == (2, 1)
 
 
 def test_a_second_failure_is_not_taken_for_the_first(scripted):
@@ -135,6 +143,38 @@ def test_no_secret_reaches_the_results(scripted):
     kept = files_in(scripted.root / "dist")
     assert [path.name for path, content in kept.items() if b"hunter2" in content] == ["result"]
     assert "hunter2" not in done.stdout
+
+
+def test_a_secret_from_the_environment_is_hidden_by_its_value(scripted):
+    scripted.behave('printf "a ${GITHUB_PAT%-*}"; /bin/sleep 0.1; echo "-1 b"; echo "c $PLAIN d"')
+    scripted.builds({"//:result": {"result": scripted.root / "WORKSPACE"}})
+    settings = "bazel: {repo_env: {SIGNING_KEY: '${env:PLAIN}'}}\n"
+    settings += "cpu: {opt_flags: ['-DA=${env:GITHUB_PAT}']}"
+    scripted.sandbox.file("tree/tfcfg.yaml", f'tensorflow: "2.21"\n{settings}\n')
+    done = scripted.build("--json", env={"GITHUB_PAT": "made-up-1", "PLAIN": "made-up-2"})
+    assert "a *** b\nc *** d\n" in done.stderr
+    kept = b"".join(files_in(scripted.root / "dist").values()).decode()
+    assert "made-up" not in kept + done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("axis", "values"),
+    [
+        ("python.version=[3.11,3.12]", ["3.11", "3.12"]),
+        ('python.version=["3.11", "3.12"]', ["3.11", "3.12"]),
+        ("profile=[cpu,gpu]", ["cpu", "gpu"]),
+        ("cuda.capabilities=[7.5,8.6]", ["[7.5,8.6]"]),
+    ],
+)
+def test_brackets_enclose_one_value_only_for_a_list(axis, values):
+    assert read_axis(axis)[1] == values
+
+
+def test_fetch_leaves_no_server_to_wait_for(scripted):
+    done = scripted.build("--fetch", "--set", "cache.repository=../cache")
+    (call,) = scripted.calls
+    assert "--batch" in call
+    assert "Removing the temporary output base" in done.stderr
 
 
 def test_a_matrix_keeps_like_variants_together_and_goes_on_after_a_failure(scripted):

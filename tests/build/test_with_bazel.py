@@ -130,10 +130,27 @@ http_archive(name = "fetched", urls = ["{archive.as_uri()}"], sha256 = "{sha256}
     }
     project = real(*SETUPS[0]).fill(files)
     missing = project.run("build", *WITHOUT_DOCTOR)
-    assert (missing.returncode, missing.codes[-1]) == (1, "downloads-disabled")
+    assert missing.returncode == 1
+    listed = f"dep.tar, for @fetched\n  sha256 {sha256}\n  {archive.as_uri()}"
+    assert finding(missing, "downloads-disabled")["evidence"] == listed
     # The tests' own rc file forbids downloads too, even of this local file.
     filled = project.run("build", "--fetch", "--", "--noexperimental_repository_disable_download")
     assert filled.returncode == 0, filled.stderr
     archive.unlink()
     (artifact,) = project.run("build", *WITHOUT_DOCTOR).json["artifacts"]
     assert artifact["path"].endswith("data.txt")
+
+
+@pytest.mark.parametrize("skip", [(), ("--skip", "deep")])
+def test_every_missing_archive_is_listed_at_once(real, tmp_path, skip):
+    rules = 'bazel_dep(name = "rules_cc", version = "0.0.9")\n'
+    rules += 'get = use_repo_rule("@bazel_tools//tools/build_defs/repo:http.bzl", "http_archive")\n'
+    for name in "ab":
+        urls = [(tmp_path / mirror / f"{name}.zip").as_uri() for mirror in ("one", "two")]
+        rules += f'get(name = "{name}", urls = {urls}, sha256 = "{name * 64}")\n'
+    files = {"MODULE.bazel": rules, "BUILD": 'filegroup(name = "x", srcs = ["@a//:x", "@b//:x"])'}
+    done = real(*SETUPS[1]).fill(files).run("build", *WITHOUT_DOCTOR, *skip)
+    found = finding(done, "downloads-disabled")
+    assert "2 archives" in found["message"]
+    for text in ("a.zip, for @", "b" * 64, urls[1]):
+        assert text in found["evidence"]
