@@ -196,7 +196,9 @@ NAME = "tensorflow-2.19.0-cp312-cp312-linux_x86_64.whl"
 
 
 def build_wheel(scripted, content, skip=(), **values):
+    stand_in = (bazel := scripted.sandbox.root / "bin/bazel").read_text()
     wheel = scripted.sandbox.checkout("2.19.0").file("out/wheel")
+    bazel.write_text(stand_in)
     wheel.write_bytes(content)
     scripted.builds({WHEEL: {f"wheel_house/{NAME}": wheel}})
     settings = tfcfg.Settings().with_values({"python.version": "3.12", **values})

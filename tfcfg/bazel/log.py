@@ -35,14 +35,13 @@ class Screen:
         text = b"".join([*self._unended, ended, newline]).decode(errors="replace")
         self._unended = [rest]
         shown = redacted(text)
-        if "\x1b" in text:
-            # A colour code hides the start of the word after it, so the plain text is searched too.
-            plain = redacted(without_escapes(text)).replace("\r", "").split("\n")[:-1]
-            for line, raw in zip(plain, shown.split("\n"), strict=False):
-                del self._lines[max(0, len(self._lines) - raw.count(_ERASE_LINE_ABOVE)) :]
+        for line in shown.replace("\r", "").split("\n")[:-1]:
+            if "\x1b" in line:
+                del self._lines[max(0, len(self._lines) - line.count(_ERASE_LINE_ABOVE)) :]
+                # A colour code may have hidden where a word starts.
+                self._lines.append(redacted(without_escapes(line)))
+            else:
                 self._lines.append(line)
-        else:
-            self._lines += shown.replace("\r", "").split("\n")[:-1]
         final = max(0, len(self._lines) - self._held_back)
         kept, self._lines = self._lines[:final], self._lines[final:]
         return shown, kept
@@ -50,7 +49,7 @@ class Screen:
     def finish(self) -> tuple[str, list[str]]:
         self._held_back = 0
         shown, kept = self.feed(b"\n")
-        return shown.removesuffix("\n") if not kept[-1] else shown, kept if kept[-1] else kept[:-1]
+        return (shown, kept) if kept[-1] else (shown.removesuffix("\n"), kept[:-1])
 
 
 class Ran(NamedTuple):

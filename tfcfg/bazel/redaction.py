@@ -56,13 +56,15 @@ _HEADERS = (
 )
 _WORD = re.compile(rf"""(?!{_SMALL_VALUE})(?:"(?:[^"\\]|\\.)*"|'[^']*'|[^\s"'`]+)""")
 _END_OF_OPTION = re.compile(r" '?-|\n")
+_REST_OF_NAME = r"\w{0,60}[\"']?[=:]"
 # Lower-case text with none of these has no credential. Each starts with plain letters, which are
 # found quickly: Bazel can print gigabytes.
 _HINTS = {
-    **dict.fromkeys(("_header", "authorization", "cookie", "bearer ", "curl", "proxy="), ""),
-    **dict.fromkeys(("--remote_", "--bes_backend", "signature=", "sig=", " -u", " --user"), ""),
-    **dict.fromkeys(("token", "secret", "pass", "key", "cred", "auth"), r"\w{0,60}[\"']?[=:]"),
+    **dict.fromkeys(("bearer ", "proxy=", "--remote_", "--bes_backend", "signature=", "sig="), ""),
+    **dict.fromkeys(("token", "secret", "pass", "key", "cred", "auth", "cookie"), _REST_OF_NAME),
     **dict.fromkeys(("pat", "_pwd"), r"[0-9]*(?:_\w{0,60})?="),
+    **dict.fromkeys(("-u", "--user"), r"[ =]\S{1,100}:"),
+    "_header": r"[=\s\"']",
     ":/": r"[^@\n]{0,999}@",
 }
 _HINT_PATTERNS = {word: re.compile(re.escape(word) + rest) for word, rest in _HINTS.items()}
@@ -181,7 +183,7 @@ def _line_around(text: str, position: int, earliest: int) -> tuple[int, int]:
     if (end := text.find("\n", position, reach)) < 0:
         end = len(text) if len(text) < reach else reach
     if end - start >= _LONGEST_WHOLE_LINE:
-        start = max(start, text.rfind(" -", start, position + 2))
+        start = max(start, *(text.rfind(gap, start, position + 2) for gap in (" -", " '-")))
         next_option = _END_OF_OPTION.search(text, position + 1)
         end = next_option.start() if next_option else len(text)
     return start, end
