@@ -3,6 +3,7 @@ import shutil
 import pytest
 
 from tests.recommend.trees import GPU_PRIMITIVES, LISTS, cuda_tree, pin_rules
+from tests.support.sandbox import lines
 from tfcfg.doctor.build import Build
 from tfcfg.doctor.cuda import clang_capabilities
 from tfcfg.doctor.trial import CompilerTrial
@@ -231,16 +232,14 @@ def test_an_installed_copy_must_be_there(clinic, key):
 def test_an_installed_toolkit_needs_the_folders_that_the_rules_link_to(clinic):
     folder = install(cuda_tree(clinic, "2.21"))
     (clinic.root / "local/lib").rename(clinic.root / "local/lib64")
-    assert "A link named lib" in clinic.examine(cuda(path=folder, version="12.6.3")).about(
-        NOT_FOUND
-    )
+    assert "A link named lib" in clinic.examine(cuda(path=folder)).about(NOT_FOUND)
 
 
 def test_cupti_needs_its_whole_version(clinic):
     folder = install(cuda_tree(clinic, "2.21"), "lib/libcupti.so.12")
-    assert clinic.examine(cuda(path=folder, version="12.6.3")).errors == [NOT_FOUND]
+    assert clinic.examine(cuda(path=folder)).errors == [NOT_FOUND]
     clinic.file("local/lib/libcupti.so.2024.3.2")
-    assert clinic.examine(cuda(path=folder, version="12.6.3")).errors == []
+    assert clinic.examine(cuda(path=folder)).errors == []
 
 
 def test_the_installed_versions_are_read_and_count(clinic):
@@ -249,7 +248,15 @@ def test_the_installed_versions_are_read_and_count(clinic):
     findings = clinic.examine(cuda(capabilities=[7.0], clang=False, path=folder, nccl_path=folder))
     assert "has NCCL 2.27" in findings.about("installed-cuda")
     assert "CUDA 13.0 cannot compile for the capability 7.0" in findings.about(UNSUPPORTED)
-    assert findings.change_for("other-cuda-installed") == {"cuda.version": "13.0.2"}
+
+
+def test_the_rules_are_told_the_installed_version_and_another_one_is_an_error(clinic):
+    values = cuda(capabilities=[8.6], path=install(cuda_tree(clinic, "2.22")))
+    assert "build:cuda --repo_env=HERMETIC_CUDA_VERSION=12.6.3" in lines(clinic.plan(values))
+    assert clinic.examine(values).errors == []
+    findings = clinic.examine(values | {"cuda.version": "12.8.0"})
+    assert findings.errors == ["other-cuda-installed"]
+    assert findings.change_for("other-cuda-installed") == {"cuda.version": "12.6.3"}
 
 
 def test_a_download_replaces_an_installed_toolkit_that_lacks_the_gpu(clinic):
@@ -310,9 +317,7 @@ def test_no_change_leads_to_a_toolkit_that_the_sources_cannot_use(clinic):
 
 def test_cupti_under_extras_is_not_found(clinic):
     folder = install(cuda_tree(clinic, "2.21"), "extras/CUPTI/lib64/libcupti.so.2024.3.2")
-    assert "CUPTI under extras" in clinic.examine(cuda(path=folder, version="12.6.3")).about(
-        NOT_FOUND
-    )
+    assert "CUPTI under extras" in clinic.examine(cuda(path=folder)).about(NOT_FOUND)
 
 
 def test_a_clang_that_gives_no_answer_refuses_nothing(clinic):

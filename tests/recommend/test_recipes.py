@@ -48,6 +48,7 @@ def answer(*gpus, **wishes):
             {"python": "3.14-freethreaded"},
             {"python.version": "3.14-ft", "published_wheel": None},
         ),
+        ([], {"products": ["c++"], "system": System.WINDOWS}, {"git_tag": "v2.19.1"}),
         (["gfx90a:xnack-"], {}, {"rocm.targets": ["gfx90a"], "published_wheel": None}),
     ],
 )
@@ -106,6 +107,12 @@ def test_an_old_wheel_comes_with_the_pins_that_it_needs():
 
 def test_a_gpu_that_the_sources_refuse_is_a_clash():
     assert answer("GTX 960", release="2.22").code == "wishes-clash"
+
+
+def test_a_product_that_the_release_cannot_build_is_a_clash():
+    finding = answer(products=["c++"], system=System.WINDOWS, release="2.21")
+    assert "the product c++" in finding.message
+    assert "does not export the C++ API" in finding.fix
 
 
 def test_only_the_wishes_that_clash_are_named():

@@ -97,7 +97,10 @@ def test_every_command_agrees_on_a_release_that_is_one_new_block(run):
 
     written = run("write", *PLATFORM)
     assert written["findings"] == []
-    assert written["facts"]["compiler"] == "XXX"
+    assert (written["facts"]["compiler.version"], written["facts"]["compiler.hermetic"]) == (
+        "22",
+        True,
+    )
 
     def problems(*words):
         findings = run("doctor", *PLATFORM, *words)["findings"]

@@ -97,3 +97,8 @@ def test_every_spelling_of_on_gets_the_gpu_test_filters(sandbox):
 def test_two_gpu_platforms_are_refused(sandbox):
     with pytest.raises(InputError, match=r"TF_NEED_ROCM.*TF_NEED_CUDA"):
         sandbox.checkout("2.21.0").plan(env={**ON, "TF_NEED_ROCM": "1"})
+
+
+def test_a_variable_that_only_bazel_still_reads_is_not_called_unread(sandbox):
+    plan = sandbox.checkout("2.19").plan(env={"TF_NEED_TENSORRT": "1"})
+    assert "TF_NEED_TENSORRT" not in str(plan.findings)

@@ -50,7 +50,6 @@ TOOLKITS_FOR: Mapping[str, Span] = {
 OLDEST_FOR_TENSORFLOW = Capability(3, 0)
 OLDEST_FOR_XLA = Capability(3, 5)
 
-OLDEST_IN_CUDA_13 = "7.5"
 # A later toolkit than these may know GPUs that the table lacks.
 TOOLKITS_SEEN = Span(last="13.0")
 _FIRST_WITH_BOTH_SUFFIXES = Capability(10, 0)

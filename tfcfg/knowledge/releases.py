@@ -90,6 +90,7 @@ PACKAGES_WITH_SCRIPT = Span(last="2.16")
 PYWRAP = Span("2.20")
 PYWRAP_IS_ASKED_FOR = Span("2.20", "2.20")
 INSTALLS_HEADERS = Span("1.12")
+LITE_HAS_LIBRARY = Span("1.12")
 NAMES_LIBRARIES_BY_SYSTEM = Span("1.14")
 MKL_CONFIGS: Mapping[Span, Mapping[str, str]] = {
     Span(last="2.3"): {"x86_64": "mkl"},
@@ -176,7 +177,6 @@ CUDA_BY_SEARCH = Span("1.14", "2.17")
 LOCAL_CUDA = Span(last="2.17")
 HERMETIC_CUDA = Span("2.18")  # From the recipes of Spack, EasyBuild and conda-forge.
 DEFAULT_CAPABILITIES = ("3.5", "7.0")
-DEFAULT_HERMETIC_CUDA = "12.5.1"  # For a tree whose .bazelrc does not say.
 NAMED_CAPABILITIES = Span("2.3")
 DEFAULT_CUDA_VERSION: Mapping[Span, str] = {Span(last="1.12"): "9.0", ALL: "10.0"}
 DEFAULT_NCCL_VERSION: Mapping[Span, str] = {Span(last="1.12"): "2.2", ALL: ""}
@@ -203,12 +203,6 @@ DOWNLOADS_CLANG = Span(last="2.13")
 DOWNLOADED_CLANG_USES_LLD = Span("1.12")
 PREFERS_CLANG = Span("2.14")
 NO_CLANG_ON_WINDOWS = Span(last="2.16")
-PREFERRED_LLVM: Mapping[Span, tuple[int, ...]] = {
-    Span(last="2.13"): (),
-    Span(last="2.14"): (16,),
-    Span(last="2.17"): (17, 16),
-    ALL: (18, 17, 16),
-}
 OFFSETOF_SILENCED_FOR: Mapping[Span, tuple[int, ...]] = {
     Span(last="2.15"): (16,),
     ALL: (16, 17),
@@ -217,11 +211,6 @@ RESOLVES_LINKED_HOST_GCC = Span("2.1")
 RESOLVES_EVERY_HOST_GCC = Span("2.12")
 
 HERMETIC_TOOLCHAIN = Span("2.21")  # Bazel downloads the tested Clang, and a sysroot.
-# For a workspace whose WORKSPACE does not say which of those toolchains it registers.
-HERMETIC_ARCHITECTURES: Mapping[Span, tuple[str, ...]] = {
-    Span(last="2.21"): ("x86_64",),
-    ALL: ("x86_64", "aarch64"),
-}
 # The first release for which each family of kernels is reported; the tree only downloads XNNPACK.
 XNNPACK_HAS_I8MM = Span("2.15")
 XNNPACK_HAS_VNNI_AND_AMX = Span("2.17")

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
 
 LOCAL = "@bazel_tools//tools/cpp:toolchain"
 CUDA = "@local_config_cuda//crosstool:toolchain"
@@ -17,7 +16,6 @@ CUDA_SWITCH_OPTION = "@local_config_cuda//:enable_cuda"
 NVCC_WITH_CLANG_CONFIGS = ("cuda_nvcc", "nvcc_clang")
 
 HERMETIC_VARIABLE = "USE_HERMETIC_CC_TOOLCHAIN"
-HERMETIC_CLANG = Version((18,))  # The default of rules_ml_toolchain.
 # The configs that build for another architecture, by the build machine's system and the target's.
 CROSS_CONFIGS: Mapping[tuple[System, str], tuple[str, ...]] = {
     (System.LINUX, "aarch64"): ("elinux_aarch64", "cross_compile_linux_arm64"),

@@ -97,6 +97,11 @@ def _each_wish(wishes: Wishes) -> Iterator[_Wish]:
         yield _Wish(f"Python {wishes.python}", lambda each: each._replace(python=None))
     if wishes.release:
         yield _Wish(f"TensorFlow {wishes.release}", lambda each: each._replace(release=None))
+    if libraries := [product for product in wishes.products if product != Product.WHEEL]:
+        only_wheel = (Product.WHEEL,)
+        yield _Wish(
+            f"the product {listed(libraries)}", lambda each: each._replace(products=only_wheel)
+        )
     yield _Wish(wishes.platform, _on_the_usual_platform)
 
 

@@ -17,6 +17,7 @@ from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.cuda_solver import Choice, Compilers, nearest_first
 from tfcfg.knowledge.gpus import JETPACKS, comes_with_arm, is_jetson
+from tfcfg.knowledge.products import Product
 from tfcfg.knowledge.release_table import (
     BuildTool,
     Release,
@@ -93,6 +94,7 @@ def recipe_for(release: Version, wishes: Wishes) -> Recipe:
         raise MisfitError("that release is not in its tables")
     tested = nearest_tested(release, wishes.os)
     _check_platform(block, tested, wishes)
+    _check_products(block.series, wishes)
     _check_amd_gpus(block, wishes)
     pythons = _pythons(block, tested, wishes)
     # A late patch may have dropped an old Python.
@@ -125,6 +127,18 @@ def _check_platform(block: Release, tested: Tested, wishes: Wishes) -> None:
     is_tested = tested.release == block.series and wishes.arch == TESTED_ARCH
     if not is_tested and (wishes.os, wishes.arch) not in platforms:
         raise MisfitError(f"{block.series} was neither tested nor published for {wishes.platform}")
+
+
+def _check_products(release: Version, wishes: Wishes) -> None:
+    """What `build` would refuse once it has the tree."""
+    if Product.LITE in wishes.products and not releases.LITE_HAS_LIBRARY.covers(release):
+        raise MisfitError(f"{release} has no shared library of TensorFlow Lite")
+    if wishes.os != System.WINDOWS or wishes.products == (Product.WHEEL,):
+        return
+    if not releases.NAMES_LIBRARIES_BY_SYSTEM.covers(release):
+        raise MisfitError(f"on Windows, {release} has no DLL that a program can link to")
+    if Product.CXX in wishes.products and releases.PYWRAP.covers(release):
+        raise MisfitError(f"on Windows, the DLL of {release} does not export the C++ API")
 
 
 def _check_amd_gpus(block: Release, wishes: Wishes) -> None:

@@ -46,6 +46,19 @@
   cure:
     settings: {fixes+: [supported-capabilities]}
 
+- code: installed-cuda-version
+  summary: >-
+    The tree's rules take an installed CUDA for the version that they would have downloaded.
+  explanation: >-
+    From 2.18 the rules never read the version of the toolkit in `cuda.path`. They choose nvcc's
+    options, the PTX version and the download of cuDNN by HERMETIC_CUDA_VERSION. The fix sets that
+    to the installed version, unless you chose one.
+  source: >-
+    `cuda_configure.bzl` of 2.19 and of rules_ml_toolchain.
+  repair: installed-cuda-version
+  cure:
+    settings: {fixes+: [installed-cuda-version]}
+
 - code: no-tensorrt
   summary: >-
     A config of the tree turns TensorRT on, though nobody asked for it.

@@ -354,19 +354,6 @@
         log: "ERROR: Building with --config=rocm but TensorFlow is not configured"
         says: "`rocm.enabled`"
 
-- code: sources-predate-cuda-12-9
-  summary: This tree's GPU kernels do not compile with CUDA 12.9.
-  explanation: gpu_prim.h specialises ThreadStoreVolatilePtr of the CUB library, which CUDA 12.9 changed.
-  source: [tensorflow/tensorflow#99364, gpu_prim.h in 2.21 and 2.22]
-  cure:
-    advice:
-      - In each gpu_prim.h that fails, make those functions plain overloads, by deleting `template <>`
-        and the type in angle brackets after their names. Release 2.22 no longer has the fault.
-      - Or set `cuda.version` to 12.6 or older.
-  log:
-    - pattern: error.*ThreadStoreVolatile
-      example: 'gpu_prim.h(40): error: no instance of overloaded function "cub::ThreadStoreVolatilePtr" matches the specified type'
-
 - code: cuda-shared-memory-alignment
   summary: This nvcc rejects kernels that align their shared memory in two ways.
   explanation: The concat and split kernels declare one array once for each type, and nvcc 12.9 no

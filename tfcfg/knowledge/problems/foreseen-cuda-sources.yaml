@@ -27,6 +27,26 @@
     - pattern: error.*ThreadLoadVolatile
       example: 'gpu_prim.h(48): error: no instance of overloaded function "cub::ThreadLoadVolatilePointer" matches the specified type'
 
+- code: sources-predate-cuda-12-9
+  summary: This tree's GPU kernels do not compile with CUDA 12.9.
+  explanation: gpu_prim.h specialises ThreadStoreVolatilePtr of the CUB library, which CUDA 12.9 changed.
+  source: [tensorflow/tensorflow#99364, the headers of CUDA 12.9, gpu_prim.h in the wheel of 2.21.0]
+  when:
+    cuda: "12.9"
+    any:
+      - tensorflow: "<=2.20"
+      - file: {path: tensorflow/core/kernels/gpu_prim.h, has: ThreadStoreVolatilePtr<Eigen::half>}
+    unless:
+      file: {path: tensorflow/core/kernels/gpu_prim.h, lacks: ThreadStoreVolatilePtr<Eigen::half>}
+  cure:
+    advice:
+      - In each gpu_prim.h that fails, make those functions plain overloads, by deleting `template <>`
+        and the type in angle brackets after their names. Release 2.21.0 no longer has the fault.
+      - Or set `cuda.version` to an older CUDA.
+  log:
+    - pattern: error.*ThreadStoreVolatile
+      example: 'gpu_prim.h(40): error: no instance of overloaded function "cub::ThreadStoreVolatilePtr" matches the specified type'
+
 - code: sources-predate-cuda-13
   summary: This tree's GPU kernels do not compile with CUDA 13.
   explanation: tensorflow/core/kernels/gpu_prim.h uses cub::Int2Type, which CUDA 13 removed.

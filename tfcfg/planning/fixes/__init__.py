@@ -28,6 +28,7 @@ UNKNOWN_FIX = Code("unknown-fix", Severity.ERROR, "A name under `fixes` is not t
 OF_CHOICES = (
     cuda.NEWEST_PTX,
     cuda.KEEP_CAPABILITIES,
+    cuda.INSTALLED_CUDA_VERSION,
     cuda.SUPPORTED_CAPABILITIES,
     cuda.NO_TENSORRT,
     python.HERMETIC_PYTHON,

@@ -10,13 +10,14 @@ from tfcfg.base.findings import listed
 from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import DEFAULT, Flag
 from tfcfg.bazel.syntax import pair_options
-from tfcfg.knowledge import cuda as cuda_limits
-from tfcfg.knowledge import releases
+from tfcfg.knowledge import cuda_solver, release_table, releases
 from tfcfg.knowledge.capability import Capability
+from tfcfg.knowledge.conditions import Facts
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.planning.fixes.model import Fix, Repair
 from tfcfg.planning.resolution.gpu import cuda_of
+from tfcfg.planning.resolution.sources import variable as repository_variable
 from tfcfg.settings.keys import compiler, general
 from tfcfg.settings.keys import cuda as keys
 
@@ -77,13 +78,33 @@ def _keep_capabilities(context: Context, effect: Effect) -> Repair | None:
     return Repair(restated, trap, chosen.source)
 
 
+def _installed_version(context: Context, effect: Effect) -> Repair | None:
+    stated = repository_variable(context, effect, "HERMETIC_CUDA_VERSION")
+    if not stated or stated.is_chosen or context.checkout.installed:
+        return None
+    cuda = cuda_of(context, effect) if context.has(releases.HERMETIC_CUDA) else None
+    if not (cuda and cuda.path and cuda.version):
+        return None
+    installed = cuda.version.value
+    if f"{stated.value}.".startswith(f"{installed}."):
+        return None
+    downloads = cuda_solver.downloads_of_tree(context.release, context.checkout.read)
+    version = cuda_solver.name_in_rules(Version.parse(installed), downloads)
+    why = context.because(
+        "The version of the installed toolkit, which the rules do not read.", general.FIXES
+    )
+    flag = why.flag(f"--repo_env=HERMETIC_CUDA_VERSION={version}", config="cuda")
+    trap = f"{cuda.path.value} has CUDA {installed}, but the rules will build for {stated.value}"
+    return Repair([flag], trap, cuda.path.source)
+
+
 def _supported_capabilities(context: Context, effect: Effect) -> Repair | None:
     default = _capabilities_flag(effect)
     toolkit = default and _toolkit_version(context, effect)
     if not (default and toolkit) or default.source != DEFAULT:
         return None
     variable, value = _assignment_in(default)
-    supported = _supported(toolkit, value)
+    supported = _supported(context, toolkit, value)
     if ",".join(supported) == value:
         return None
     reason = f"Those of the default GPUs that CUDA {toolkit} compiles for."
@@ -92,7 +113,7 @@ def _supported_capabilities(context: Context, effect: Effect) -> Repair | None:
     winner = effect.last("repo_env", variable)
     if winner and winner.configs and not effect.flag_of(winner):
         theirs = effect.assigned("repo_env", variable) or ""
-        if (kept := ",".join(_supported(toolkit, theirs))) != theirs:
+        if (kept := ",".join(_supported(context, toolkit, theirs))) != theirs:
             option = f"--repo_env={variable}={kept}"
             adds.append(attrs.evolve(adds[0], option=option, config=winner.configs[-1]))
     dropped = listed((name for name in value.split(",") if name not in supported), "or")
@@ -136,17 +157,18 @@ def _toolkit_version(context: Context, effect: Effect) -> Version | None:
     cuda = cuda_of(context, effect)
     text = cuda.version.value if cuda and cuda.version else None
     if not (text or (cuda and cuda.path)) and context.has(releases.HERMETIC_CUDA):
-        text = releases.DEFAULT_HERMETIC_CUDA
+        text = str(release_table.hermetic_cuda(context.release).cuda)
     number = re.match(r"[0-9]{1,9}(\.[0-9]{1,9})*", text or "")
     return Version.parse(number[0]) if number else None
 
 
-def _supported(toolkit: Version, capabilities: str) -> tuple[str, ...]:
-    kept = tuple(name for name in capabilities.split(",") if cuda_limits.supports(toolkit, name))
-    return kept or (cuda_limits.OLDEST_IN_CUDA_13,)
+def _supported(context: Context, toolkit: Version, capabilities: str) -> tuple[str, ...]:
+    tree = cuda_solver.Tree(Facts(tensorflow=context.release, file=context.checkout.read))
+    return cuda_solver.default_capabilities(capabilities.split(","), toolkit, tree)
 
 
 NEWEST_PTX = Fix("newest-ptx", _newest_ptx)
 KEEP_CAPABILITIES = Fix("keep-capabilities", _keep_capabilities)
+INSTALLED_CUDA_VERSION = Fix("installed-cuda-version", _installed_version)
 SUPPORTED_CAPABILITIES = Fix("supported-capabilities", _supported_capabilities)
 NO_TENSORRT = Fix("no-tensorrt", _no_tensorrt)

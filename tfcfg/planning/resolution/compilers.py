@@ -13,7 +13,7 @@ from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.host.compilers import identify_compiler
-from tfcfg.knowledge import releases
+from tfcfg.knowledge import release_table, releases
 from tfcfg.knowledge import toolchains as known
 from tfcfg.knowledge.compilers import Family
 from tfcfg.planning.context import Context
@@ -103,7 +103,8 @@ def _installed(context: Context, named: Sourced[str]) -> Compiler:
 
 def _hermetic_clang(context: Context, effect: Effect) -> Compiler:
     asked = variable(context, effect, "LLVM_VERSION")
-    version: Version | None = known.HERMETIC_CLANG
+    default = release_table.hermetic_toolchain(context.release).clang
+    version: Version | None = Version(default[:1])
     if asked:
         version = Version.parse(asked.value) if re.fullmatch("[0-9]{1,3}", asked.value) else None
     switch = effect.last("repo_env", known.HERMETIC_VARIABLE)

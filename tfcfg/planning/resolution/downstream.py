@@ -10,7 +10,7 @@ from tfcfg.base.findings import InputError
 from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.knowledge.compilers import Family
-from tfcfg.knowledge.cuda import supports
+from tfcfg.knowledge.cuda_solver import Tree, compilable
 from tfcfg.knowledge.macros import CUDA_FLAG
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
@@ -80,7 +80,7 @@ def kernel_capabilities(context: Context, nvcc: Nvcc | None) -> Sourced[tuple[st
         return None
     names = installed.cuda.capabilities
     if nvcc:
-        names = tuple(name for name in names if supports(nvcc.version, name))
+        names = compilable(names, nvcc.version, Tree())
     return Sourced(names, installed.package) if names else None
 
 

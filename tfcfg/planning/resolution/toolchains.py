@@ -6,7 +6,7 @@ import re
 
 from tfcfg.base.systems import System, Word
 from tfcfg.bazel.expansion import Option
-from tfcfg.knowledge import releases
+from tfcfg.knowledge import release_table
 from tfcfg.knowledge import toolchains as known
 from tfcfg.knowledge.bazel import RESOLVES_CC_TOOLCHAINS
 from tfcfg.planning.context import Context
@@ -93,5 +93,5 @@ def _registers_hermetic(context: Context) -> bool:
     """A tree registers those toolchains for some architectures only."""
     text = context.checkout.read("WORKSPACE") or ""
     registered = re.findall(r'(?m)^[^#\n]*"@rules_ml_toolchain//cc:linux_(\w+)_linux_\1"', text)
-    usual = context.look_up(releases.HERMETIC_ARCHITECTURES)
+    usual = release_table.hermetic_toolchain(context.release).architectures
     return context.host.os == System.LINUX and context.host.arch in (registered or usual)

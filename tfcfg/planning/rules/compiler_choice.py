@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System
 from tfcfg.host.compilers import InstalledCompiler, identify_compiler
-from tfcfg.knowledge import releases
+from tfcfg.knowledge import release_table, releases
 from tfcfg.knowledge.compilers import Family
 from tfcfg.planning.context import Context
 from tfcfg.settings.declaration import Setting
@@ -74,7 +74,8 @@ def find_clang(context: Context, switch: Setting[bool], path: Setting[str]) -> C
         else:
             refuse_contradiction(context, switch)
     on_windows = context.host.os == System.WINDOWS
-    preferred = [f"/usr/lib/llvm-{n}/bin/clang" for n in context.look_up(releases.PREFERRED_LLVM)]
+    versions = release_table.release_of(context.release).preferred_llvm
+    preferred = [f"/usr/lib/llvm-{version}/bin/clang" for version in versions]
     advice = f"To use GCC, set {keys.COMPILER.key} to gcc, or turn {context.names(switch)} off."
     if on_windows:
         preferred, advice = [_WINDOWS_CLANG], f"To use MSVC, turn {context.names(switch)} off."

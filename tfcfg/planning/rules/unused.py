@@ -92,6 +92,8 @@ def _of_other_releases(context: Context) -> Iterator[tuple[str, Finding | None]]
         setting = SETTINGS[item.key]
         if not setting.planned or (item.variable and item.variable.ambient):
             continue
+        if item.variable and context.has(READ_BY_REPOSITORY_RULES.get(item.name, ())):
+            continue  # ./configure no longer reads it, but Bazel does.
         if item.value in (False, "", None) and not item.problem:
             yield item.name, None
         elif context.has(setting.releases):

@@ -10,7 +10,7 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.host import Host
 from tfcfg.host.gpus import gpus_of_host
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.cuda import dotted
+from tfcfg.knowledge.capability import dotted
 from tfcfg.planning.context import Context, Reason
 from tfcfg.planning.rules.optimisation import chosen_target
 from tfcfg.settings.assignments import BAD_VALUE

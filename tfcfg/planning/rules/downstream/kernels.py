@@ -9,7 +9,7 @@ from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import Flag
 from tfcfg.host.installation import CudaBuild, Installation
 from tfcfg.knowledge import macros
-from tfcfg.knowledge.cuda import supports
+from tfcfg.knowledge.cuda_solver import Tree, compilable
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.downstream import Nvcc, cuda_switch, find_nvcc, kernel_capabilities
@@ -100,7 +100,8 @@ def _capabilities(context: Context, build: CudaBuild, nvcc: Nvcc) -> Iterator[Fi
     with context.errors_point_at(keys.CAPABILITIES):  # `host` is an error where there is no GPU.
         capabilities_on(context.host, context.get(keys.CAPABILITIES) or ())
     chosen = chosen_capabilities(context)
-    lacking = [name for name in chosen or build.capabilities if not supports(nvcc.version, name)]
+    wanted = chosen or build.capabilities
+    lacking = [name for name in wanted if not compilable([name], nvcc.version, Tree())]
     problem = f"nvcc {nvcc.version.series} cannot compile for {listed(lacking)}"
     capabilities = kernel_capabilities(context, nvcc)
     if chosen and lacking:
