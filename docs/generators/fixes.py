@@ -22,7 +22,7 @@ fixes: []                                 # exactly the options of ./configure
 fixes: [keep-capabilities, clang-local]   # only these; `--fix NAME` adds one to such a list
 ```
 
-If a fix is off and a choice of yours would lose without it, `write` warns and `build` does not start.
+If a fix is off and a choice of yours would lose, `write` warns and `build` does not start.
 """
 
 
