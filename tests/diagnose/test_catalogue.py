@@ -14,6 +14,7 @@ from tests.support import command
 from tfcfg.knowledge import catalogue
 from tfcfg.knowledge.conditions import Facts
 from tfcfg.planning.fixes import FIXES
+from tfcfg.planning.known_problems import XNNPACK
 from tfcfg.settings import Settings
 from tfcfg.settings.keys import SETTINGS
 
@@ -70,7 +71,7 @@ def test_a_merged_code_leads_to_its_entry_and_no_other_code_changes():
 
 @every_problem
 def test_the_python_that_an_entry_names_reports_it(problem):
-    assert problem.repair in (None, *(fix.name for fix in FIXES))
+    assert problem.repair in (None, XNNPACK, *(fix.name for fix in FIXES))
     for module in problem.checks:
         path = Path(tfcfg.__file__).parent / module.replace(".", "/")
         source = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")

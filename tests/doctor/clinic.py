@@ -8,7 +8,7 @@ from tests.support.programs import require_cxx_compiler
 from tests.support.sandbox import TREE_CONFIGS, Sandbox
 from tfcfg.base.versions import Version
 from tfcfg.doctor import examine
-from tfcfg.knowledge.tested import tested_with
+from tfcfg.knowledge.release_table import tested_with
 
 # These depend on the machine that runs the tests.
 _AMBIENT = ("disk-full", "compiler-out-of-memory")
@@ -29,6 +29,8 @@ class Clinic(Sandbox):
         )
         self.program("bin/patchelf", "")
         self.file("tree/tensorflow/tools/pip_package/utils/tf_wheel.bzl", "use_default_shell_env")
+        # As packagers patch it, so that GCC can build 2.19.
+        self.file("tree/tensorflow/compiler/mlir/lite/transforms/default_quant_params.cc")
         if tested := tested_with(Version.parse(release), "linux"):
             self.install(tested)
         return self
@@ -88,12 +90,12 @@ class Clinic(Sandbox):
             "cuda.capabilities": ["7.0"],
         }
 
-    def examine(self, values=None, *, env=None, host=None, ambient=False, **machine):
+    def examine(self, values=None, *, env=None, host=None, ambient=False, arguments=(), **machine):
         """The findings by code, with the generated files taken to be up to date."""
         self.environ |= env or {}
-        settings = tfcfg.Settings().with_values(values or {})
+        settings = tfcfg.Settings().with_values(values or {}).with_bazel_options(arguments)
         host = host or self.host(machine.get("os", "linux"), machine.get("arch"))
-        findings = examine(self.tree, settings, host).findings
+        findings = examine(self.tree, settings, host, arguments=arguments).findings
         ignored = ("stale-configuration", *(() if ambient else _AMBIENT))
         return Findings(finding for finding in findings if finding.code not in ignored)
 
@@ -106,6 +108,10 @@ class Findings(list):
     @property
     def warnings(self):
         return [finding.code for finding in self if finding.severity == "warning"]
+
+    @property
+    def notes(self):
+        return [finding.code for finding in self if finding.severity == "note"]
 
     def about(self, code):
         """The text of the findings with this code."""

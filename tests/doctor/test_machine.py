@@ -94,9 +94,9 @@ def test_a_downstream_project_that_is_not_configured(clinic):
 
 def test_a_tree_that_needs_gnus_realpath_on_macos(clinic):
     clinic.checkout("2.13").program("bin/realpath", "exit 1")
-    assert "macos-lacks-gnu-tool" not in clinic.examine(os="macos").warnings
+    assert "macos-lacks-gnu-tool" not in clinic.examine(os="macos").errors
     clinic.file("tree/tensorflow/tensorflow.bzl", 'cmd = "realpath --relative-to=. $<"')
-    assert "macos-lacks-gnu-tool" in clinic.examine(os="macos").warnings
+    assert "macos-lacks-gnu-tool" in clinic.examine(os="macos").errors
 
 
 def test_an_undefined_config_is_taken_out_of_the_users_line(clinic):

@@ -160,7 +160,7 @@ def test_the_glibc_of_a_cross_toolchain(tree):
         ({"xcrun": "echo agree to the license; exit 69"}, "avx", [("error", "xcode-not-selected")]),
         ({"xcodebuild": "exit 1"}, "apple", [("warning", "xcode-not-selected")]),
         ({"xcodebuild": "exit 1"}, "avx", []),
-        ({"xcodebuild": "echo Xcode 14.1"}, "avx", [("warning", "xcode-14-linker")]),
+        ({"xcodebuild": "echo Xcode 14.1"}, "avx", [("error", "xcode-14-linker")]),
         ({}, "xcode", [("error", "xcode-not-selected")]),
     ],
 )

@@ -71,20 +71,23 @@ def test_an_old_assembler(clinic):
 @on_x86
 def test_xnnpacks_kernels_are_tried_unless_left_out(clinic):
     gcc = clinic.real_compiler("gcc", "-Wa,-march=corei7+avx512_vnni+avx_vnni+amx_int8")
-    findings = examine(clinic, gcc, release="2.17")
+    findings = examine(clinic, gcc, release="2.17", fixes=["offsetof-warning"])
     assert findings.errors == ["xnnpack-compiler-too-old"]
     advice = "build --define=xnn_enable_avx512fp16=false"
     assert advice in findings.about("xnnpack-compiler-too-old")
-    assert examine(clinic, gcc, advice, release="2.17").errors == []
+    assert examine(clinic, gcc, advice, release="2.17", fixes=[]).errors == []
+    assert examine(clinic, gcc, release="2.17").errors == []
+    assert advice in clinic.plan({"compiler.path": str(gcc)}).bazelrc()
+    insisted = examine(clinic, gcc, advice.replace("false", "true"), release="2.17")
+    assert insisted.errors == ["xnnpack-compiler-too-old"]
 
 
-def test_headers_that_no_longer_bring_in_cstdint(clinic):
-    clinic.file("lean/string", "")
-    gcc = clinic.real_compiler("gcc", f"-I{clinic.root}/lean", "-fsyntax-only")
-    assert "missing-cstdint-include" in examine(clinic, gcc, release="2.13").errors
-    assert "missing-cstdint-include" not in examine(clinic, gcc, release="2.15").errors
-    cure = "build --cxxopt=-include --cxxopt=cstdint"
-    assert "missing-cstdint-include" not in examine(clinic, gcc, cure, release="2.13").errors
+def test_clang_takes_the_headers_of_whichever_gcc_is_installed(clinic):
+    for release, errors in ((13, ["missing-cstdint-include"]), (12, [])):
+        clinic.file(f"{release}/climits", f"#define _GLIBCXX_RELEASE {release}\n")
+        clang = clinic.real_compiler("clang", f"-I{clinic.root}/{release}")
+        found = examine(clinic, clang, release="2.13", fixes=["offsetof-warning"]).errors
+        assert [code for code in found if "cstdint" in code] == errors
 
 
 def test_a_program_that_dies_of_an_illegal_instruction(clinic):
@@ -137,7 +140,9 @@ def test_only_the_rejected_flags_are_blamed(clinic, name, flags, blamed):
 
 
 def test_a_cxx_standard_that_reaches_c_files(clinic):
-    findings = examine(clinic, clinic.real_compiler("clang"), **{"cpu.opt_flags": ["-std=c++17"]})
+    findings = examine(
+        clinic, clinic.real_compiler("clang"), fixes=[], **{"cpu.opt_flags": ["-std=c++17"]}
+    )
     assert "-std=c++17 for C files" in findings.about("compiler-flag-rejected")
     assert findings.change_for("compiler-flag-rejected") == {"fixes+": ["opt-flag-places"]}
 

@@ -1,8 +1,8 @@
 """Which proposed changes of settings are kept."""
 
 from tfcfg.base.findings import Finding, InputError, Severity
+from tfcfg.doctor import with_working_changes
 from tfcfg.doctor.build import Remediable
-from tfcfg.doctor.remedies import with_working_changes
 
 
 def error(code, *changes, message=""):

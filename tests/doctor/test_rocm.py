@@ -72,8 +72,8 @@ def test_no_targets_and_no_gpu(clinic):
     assert clinic.examine(values | {"rocm.targets": ["gfx90a"]}).errors == []
     install(clinic, gpus="", rule=f"{RULE}kept = [amdgpu for amdgpu in names if amdgpu]")
     findings = clinic.examine(values)
-    assert findings.errors == []
-    assert "rocm-target-invalid" in findings.warnings
+    assert findings.errors == ["rocm-target-invalid"]
+    assert "for no GPU of yours" in findings.about("rocm-target-invalid")
 
 
 def test_a_target_that_the_compiler_does_not_know(clinic):

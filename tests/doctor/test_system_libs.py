@@ -86,4 +86,13 @@ def test_files_that_the_build_file_links_from_a_prefix(clinic):
 
 def test_a_library_with_only_the_build_file_for_its_download(clinic):
     declare(clinic.checkout("2.12"), "icu", None, 'build_file = "//third_party:icu.BUILD"')
-    assert clinic.examine({"system_libs": ["icu"]}).warnings == ["system-library-mismatch"]
+    assert clinic.examine({"system_libs": ["icu"]}).errors == ["system-library-mismatch"]
+    linked = {"system_libs": ["icu"], "extra_lines": ["build --linkopt=-licuuc"]}
+    assert clinic.examine(linked).warnings == ["system-library-mismatch"]
+
+
+def test_a_build_file_that_lacks_a_target_of_the_wheel(clinic):
+    declare(clinic.checkout("2.15"), "flatbuffers", 'filegroup(name = "LICENSE.txt")')
+    values = {"system_libs": ["flatbuffers"]}
+    assert "lacks the target LICENSE" in clinic.examine(values).about("system-library-mismatch")
+    assert clinic.examine(values | {"products": ["lite"]}).errors == []

@@ -3,8 +3,8 @@
 import pytest
 
 from tfcfg.base.versions import Version
+from tfcfg.knowledge import release_table as table
 from tfcfg.knowledge import releases
-from tfcfg.knowledge import tested as table
 
 SERIES = [f"1.{minor}" for minor in range(10, 16)] + [f"2.{minor}" for minor in range(22)]
 TESTED = [
@@ -29,11 +29,11 @@ def test_every_tested_configuration_is_free_of_errors(clinic, tested, gpu):
             values["cuda.nccl_version"] = "1.3"
     findings = clinic.examine(values, os=tested.os)
     assert findings.errors == []
-    assert "untested-version" not in findings.warnings
+    assert "untested-version" not in findings.notes
 
 
 @pytest.mark.parametrize(
-    ("release", "pinned", "installed", "errors", "warnings"),
+    ("release", "pinned", "installed", "errors", "notes"),
     [
         ("2.21", "7.7.0", "7.7.0", [], []),
         ("2.21", "7.7.0", "7.4.1", [], []),
@@ -46,27 +46,27 @@ def test_every_tested_configuration_is_free_of_errors(clinic, tested, gpu):
         ("1.12", None, "0.21.0", ["bazel-version-mismatch"], []),
     ],
 )
-def test_the_installed_bazel(clinic, release, pinned, installed, errors, warnings):
+def test_the_installed_bazel(clinic, release, pinned, installed, errors, notes):
     clinic.checkout(release).bazel(installed)
     if pinned:
         clinic.file("tree/.bazelversion", f"{pinned}\n# a comment\n")
     findings = clinic.examine()
     assert findings.errors == errors
-    assert [code for code in findings.warnings if code == "untested-version"] == warnings
+    assert [code for code in findings.notes if code == "untested-version"] == notes
 
 
 def test_a_release_that_the_table_lacks_is_shown_the_last_one_before_it(clinic):
     (clinic.checkout("2.22").root / "bin/bazel").unlink()
     findings = clinic.examine()
     assert findings.errors == ["bazel-not-installed"]
-    assert "untested-version" not in findings.warnings
+    assert "untested-version" not in findings.notes
     assert "TensorFlow 2.21 was tested" in findings.about("tested-configuration")
 
 
 def test_a_newer_bazel_that_the_user_insists_on_is_only_untested(clinic):
     clinic.checkout("1.13").bazel("0.23.0")
     findings = clinic.examine({"bazel.ignore_max_version": True})
-    assert (findings.errors, findings.warnings) == ([], ["untested-version"])
+    assert (findings.errors, findings.notes) == ([], ["untested-version"])
 
 
 def test_a_packaged_wrapper_that_refuses_the_tree(clinic):
@@ -108,12 +108,12 @@ def test_bazelisk_is_followed_and_never_run(clinic, files, env, place):
     assert not (clinic.root / "downloaded").exists()
 
 
-def test_an_untested_python_and_compiler_are_warnings(clinic):
-    clinic.checkout("2.8").python("bin/python3", "3.11.4")
+def test_an_untested_python_and_compiler_are_notes(clinic):
+    clinic.checkout("2.8").python("bin/python3", "3.6.9")
     clinic.compiler("GCC 11.4.0")
     findings = clinic.examine()
-    assert (findings.errors, findings.warnings) == ([], ["untested-version"] * 2)
-    assert "Python 3.7 to 3.10, not 3.11" in findings.about("untested-version")
+    assert (findings.errors, findings.notes) == ([], ["untested-version"] * 2)
+    assert "Python 3.7 to 3.10, not 3.6" in findings.about("untested-version")
     assert "GCC 7.3.1, not GCC 11.4.0" in findings.about("untested-version")
 
 
@@ -124,14 +124,16 @@ def test_a_python_without_a_lock_is_one_error(clinic, values):
         clinic.file(lock)
     findings = clinic.examine(values)
     assert findings.errors == ["hermetic-python-unsupported"]
-    assert "no-python-lock" not in findings.warnings
+    assert findings.warnings == []
     assert "3.9, 3.10, 3.11 and 3.12" in findings.about("hermetic-python-unsupported")
 
 
 def test_a_wheel_for_another_python_is_foreseen_and_the_fix_cures_it(clinic):
     clinic.checkout("2.15")
+    assert clinic.examine({"fixes": []}).warnings == ["fix-is-off"]
+    assert clinic.examine() == []
+    clinic.file("home/.bazelrc", "build --repo_env=TF_PYTHON_VERSION=3.9")
     assert clinic.examine().warnings == ["wheel-wrong-python"]
-    assert clinic.examine({"fixes": ["hermetic-python"]}) == []
 
 
 @pytest.mark.parametrize(
@@ -139,12 +141,11 @@ def test_a_wheel_for_another_python_is_foreseen_and_the_fix_cures_it(clinic):
 )
 def test_the_offsetof_warning_goes_by_its_name_in_that_clang(clinic, clang, warning):
     clinic.checkout("2.17").compiler(f"Clang {clang}")
-    findings = clinic.examine()
-    assert findings.errors == ["clang-offsetof-extension"]
-    assert "fix-is-off" not in findings.warnings
-    assert f"--copt=-Wno-{warning}" in findings.about("clang-offsetof-extension")
-    assert clinic.examine({"extra_lines": [f"build --copt=-Wno-{warning}"]}).errors == []
-    assert clinic.examine({"fixes": ["offsetof-warning"]}).errors == []
+    findings = clinic.examine({"fixes": []})
+    assert (findings.errors, findings.warnings) == (["clang-offsetof-extension"], [])
+    assert findings.change_for("clang-offsetof-extension") == {"fixes+": ["offsetof-warning"]}
+    by_hand = {"fixes": [], "extra_lines": [f"build --copt=-Wno-{warning}"]}
+    assert clinic.examine(by_hand).errors == clinic.examine().errors == []
 
 
 def test_a_compiler_behind_ccache(clinic):
@@ -179,11 +180,11 @@ def test_a_bazel_that_no_longer_reads_the_trees_configs(clinic):
     clinic.bazel("0.19.2")
     change = clinic.examine().change_for("bazel-version-mismatch")
     assert change == {"extra_lines+": ["import %workspace%/tools/bazel.rc"]}
-    assert clinic.examine(change).warnings == ["untested-version"]
+    assert [finding.code for finding in clinic.examine(change)] == ["untested-version"]
 
 
 def test_a_checkout_with_windows_line_ends_and_an_old_git(clinic):
-    clinic.checkout("2.12").file("tree/configure", "#!/usr/bin/env bash\r\n")
+    clinic.checkout("2.2").file("tree/configure", "#!/usr/bin/env bash\r\n")
     clinic.program("bin/git", "echo git version 1.8.3.1")
     findings = clinic.examine()
-    assert findings.warnings == ["script-has-crlf", "git-too-old"]
+    assert (findings.errors, findings.warnings) == (["git-too-old"], ["script-has-crlf"])

@@ -7,6 +7,7 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -31,17 +32,15 @@ from tfcfg.build.model import (
 )
 from tfcfg.build.packaging import foresee_version
 from tfcfg.build.run import Run
-from tfcfg.doctor import examine
-from tfcfg.doctor.deep.scope import concerning, without_untried_compiler
+from tfcfg.doctor import STALE_CONFIGURATION, Examination, examine
 from tfcfg.doctor.deep.session import needed_in_workspace, with_goals
-from tfcfg.doctor.workspace import STALE_CONFIGURATION
 from tfcfg.host import Host
 from tfcfg.knowledge.products import ProductName
 from tfcfg.planning.foreign_files import dropped_configuration
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import make_plan
 from tfcfg.planning.rules.wheel import VERSION_NEEDS_BUILD
-from tfcfg.rendering.goals import BAD_GOAL, Goals, goals_of
+from tfcfg.rendering.goals import BAD_GOAL, goals_of
 from tfcfg.settings import Settings, layers
 from tfcfg.settings.assignments import assign
 from tfcfg.settings.keys import cache
@@ -93,14 +92,15 @@ def run_build(
     for (name, given), folder in zip(matrix.items(), folder_names(matrix), strict=True):
         words = (*given.bazel_options, *arguments)
         own = with_goals(_online(given) if fetch else given, products, arguments)
+        doctor = partial(
+            examine, products=products, arguments=words, deep=Check.DEEP not in skipped
+        )
         with_doctor = not (dry_run or Check.DOCTOR in skipped)
-        plan, findings = _planned(workspace, own, host, with_doctor)
+        plan, findings = _planned(workspace, own, host, doctor if with_doctor else None)
         goals = goals_of(plan.checkout, plan.resolved, own, products, words)
         variants.append(Variant(name, folder, plan, goals))
         early_findings[name] = [
-            *_relevant(
-                findings if fetch else _with_losses_as_errors(plan, findings), goals, skipped
-            ),
+            *_relevant(findings if fetch else _with_losses_as_errors(plan, findings)),
             *foresee_version(variants[-1]),
         ]
     variants = _in_reuse_order(variants)
@@ -141,11 +141,14 @@ def folder_names(names: Iterable[str]) -> Iterator[str]:
 
 
 def _planned(
-    workspace: str | os.PathLike[str], settings: Settings, host: Host, with_doctor: bool
+    workspace: str | os.PathLike[str],
+    settings: Settings,
+    host: Host,
+    doctor: Callable[..., Examination] | None,
 ) -> tuple[Plan, Sequence[Finding]]:
     remember_secrets(host.environ)
-    if with_doctor:
-        plan, findings = examine(workspace, settings, host)
+    if doctor:
+        plan, findings = doctor(workspace, settings, host)
     else:
         plan = make_plan(workspace, settings, host=host)
         findings = list(plan.findings)
@@ -163,9 +166,8 @@ def _with_losses_as_errors(plan: Plan, findings: Sequence[Finding]) -> list[Find
     return [*errors, *(item for item in findings if (item.code, item.message) not in lost)]
 
 
-def _relevant(findings: Sequence[Finding], goals: Goals, skipped: set[Check]) -> list[Finding]:
-    kept = concerning(goals, [item for item in findings if item.code not in _ANSWERED_BY_BUILD])
-    return kept if Check.DEEP in skipped else without_untried_compiler(kept)
+def _relevant(findings: Sequence[Finding]) -> list[Finding]:
+    return [item for item in findings if item.code not in _ANSWERED_BY_BUILD]
 
 
 def _in_workspace(variant: Variant, writes: bool) -> Iterator[Finding]:

@@ -21,7 +21,6 @@ from tfcfg.doctor import examine
 from tfcfg.doctor.build import CHECK_SKIPPED
 from tfcfg.doctor.cmake import check_cmake_route, takes_cmake_route
 from tfcfg.doctor.deep import check_with_bazel
-from tfcfg.doctor.deep.scope import concerning, without_untried_compiler
 from tfcfg.doctor.deep.session import with_goals
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
@@ -80,9 +79,10 @@ def command(
         if deep:
             findings.append(CHECK_SKIPPED.finding("the CMake build has no deep checks"))
     else:
-        plan, findings = examine(root, settings, host)
+        plan, findings = examine(
+            root, settings, host, products=products, arguments=arguments, deep=deep
+        )
         goals = goals_of(plan.checkout, plan.resolved, settings, products, arguments)
-        findings = concerning(goals, findings)
         if deep:
             findings = _with_deep_findings(plan, findings, products, arguments)
         if plan.checkout.is_tensorflow and not errors_in(findings):
@@ -108,7 +108,7 @@ def _with_deep_findings(
     deep = check_with_bazel(
         plan, arguments, products=products, output=show, terminal_width=terminal_width()
     )
-    findings = [*without_untried_compiler(own), *deep]
+    findings = [*own, *deep]
     return sorted(findings, key=lambda finding: finding.severity, reverse=True)
 
 

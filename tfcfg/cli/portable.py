@@ -20,7 +20,12 @@ NOTHING_PORTABLE = Code(
 )
 
 _COMMITTED = (JSON_NAME, ".bazelignore")
-_ABOUT_PROGRAMS = (NOT_FOUND.name, PROGRAM_FAILED.name, BAZEL_OUT_OF_RANGE.name)
+_ABOUT_PROGRAMS = (
+    NOT_FOUND.name,
+    "cuda-component-not-found",
+    PROGRAM_FAILED.name,
+    BAZEL_OUT_OF_RANGE.name,
+)
 
 
 def portable_plan(

@@ -3,95 +3,85 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import chain, islice
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Finding, InputError, errors_in
-from tfcfg.bazel.expansion import UNDEFINED_CONFIG
+from tfcfg.base.findings import Finding, InputError, errors_in, listed
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.cpu.compilers import UNUSABLE_COMPILER
-from tfcfg.doctor import (
-    bazel,
-    compiler,
-    contradictions,
-    cpu,
-    cuda,
-    glibc,
-    machine,
-    probes,
-    programs,
-    python,
-    rocm,
-    system_libs,
-    toolchain,
-    windows,
-    workspace,
-    xcode,
-)
+from tfcfg.doctor import compiler, cuda, machine, programs, rocm, system_libs, toolchain
 from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable
-from tfcfg.doctor.remedies import as_remediable, with_working_changes
+from tfcfg.doctor.machine import STALE_CONFIGURATION
+from tfcfg.doctor.trial import trial_of
 from tfcfg.host import PROGRAM_FAILED, Host
-from tfcfg.knowledge.causes.bazel import BAZEL_VERSION_MISMATCH, UNDEFINED_BAZEL_CONFIG
-from tfcfg.knowledge.causes.compiler import CLANG_OFFSETOF_EXTENSION
-from tfcfg.knowledge.causes.cuda import CUDA_COMPONENT_NOT_FOUND
-from tfcfg.knowledge.causes.python import HERMETIC_PYTHON_UNSUPPORTED, WHEEL_WRONG_PYTHON
-from tfcfg.knowledge.tested import nearest_tested
+from tfcfg.host.programs import TimeLimitError
+from tfcfg.knowledge import catalogue
+from tfcfg.knowledge.conditions import VERSIONS
+from tfcfg.knowledge.cuda_solver import problems_of_choices
+from tfcfg.knowledge.products import Product
+from tfcfg.knowledge.release_table import nearest_tested
 from tfcfg.planning.context import NOT_FOUND
-from tfcfg.planning.fixes.compiler import OFFSETOF_WARNING
-from tfcfg.planning.fixes.python import HERMETIC_PYTHON
+from tfcfg.planning.fixes.model import turning_on
+from tfcfg.planning.known_problems import applies
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
-from tfcfg.planning.review.choices import turning_on
-from tfcfg.planning.rules.bazel import BAZEL_OUT_OF_RANGE, NO_BAZEL
+from tfcfg.planning.rules.bazel import BAZEL_OUT_OF_RANGE
 from tfcfg.planning.rules.bazel import bazel as bazel_rule
-from tfcfg.planning.rules.cuda import cuda as cuda_rule
 from tfcfg.planning.rules.python_version import NO_PYTHON_LOCK
 from tfcfg.planning.rules.unused import NO_EFFECT
+from tfcfg.rendering.goals import goals_of
 from tfcfg.settings import Settings
 
-__all__ = ["check_plan"]
+__all__ = ["STALE_CONFIGURATION", "Examination", "check_plan", "examine"]
 
 _Check = Callable[[Build], Iterable[Finding | Remediable]]
+Recheck = Callable[[Change], list[Remediable]]
+"""Plans and checks again with a change. It raises InputError if planning refuses the change."""
 
 _CHECKS: tuple[_Check, ...] = (
-    bazel.bazel,
-    workspace.rc_files,
-    workspace.downstream,
-    python.python,
-    contradictions.contradictions,
+    programs.bazel,
+    machine.rc_files,
+    machine.downstream,
+    programs.python,
+    toolchain.contradictions,
     compiler.compiler,
     toolchain.toolchain,
-    xcode.xcode,
-    windows.windows,
+    programs.xcode,
+    programs.windows,
     cuda.cuda,
     rocm.rocm,
     programs.programs,
     machine.memory,
     machine.disk,
     machine.spaces,
-    workspace.generated_files,
+    machine.generated_files,
 )
 # These try the compiler, which tells nothing new while the options contradict each other.
-_TRIALS: tuple[_Check, ...] = (cpu.cpu, glibc.glibc, probes.probes, system_libs.system_libs)
+_TRIALS: tuple[_Check, ...] = (
+    compiler.cpu,
+    toolchain.glibc,
+    compiler.probes,
+    system_libs.system_libs,
+)
 # Reasons for `make_plan` to refuse that are findings here, and not bad input.
 _FAULTS_OF_THE_MACHINE = {
-    code.name
-    for code in (NOT_FOUND, PROGRAM_FAILED, UNUSABLE_COMPILER, NO_PYTHON_LOCK, BAZEL_OUT_OF_RANGE)
+    "cuda-component-not-found",
+    *(code.name for code in (NOT_FOUND, PROGRAM_FAILED, UNUSABLE_COMPILER)),
+    *(code.name for code in (NO_PYTHON_LOCK, BAZEL_OUT_OF_RANGE)),
 }
-# Where the plan and a check report the same fault, the plan's finding gives way to the check's.
-_GIVES_WAY_TO = {
-    UNDEFINED_CONFIG.name: UNDEFINED_BAZEL_CONFIG.name,
-    NO_PYTHON_LOCK.name: HERMETIC_PYTHON_UNSUPPORTED.name,
-    BAZEL_OUT_OF_RANGE.name: BAZEL_VERSION_MISMATCH.name,
-    NO_BAZEL.name: NO_BAZEL.name,
-}
-_CAUSES_OF_TRAPS = (
-    (turning_on(HERMETIC_PYTHON.name), WHEEL_WRONG_PYTHON),
-    (turning_on(OFFSETOF_WARNING.name), CLANG_OFFSETOF_EXTENSION),
-)
+_OF_THE_COMPILER = {"compiler", "gcc", "clang", "libstdcxx"}
+
+# How many changes are tried for one finding, and how many may build on each other. Each costs a new
+# plan and, with another compiler, new compilations.
+_MOST_CANDIDATES = 4
+_MOST_ROUNDS = 3
+_PURPOSES = ("configs", "products", "cuda.enabled", "rocm.enabled")
 
 
 class Examination(NamedTuple):
@@ -103,45 +93,66 @@ class Examination(NamedTuple):
 def check_plan(plan: Plan, *, host: Host | None = None) -> list[Finding]:
     """What would go wrong in building this plan, errors first. `host` defaults to the plan's.
 
-    The plan's own warnings are included. Untested is a warning, and known to fail is an error.
+    The plan's own warnings are included. Untested is a note, and known to fail is an error.
     """
     with TemporaryDirectory() as scratch:
-        return _report(Build(plan, host or plan.host, scratch=scratch), plan.findings)
+        build = Build(plan, host or plan.host, scratch=scratch)
+        return _report(build, plan.findings, deep=False)
 
 
-def examine(root: str | os.PathLike[str], settings: Settings, host: Host) -> Examination:
-    """Plan and check, going on where the machine would stop `make_plan`. Bad settings still do."""
+def examine(
+    root: str | os.PathLike[str],
+    settings: Settings,
+    host: Host,
+    *,
+    products: Sequence[str] = (),
+    arguments: Sequence[str] = (),
+    deep: bool = False,
+) -> Examination:
+    """Plan and check, going on where the machine would stop `make_plan`. Bad settings still do.
+
+    The `products`, and any targets among Bazel's `arguments`, replace the products of the settings.
+    With `deep`, the caller will have Bazel try even a compiler that is not on this machine.
+    """
     with TemporaryDirectory() as scratch:
-        build, planned = _planned(root, settings, host, scratch)
-        return Examination(build.plan, _report(build, planned))
+        choose = partial(_products, products, arguments)
+        build, planned = _planned(root, settings, host, scratch, choose)
+        return Examination(build.plan, _report(build, planned, deep=deep))
+
+
+def _products(named: Sequence[str], arguments: Sequence[str], plan: Plan) -> Sequence[str] | None:
+    if not arguments:
+        return named or None
+    goals = goals_of(plan.checkout, plan.resolved, plan.settings, named, arguments)
+    has_wheel = any("pip_package" in each or each == "//..." for each in goals.user_targets)
+    return [*goals.recipes, *([Product.WHEEL] if has_wheel else [])]
 
 
 def _planned(
-    root: str | os.PathLike[str], settings: Settings, host: Host, scratch: str
+    root: str | os.PathLike[str],
+    settings: Settings,
+    host: Host,
+    scratch: str,
+    products: Callable[[Plan], Sequence[str] | None],
 ) -> tuple[Build, list[Finding]]:
     """The build, and what planning has found. Raise InputError for a bad setting."""
     plan, errors, errors_by_rule = attempt_plan(root, settings, host)
     if bad_input := [error for error in errors if error.code not in _FAULTS_OF_THE_MACHINE]:
         raise InputError(*bad_input)
-    lacks_cuda = errors_by_rule.get(cuda_rule, [])
-    faults = [
-        attrs.evolve(error, code=CUDA_COMPONENT_NOT_FOUND.name)
-        if error in lacks_cuda and error.code == NOT_FOUND.name
-        else error
-        for error in errors
-    ]
     failed_rules = errors_by_rule.keys() - {bazel_rule}  # That rule writes nothing.
     # The settings that a failed rule never reached only seem to have no effect.
     inherited = [f for f in plan.findings if not (failed_rules and f.code == NO_EFFECT.name)]
-    return Build(plan, host, failed_rules, scratch), [*faults, *inherited]
+    return Build(plan, host, failed_rules, scratch, products(plan)), [*errors, *inherited]
 
 
-def _report(build: Build, planned: Iterable[Finding]) -> list[Finding]:
+def _report(build: Build, planned: Iterable[Finding], *, deep: bool) -> list[Finding]:
     def findings_with(change: Change) -> list[Remediable]:
-        settings = build.plan.settings.with_values(change)
-        return _check(*_planned(build.checkout.root, settings, build.host, build.scratch))
+        root, settings = build.checkout.root, build.plan.settings.with_values(change)
+        products = None if "products" in change else build.products
+        return _check(*_planned(root, settings, build.host, build.scratch, lambda _: products))
 
     findings = with_working_changes(_check(build, planned), findings_with)
+    findings += () if deep else compiler.untried_compiler(build)
     if build.sources.is_tensorflow and errors_in(findings):
         tested = nearest_tested(build.release, build.host.os)
         findings.append(tested.note(gpu=build.resolved.cuda is not None))
@@ -149,27 +160,131 @@ def _report(build: Build, planned: Iterable[Finding]) -> list[Finding]:
 
 
 def _check(build: Build, planned: Iterable[Finding]) -> list[Remediable]:
-    checked = list(_results(build, _CHECKS))
+    checked = list(_results(build, (*_CHECKS, _known_problems)))
     errors = errors_in(finding for finding, _changes in checked)
-    if any(error.code == contradictions.CONTRADICTION.name for error in errors):
+    if any(error.code == toolchain.CONTRADICTION.name for error in errors):
         note = "nothing is tried with the compiler until the options agree"
         checked.append(as_remediable(CHECK_SKIPPED.finding(note)))
     else:
-        checked += _results(build, _TRIALS)
-    found = {finding.code for finding, _changes in checked}
-    kept = (as_remediable(finding) for finding in planned if _better_code(finding) not in found)
-    return [*kept, *checked]
+        checked += _results(build, (*_TRIALS, _capabilities))
+    # The checks see more than planning does, such as ~/.bazelrc, so they have the last word on a
+    # known problem.
+    found = {(f.code, f.severity) for f, _changes in checked if f.code in catalogue.codes()}
+    kept = (f for f in planned if not any(f.code == c and f.severity <= s for c, s in found))
+    return [*map(as_remediable, kept), *checked]
 
 
 def _results(build: Build, checks: Iterable[_Check]) -> Iterator[Remediable]:
     for check in checks:
         try:
             yield from map(as_remediable, check(build))
+        except TimeLimitError as error:
+            message = f"a check is left unfinished: {error.findings[0].message}"
+            yield as_remediable(CHECK_SKIPPED.finding(message))
         except InputError as error:  # A program that fails stops only the check that runs it.
             yield from map(as_remediable, error.findings)
 
 
-def _better_code(planned: Finding) -> str | None:
-    """The code under which a check reports the same fault as this finding of the plan."""
-    causes = (cause.name for settings, cause in _CAUSES_OF_TRAPS if settings == planned.settings)
-    return next(causes, _GIVES_WAY_TO.get(planned.code))
+def _capabilities(build: Build) -> Iterable[Remediable]:
+    trial = trial_of(build, build.resolved.compilers.target)
+    return cuda.clang_capabilities(build, trial) if trial and not trial.compile([]).status else ()
+
+
+def _known_problems(build: Build) -> Iterator[Remediable]:
+    facts, blanks = build.facts, {"release": str(build.release.series)}
+    blanks |= {"tested_compiler": build.tested.compiler} if build.tested else {}
+    for problem in catalogue.foreseeable() if build.sources.is_tensorflow else ():
+        if not (problem.when and applies(problem, facts)):
+            continue
+        names = dict.fromkeys(problem.when.names())
+        finding = problem.finding(blanks, build=facts)
+        versions = ((VERSIONS[name], facts.get(name)) for name in names if name in VERSIONS)
+        if has := [f"{label} {listed(values)}" for label, values in versions if values]:
+            finding = attrs.evolve(finding, message=f"{finding.message} ({', '.join(has)})")
+        fix = problem.repair or (problem.name if problem.options else None)
+        changes = chain(
+            filter(None, [fix and turning_on(fix), finding.settings]),
+            cuda.fitting_changes(build) if problem in problems_of_choices() else (),
+            compiler.other_compilers(build) if _OF_THE_COMPILER & names.keys() else (),
+        )
+        yield Remediable(finding, changes)
+
+
+def as_remediable(result: Finding | Remediable) -> Remediable:
+    if isinstance(result, Remediable):
+        return result
+    return Remediable(result, [result.settings] if result.settings else [])
+
+
+def with_working_changes(results: Sequence[Remediable], recheck: Recheck) -> list[Finding]:
+    """The findings, each with the first of its changes that removes it and brings no new error."""
+    search = _Search([finding for finding, _changes in results], recheck)
+    return [
+        attrs.evolve(finding, settings=search.first_working(finding, changes, {}, _MOST_ROUNDS))
+        for finding, changes in results
+    ]
+
+
+class _Search:
+    def __init__(self, before: Sequence[Finding], recheck: Recheck) -> None:
+        self._before = before
+        self._recheck = recheck
+        self._outcomes: dict[str, list[Remediable] | None] = {}
+
+    def first_working(
+        self, finding: Finding, candidates: Iterable[Change], so_far: Change, rounds: int
+    ) -> Change:
+        """A change that brings a new error is kept if that error's own change completes it."""
+        for candidate in islice(candidates, _MOST_CANDIDATES):
+            change = _merged(so_far, candidate)
+            after = self._outcome(change)
+            if after is None or self._remains(finding, after):
+                continue
+            if (new := self._new_error(after)) is None:
+                return change
+            further = (each for each in new.changes if _is_compatible(change, each))
+            if rounds > 1 and (whole := self.first_working(finding, further, change, rounds - 1)):
+                return whole
+        return {}
+
+    def _outcome(self, change: Change) -> list[Remediable] | None:
+        key = repr(change)
+        if key not in self._outcomes:
+            try:
+                after = self._recheck(change)
+                self._outcomes[key] = [Remediable(f, list(changes)) for f, changes in after]
+            except InputError:
+                self._outcomes[key] = None
+        return self._outcomes[key]
+
+    def _remains(self, finding: Finding, after: Sequence[Remediable]) -> bool:
+        """Also true if it is only reworded, as when the message names a version that changed."""
+        old = [each.message for each in self._before if _kind(each) == _kind(finding)]
+        new = [each.message for each, _changes in after if _kind(each) == _kind(finding)]
+        return finding.message in new or len(new) >= len(old)
+
+    def _new_error(self, after: Sequence[Remediable]) -> Remediable | None:
+        errors = errors_in(finding for finding, _changes in after)
+        old = errors_in(self._before)
+        grown = Counter(each.code for each in errors) - Counter(each.code for each in old)
+        messages = {each.message for each in old}
+        new = [each for each in errors if each.code in grown]
+        new = [each for each in new if each.message not in messages] or new
+        return next((result for result in after if result.finding in new), None)
+
+
+def _kind(finding: Finding) -> tuple[str, str]:
+    return finding.code, finding.severity
+
+
+def _is_compatible(change: Change, further: Change) -> bool:
+    """A further change neither takes back the first, nor gives up what the build is for."""
+    return all(key.endswith("+") or key not in (*change, *_PURPOSES) for key in further)
+
+
+def _merged(change: Change, further: Change) -> Change:
+    merged = {**change, **further}
+    for key, items in further.items():
+        if key.endswith("+") and isinstance(earlier := change.get(key), list):
+            merged[key] = [*earlier, *items] if isinstance(items, list) else [*earlier, items]
+    return merged

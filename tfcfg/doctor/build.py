@@ -1,28 +1,28 @@
-"""The build that a plan would lead to on this machine, whose ~/.bazelrc counts too."""
+"""The build that a plan would lead to on this machine, and changes to its settings."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Mapping
+import shlex
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Finding, Severity
-from tfcfg.base.versions import Span
 from tfcfg.bazel.expansion import Option
 from tfcfg.bazel.reader import read_rc_files
+from tfcfg.bazel.redaction import redacted
+from tfcfg.bazel.syntax import pair_options, split_line
 from tfcfg.host import Host
 from tfcfg.host.machine import native_arch, native_os
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.causes import Circumstances
 from tfcfg.knowledge.products import Product
-from tfcfg.knowledge.tested import tested_with
+from tfcfg.knowledge.release_table import tested_with
 from tfcfg.planning.context import Context, Rule
 from tfcfg.planning.effect import Effect
+from tfcfg.planning.known_problems import Survey
 from tfcfg.planning.plan import Plan
-from tfcfg.planning.resolution import resolve
 from tfcfg.resolved import Compiler, Provider
-from tfcfg.settings.keys import general
-from tfcfg.settings.keys.build import PRODUCTS
+from tfcfg.settings.keys import SETTINGS, general
 
 CHECK_SKIPPED = Code("check-skipped", Severity.NOTE, "`doctor` left out a check, and says why.")
 
@@ -41,11 +41,17 @@ class Remediable(NamedTuple):
 class Build:
     """What every check is given.
 
-    `failed_rules` are those that this machine made fail. Checks that compile do so in `scratch`.
+    The user's ~/.bazelrc counts too. `failed_rules` are those that this machine made fail. Checks
+    that compile do so in `scratch`. The `products` default to those of the settings.
     """
 
     def __init__(
-        self, plan: Plan, host: Host, failed_rules: Collection[Rule] = (), scratch: str = ""
+        self,
+        plan: Plan,
+        host: Host,
+        failed_rules: Collection[Rule] = (),
+        scratch: str = "",
+        products: Collection[str] | None = None,
     ) -> None:
         self.plan = plan
         self.host = host
@@ -58,12 +64,10 @@ class Build:
         self.tested = tested_with(self.release, host.os) if self.sources.is_tensorflow else None
         self.context = Context(plan.checkout, plan.settings, host)
         self.effect = _with_home_rc(Effect.of(plan, host.os), host)
-        self.resolved = resolve(self.context, self.effect)
-        series = str(self.release.series)
-        self.circumstances = Circumstances(
-            Span(series, series), host.os, self.resolved.compilers.target.family
-        )
-        """For the catalogue of causes, which then leaves out advice that does not hold here."""
+        self.survey = Survey(self.context, self.effect)
+        self.resolved = self.survey.resolved
+        self.products = self.context.products if products is None else products
+        self.facts = self.survey.facts(self.products)
 
     def has(self, trait: releases.Trait) -> bool:
         """Whether TensorFlow is built, in a release with the trait."""
@@ -73,15 +77,9 @@ class Build:
         """An environment variable as the tree's repository rules will see it."""
         return self.resolved.variables.get(name, self.host.environ.get(name))
 
-    def program(self, name: str) -> str | None:
-        """A program as the build's actions will find it."""
-        path = self.effect.assigned("action_env", "PATH")
-        return (self.host.with_environ({"PATH": path}) if path else self.host).which(name)
-
     @property
     def builds_wheel(self) -> bool:
-        chosen = self.context.assignment(PRODUCTS)
-        return not (chosen and chosen.value) or chosen.adds or Product.WHEEL in chosen.value
+        return self.checkout.is_tensorflow and Product.WHEEL in self.products
 
     @property
     def is_on_this_machine(self) -> bool:
@@ -94,18 +92,6 @@ class Build:
         compiler = self.resolved.compilers.target
         is_here = compiler.provider == Provider.MACHINE and compiler.path and compiler.family
         return compiler if is_here else None
-
-    @property
-    def has_tested_compiler(self) -> bool:
-        compiler = self.installed_compiler
-        if not (self.tested and compiler and compiler.version):
-            return False
-        return self.tested.compiler.lower().startswith(f"{compiler.family} {compiler.version[0]}.")
-
-    @property
-    def compiler_fault(self) -> Severity:
-        """For a known fault of a compiler's version. The maintainers got round it with theirs."""
-        return Severity.WARNING if self.has_tested_compiler else Severity.ERROR
 
 
 def adding_lines(*lines: str) -> Change:
@@ -125,3 +111,38 @@ def _with_home_rc(effect: Effect, host: Host) -> Effect:
     tree = effect.tree
     both = tree._replace(lines=tree.lines + own.lines, findings=tree.findings + own.findings)
     return Effect(effect.draft, both, host.os)
+
+
+def without(build: Build, *options: Option) -> Iterator[Change]:
+    """Edit the lists that these options come from. Nothing, if one comes from anywhere else.
+
+    An option that a config brings is withdrawn together with that config.
+    """
+    unwanted: dict[str, set[str]] = {}
+    for option in options:
+        flag = build.effect.causes[option]
+        if flag is None or flag.setting not in SETTINGS:
+            return
+        unwanted.setdefault(flag.setting, set()).add(flag.option)
+    change: dict[str, object] = {}
+    for key, texts in unwanted.items():
+        items = build.context.peek(SETTINGS[key])
+        if not isinstance(items, tuple):
+            return
+        if key == general.EXTRA_LINES.key:
+            change[key] = [kept for line in items if (kept := _line_without(line, texts))]
+        else:
+            values = {text.partition("=")[2] for text in texts}
+            change[key] = [item for item in items if item not in values]
+    # A credential would be shown as ***, and lost to whoever pastes the change.
+    if change and redacted(str(change)) == str(change):
+        yield change
+
+
+def _line_without(line: str, unwanted: Collection[str]) -> str | None:
+    section, *words = split_line(line) or [""]
+    options = list(pair_options(words))
+    kept = [option for option in options if option not in unwanted]
+    if kept == options:
+        return line
+    return shlex.join([section, *kept]) if kept else None

@@ -14,18 +14,13 @@ from tfcfg.base.versions import Version
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import read_checkout, read_release
 from tfcfg.cmake import CMakePlan, make_cmake_plan
-from tfcfg.cmake.context import CMAKE_CANNOT_BUILD
-from tfcfg.cmake.project import read_project
-from tfcfg.cmake.tools import builds_here, generator_of
+from tfcfg.cmake.context import CMAKE_CANNOT_BUILD, builds_here, generator_of, read_project
 from tfcfg.host import Host
 from tfcfg.host.interpreters import find_module, interpreter_version
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.causes.cuda import CUDA_COMPONENT_NOT_FOUND, CUDA_DLL_MISSING
-from tfcfg.knowledge.causes.machine import BUILD_TOOL_MISSING
-from tfcfg.knowledge.causes.python import PYTHON_PACKAGE_MISSING
-from tfcfg.knowledge.causes.windows import MSVC_NOT_FOUND
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.cmake import TESTED
-from tfcfg.knowledge.tested import BuildTool, Tested, tested_with
+from tfcfg.knowledge.release_table import BuildTool, Tested, tested_with
 from tfcfg.settings import Settings
 from tfcfg.settings.layers import checked
 
@@ -124,7 +119,7 @@ class _MachineChecks:
                 fix="Put a newer CMake 3 first on PATH.",
             )
         elif self.builds_here and generator not in self.host.run([cmake, "--help"]).stdout:
-            yield MSVC_NOT_FOUND.code.finding(
+            yield problem("msvc-not-found").code.finding(
                 f"CMake {version} has no generator for {generator}",
                 fix="Put a CMake that has it first on PATH. CMake 3.31 has those of 2015 to 2022.",
             )
@@ -164,10 +159,10 @@ class _MachineChecks:
         if not (python.path and python.library):
             return
         if not find_module(self.host, python.path, "numpy"):
-            yield PYTHON_PACKAGE_MISSING.finding({"package": "numpy"})
+            yield problem("python-package-missing").finding({"package": "numpy"})
         for path in (python.library, f"{python.headers}/Python.h"):
             if not self.host.exists(path):
-                yield PYTHON_PACKAGE_MISSING.code.finding(
+                yield problem("python-package-missing").code.finding(
                     f"the bindings need {path}, which does not exist",
                     fix="Set cmake.python_library and cmake.python_headers to where they are.",
                 )
@@ -179,21 +174,21 @@ class _MachineChecks:
         header = f"{cudnn}/include/cudnn.h"
         for path in (f"{toolkit}/bin/nvcc.exe", header, f"{cudnn}/lib/x64/cudnn.lib"):
             if not self.host.exists(path):
-                yield CUDA_COMPONENT_NOT_FOUND.code.finding(
+                yield problem("cuda-component-not-found").code.finding(
                     f"the build needs {path}, which does not exist",
                     fix="Set cuda.path and cuda.cudnn_path to the folders that hold `include`.",
                 )
         banner = self.host.read_text(f"{toolkit}/version.txt") or ""
         installed = Version.search(banner)
         if installed and str(installed.series) != cuda.version:
-            yield CUDA_COMPONENT_NOT_FOUND.code.finding(
+            yield problem("cuda-component-not-found").code.finding(
                 f"{toolkit} holds CUDA {installed}, and the build is for {cuda.version}",
                 fix=f"Install CUDA {cuda.version}, and name it in cuda.path.",
             )
         major = re.search(r"#define CUDNN_MAJOR\s+([0-9]+)", self.host.read_text(header) or "")
         wanted = cuda.cudnn_version
         if major and wanted and major[1] != wanted:
-            yield CUDA_DLL_MISSING.code.finding(
+            yield problem("cuda-dll-missing").code.finding(
                 f"{cudnn} holds cuDNN {major[1]}, and the result would load cudnn64_{wanted}.dll",
                 fix=f"Unpack cuDNN {wanted}, and name it in cuda.cudnn_path.",
             )
@@ -207,14 +202,14 @@ class _MachineChecks:
             if version:
                 library = f"{stem}64_{version.replace('.', '')}.dll"
                 if not any(self.host.exists(f"{folder}/{library}") for folder in folders):
-                    yield CUDA_DLL_MISSING.code.finding(
+                    yield problem("cuda-dll-missing").code.finding(
                         f"{library} is not on PATH, and what is built will not load without it",
                         fix="Add the `bin` folder that holds it to PATH.",
                         severity=Severity.WARNING,
                     )
 
     def _missing(self, name: str, reason: str) -> Finding:
-        return BUILD_TOOL_MISSING.code.finding(
+        return problem("build-tool-missing").code.finding(
             f"{name} is not on PATH, and {reason}",
             fix="Install it, or add its folder to PATH.",
             severity=None if self.builds_here else Severity.WARNING,

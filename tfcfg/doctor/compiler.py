@@ -1,21 +1,42 @@
-"""The compiler's version against the release. probes.py tries the compiler itself."""
+"""The build's compilers: whether they are there, and what they make of the planned flags."""
 
 from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+import shlex
+import signal
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 
-from tfcfg.base.findings import Finding, Severity
+from tfcfg.base.findings import Finding, InputError, Severity, listed
 from tfcfg.base.systems import System
 from tfcfg.bazel.entries import DEFAULT
-from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable
+from tfcfg.bazel.expansion import Option
+from tfcfg.cpu import Target, in_order, probe_target
+from tfcfg.cpu.compilers import UNUSABLE_COMPILER, demands, live_compiler
+from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable, adding_lines, without
+from tfcfg.doctor.trial import (
+    EMPTY_PROGRAM,
+    CompilerTrial,
+    Rejection,
+    find_rejected,
+    flags_in,
+    known_cause,
+    reason_not_to_try,
+    trial_of,
+    words_of,
+)
+from tfcfg.host import Completed
+from tfcfg.host.interpreters import find_headers
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.causes.compiler import CLANG_OFFSETOF_EXTENSION, UNDECLARED_INCLUSION
-from tfcfg.knowledge.compilers import LAUNCHERS, Family
+from tfcfg.knowledge.catalogue import problem
+from tfcfg.knowledge.compilers import LANGUAGE_STANDARD, LAUNCHERS, Family, is_machine_flag
 from tfcfg.planning.context import NOT_FOUND
-from tfcfg.planning.fixes.compiler import OFFSETOF_WARNING
-from tfcfg.planning.review.choices import turning_on
+from tfcfg.planning.fixes.model import turning_on
+from tfcfg.planning.fixes.opt_flags import OPT_FLAG_PLACES
+from tfcfg.planning.known_problems import XNNPACK
 from tfcfg.planning.rules.compiler import compiler as compiler_rule
 from tfcfg.resolved import Compiler
 from tfcfg.settings.keys import compiler as keys
@@ -33,7 +54,7 @@ def compiler(build: Build) -> Iterator[Finding | Remediable]:
             f"for {build.release.series} on {build.host.os.label}"
         )
     if build.installed_compiler:
-        for check in (_untested, _offsetof, _wrapper):
+        for check in (_untested, _wrapper):
             yield from check(build, build.installed_compiler)
 
 
@@ -68,8 +89,11 @@ def _missing(build: Build) -> Iterator[Remediable]:
 
 def _untested(build: Build, chosen: Compiler) -> Iterator[Remediable]:
     tested = build.tested
+    if not (tested and chosen.version):
+        return
+    is_tested = tested.compiler.lower().startswith(f"{chosen.family} {chosen.version.major}.")
     # The table's Xcode versions cannot be compared with anything that Apple's Clang says.
-    if tested and tested.os != System.MACOS and chosen.version and not build.has_tested_compiler:
+    if tested.os != System.MACOS and not is_tested:
         finding = tested.untested(
             f"{chosen.family and chosen.family.label} {chosen.version}",
             tested.compiler,
@@ -85,30 +109,233 @@ def _tested_name(build: Build) -> str:
     return build.tested.compiler.lower().replace(" ", "-").partition(".")[0] if build.tested else ""
 
 
-def _offsetof(build: Build, chosen: Compiler) -> Iterator[Finding]:
-    # Apple numbers its Clang differently, and Windows compiles upb with other flags.
-    if build.host.os != System.LINUX or build.has(releases.UPB_IS_PATCHED):
-        return
-    repair = OFFSETOF_WARNING.repair(build.context, build.effect)
-    if repair and repair.trap:
-        warning = repair.adds[-1].option.removeprefix("--copt=-Wno-")
-        if not any(option.text.endswith(warning) for option in build.effect.options):
-            yield CLANG_OFFSETOF_EXTENSION.finding(
-                {"warning": warning},
-                place=chosen.path,
-                severity=build.compiler_fault,
-                settings=turning_on(OFFSETOF_WARNING.name),
-                build=build.circumstances,
-            )
-
-
 def _wrapper(build: Build, chosen: Compiler) -> Iterator[Remediable]:
     behind = os.path.basename(build.host.real_path(chosen.path or ""))
     if behind in LAUNCHERS:
-        finding = UNDECLARED_INCLUSION.finding(
+        finding = problem("undeclared-inclusion").finding(
             message=f"the compiler is a link to {behind}, which hides its headers from Bazel",
             place=chosen.path,
             severity=Severity.WARNING,
-            build=build.circumstances,
+            build=build.facts,
         )
         yield Remediable(finding, other_compilers(build))
+
+
+_FAULTS_OF_A_FLAG = (
+    "gcc-given-clang-flags",
+    "compiler-too-old",
+    "linker-missing",
+)
+_FLAG_OPTIONS = ("copt", "cxxopt", "conlyopt", "linkopt")
+
+
+def probes(build: Build) -> Iterator[Finding | Remediable]:
+    compilers = build.resolved.compilers
+    target, tools = trial_of(build, compilers.target), trial_of(build, compilers.tools)
+    for trial in filter(None, dict.fromkeys([target, tools])):
+        if (bare := trial.compile([])).status:
+            yield Remediable(_failure(trial, bare, "compile C++"), other_compilers(build))
+            return
+    rejected = [
+        *(_rejected_flags(build, target, "") if target else ()),
+        *(_rejected_flags(build, tools, "host_") if tools else ()),
+    ]
+    yield from _blame(build, rejected)
+    if target:
+        yield from _untried_flags(build)
+        yield from _xnnpack(build, target)
+        yield from _python_headers(build, target, _accepted(build, rejected, "copt", "cxxopt"))
+    if tools:
+        yield from _program(build, tools, rejected)
+
+
+def untried_compiler(build: Build) -> Iterator[Finding]:
+    if reason := reason_not_to_try(build, build.resolved.compilers.target):
+        yield CHECK_SKIPPED.finding(f"the compiler and its flags are not tried: {reason}")
+
+
+def _rejected_flags(build: Build, trial: CompilerTrial, prefix: str) -> list[Rejection]:
+    """`prefix` is `host_` for the flags of the build's own tools."""
+    copt, cxxopt, conlyopt, linkopt = (flags_in(build, prefix + name) for name in _FLAG_OPTIONS)
+    rejected = find_rejected([*copt, *cxxopt], trial.compile)
+    in_c = [flag for flag in (*copt, *conlyopt) if flag not in (each.flag for each in rejected)]
+    rejected += find_rejected(in_c, partial(trial.compile, source=EMPTY_PROGRAM, language="c"))
+    link = partial(trial.link, [], source=EMPTY_PROGRAM)
+    if linkopt and not link([]).status:
+        rejected += find_rejected(linkopt, link)
+    return rejected
+
+
+def _accepted(build: Build, rejected: Sequence[Rejection], *names: str) -> list[str]:
+    refused = {each.flag.words for each in rejected}
+    return words_of(flag for flag in flags_in(build, *names) if flag.words not in refused)
+
+
+def _blame(build: Build, rejected: Sequence[Rejection]) -> Iterator[Remediable]:
+    """One finding for each flag, though the target and the tools may both get it."""
+    # All at once, since one finding's new list would replace another's.
+    every = [option for each in rejected for option in each.flag.options]
+    for words in dict.fromkeys(each.flag.words for each in rejected):
+        same = [each for each in rejected if each.flag.words == words]
+        uses = [option for each in same for option in each.flag.options]
+        removals = chain(without(build, *every), without(build, *uses))
+        if LANGUAGE_STANDARD.fullmatch(words[0]):
+            changes = chain([turning_on(OPT_FLAG_PLACES.name)], removals)
+        elif all(map(build.effect.flag_of, uses)):
+            changes = removals
+        else:  # The tree's own flag, which suits the compiler that the tree expects.
+            changes = chain(_other_linker(build, words[0]), other_compilers(build), removals)
+        yield Remediable(_rejection(build, same[0]), changes)
+
+
+def _other_linker(build: Build, flag: str) -> Iterator[Change]:
+    """The last -fuse-ld wins. Upstream links its much larger GPU builds only with lld."""
+    if flag.startswith("-fuse-ld=") and not build.resolved.compilers.gpu:
+        yield adding_lines("build --linkopt=-fuse-ld=gold --host_linkopt=-fuse-ld=gold")
+
+
+def _rejection(build: Build, rejection: Rejection) -> Finding:
+    flag, attempt = shlex.join(rejection.flag.words), rejection.attempt
+    place = rejection.flag.options[0].place
+    if "Assembler messages" in attempt.stderr:
+        message = f"the assembler lacks the instructions that {flag} turns on"
+        return problem("assembler-too-old").finding(
+            message=message, place=place, evidence=attempt.excerpt, build=build.facts
+        )
+    cause = known_cause(attempt.output, place)
+    if cause and cause.code in _FAULTS_OF_A_FLAG and not rejection.beside:
+        return cause
+    message = f"the compiler rejects {flag}"
+    if "c" in attempt.argv:  # As in `-x c`.
+        message += " for C files"
+    if rejection.beside:
+        message += f" together with {listed(shlex.join(f.words) for f in rejection.beside)}"
+    return problem("compiler-flag-rejected").finding(
+        {"flag": flag},
+        message=message,
+        place=place,
+        evidence=attempt.excerpt,
+        build=build.facts,
+    )
+
+
+def _xnnpack(build: Build, trial: CompilerTrial) -> Iterator[Remediable]:
+    """The planner has left these kernels out, unless its fix is off or an option asks for them."""
+    refused = build.survey.refused_kernels() if build.sources.is_tensorflow else {}
+    for family, attempt in refused.items():
+        flag = next(word for word in attempt.argv if word.startswith("-m"))
+        finding = problem(XNNPACK).finding(
+            {"flag": flag, "family": family}, place=trial.compiler, evidence=attempt.excerpt
+        )
+        yield Remediable(finding, [turning_on(XNNPACK), finding.settings])
+
+
+def _python_headers(build: Build, trial: CompilerTrial, flags: list[str]) -> Iterator[Finding]:
+    """A compiler with a system root of its own may lack a header that Python's include."""
+    python = build.resolved.python.path
+    if not (python and build.builds_wheel) or build.has(releases.HERMETIC_PYTHON):
+        return
+    folder = find_headers(build.host, python.value) if build.host.which(python.value) else None
+    if folder and build.host.exists(f"{folder}/Python.h"):
+        attempt = trial.compile([*flags, "-isystem", folder, "-E"], "#include <Python.h>\n")
+        if attempt.status:
+            yield problem("python-headers-incomplete").finding(
+                place=trial.compiler, evidence=attempt.excerpt, build=build.facts
+            )
+
+
+def _untried_flags(build: Build) -> Iterator[Finding]:
+    flags = flags_in(build, *_FLAG_OPTIONS)
+    if untried := dict.fromkeys(shlex.join(flag.words) for flag in flags if flag.needs_bazel):
+        yield CHECK_SKIPPED.finding(f"only Bazel can try {listed(untried)}")
+
+
+def _program(
+    build: Build, trial: CompilerTrial, rejected: Sequence[Rejection]
+) -> Iterator[Finding | Remediable]:
+    """With the tools' flags, since it is to run here, and the tree's C++ standard in any case."""
+    standard = filter(LANGUAGE_STANDARD.fullmatch, _accepted(build, rejected, "cxxopt"))
+    flags = [*standard, *_accepted(build, rejected, "host_copt", "host_cxxopt")]
+    libraries = [*_accepted(build, rejected, "host_linkopt"), *_standard_libraries(build, flags)]
+    attempt = trial.link(flags, libraries)
+    if attempt.status:
+        failure = _failure(trial, attempt, "build a program with the planned flags")
+        yield Remediable(failure, other_compilers(build))
+        return
+    program = attempt.argv[-1]
+    if not build.host.which(program):
+        return  # The temporary folder may be mounted noexec, which is no fault of the compiler.
+    # Bazel runs its tools in an empty environment.
+    run = build.host.with_environ({}).run([program], cwd=trial.folder)
+    if run.status == -signal.SIGILL:
+        yield problem("host-tool-illegal-instruction").finding(
+            message="a program built with the host flags dies of an illegal instruction here",
+            build=build.facts,
+        )
+    elif run.status:
+        failure = _failure(trial, run, "build a program that runs here")
+        yield Remediable(failure, other_compilers(build))
+
+
+def _standard_libraries(build: Build, flags: Sequence[str]) -> list[str]:
+    """Those that Bazel's own toolchain adds. In its variables, `%` escapes the separator."""
+    chosen = ":".join(filter(None, map(build.variable, ("BAZEL_LINKOPTS", "BAZEL_LINKLIBS"))))
+    words = [word.replace("%:", ":") for word in re.split(r"(?<!%):", chosen) if word]
+    usual = "-lc++" if "-stdlib=libc++" in flags or build.host.os == System.MACOS else "-lstdc++"
+    return [*words, *([] if "c++" in chosen else [usual]), "-lm", "-pthread"]
+
+
+def _failure(trial: CompilerTrial, attempt: Completed, task: str) -> Finding:
+    # With -v, Clang says whose standard library it has selected.
+    output = f"{attempt.output}\n{trial.run('-v').output}"
+    return known_cause(output, trial.compiler) or UNUSABLE_COMPILER.finding(
+        f"this compiler cannot {task}",
+        fix="Repair it, or name another in `compiler.path`.",
+        place=trial.compiler,
+        evidence=attempt.excerpt,
+    )
+
+
+def cpu(build: Build) -> Iterator[Finding | Remediable]:
+    host_flags = _machine_flags(build, "host_copt", "host_cxxopt")
+    if build.effect.switch("distinct_host_configuration") is False:  # They share the objects.
+        host_flags = _machine_flags(build, "copt", "cxxopt")
+    # With a target, the result is meant for another machine.
+    target_flags = {} if build.resolved.cpu.target else _machine_flags(build, "copt", "cxxopt")
+    if not (host_flags or target_flags):
+        return
+    try:
+        here = probe_target(build.host)
+    except InputError:
+        yield CHECK_SKIPPED.finding("the flags are not checked against this CPU, which is unknown")
+        return
+    for flag, lacking in _beyond(build, here, host_flags):
+        finding = problem("host-tool-illegal-instruction").finding(
+            message=f"the build's own tools get {flag}, and this CPU lacks {lacking}",
+            place=host_flags[flag].place,
+            build=build.facts,
+        )
+        yield Remediable(finding, without(build, host_flags[flag]))
+    for flag, lacking in _beyond(build, here, target_flags):
+        if flag not in host_flags:
+            finding = problem("cpu-lacks-instructions").finding(
+                message=f"with {flag} the result will not run on this CPU, which lacks {lacking}",
+                place=target_flags[flag].place,
+                severity=Severity.WARNING,
+                build=build.facts,
+            )
+            yield Remediable(finding, without(build, target_flags[flag]))
+
+
+def _machine_flags(build: Build, *names: str) -> dict[str, Option]:
+    return {each.value: each for each in build.effect.named(*names) if is_machine_flag(each.value)}
+
+
+def _beyond(build: Build, here: Target, flags: dict[str, Option]) -> Iterator[tuple[str, str]]:
+    """Each flag that asks for more than this CPU has, and what."""
+    installed = build.installed_compiler
+    compiler = live_compiler(installed.path, here.arch, build.host) if installed and flags else None
+    for flag, features in demands(flags, here.arch, compiler, build.host).items():
+        lacking = in_order(here.arch, (features or frozenset()) - here.features)
+        if lacking and not flag.endswith("=native"):
+            yield flag, listed(lacking)

@@ -11,10 +11,9 @@ import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.base.versions import Version
-from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable, adding_lines
+from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable, adding_lines, without
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.trial import CompilerTrial
-from tfcfg.doctor.withdrawing import without
 from tfcfg.host.compilers import identify_compiler
 from tfcfg.host.cuda import installed_cuda_version, installed_cudnn_version, installed_nccl_version
 from tfcfg.knowledge import cuda_solver as solver

@@ -1,23 +1,30 @@
-"""Memory, disk and paths."""
+"""The machine's memory, disk and paths, and the files of the workspace."""
 
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 
+from tfcfg.base import writer
 from tfcfg.base.files import KIB
-from tfcfg.base.findings import Finding, Severity
+from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.systems import System
+from tfcfg.bazel.expansion import UNDEFINED_CONFIG, Option
+from tfcfg.bazel.reader import READ_TWICE
 from tfcfg.bazel.syntax import pair_options
-from tfcfg.doctor.build import Build
+from tfcfg.doctor.build import Build, Remediable, without
 from tfcfg.host.resources import MIB_PER_JOB, usable_cores, usable_memory
-from tfcfg.knowledge.causes.machine import (
-    COMPILER_OUT_OF_MEMORY,
-    DISK_FULL,
-)
-from tfcfg.knowledge.causes.windows import WINDOWS_PATH_WITH_SPACES
+from tfcfg.knowledge import releases
+from tfcfg.knowledge.catalogue import problem
+from tfcfg.planning.plan import outputs
 from tfcfg.settings.keys.build import JOBS
 
+STALE_CONFIGURATION = Code(
+    "stale-configuration", Severity.WARNING, "The generated files are not those of this plan."
+)
+
+_WHEEL_VARIABLES = ("TF_HEADER_DIR", "TF_SHARED_LIBRARY_DIR")
 _GIB = KIB**3
 # Rules of thumb, below which a build is likely and certain to fill the disk.
 _COMFORTABLE_DISK = 20 * _GIB
@@ -32,13 +39,13 @@ def memory(build: Build) -> Iterator[Finding]:
     jobs = resources.jobs or usable_cores(build.host)
     fed = max(1, mebibytes // MIB_PER_JOB)
     if jobs > fed:
-        yield COMPILER_OUT_OF_MEMORY.finding(
+        yield problem("compiler-out-of-memory").finding(
             {"jobs": fed},
             message=f"{jobs} jobs would share {mebibytes / KIB:.1f} GiB of memory",
             place=build.context.place(JOBS),
             settings={JOBS.key: fed},
             severity=Severity.WARNING,
-            build=build.circumstances,
+            build=build.facts,
         )
 
 
@@ -46,11 +53,11 @@ def disk(build: Build) -> Iterator[Finding]:
     folder = _output_root(build)
     free = build.host.free_bytes(folder) if folder and build.sources.is_tensorflow else None
     if free is not None and free < _COMFORTABLE_DISK:
-        yield DISK_FULL.finding(
+        yield problem("disk-full").finding(
             message=f"only {free / _GIB:.1f} GiB are free for Bazel's output",
             place=folder,
             severity=Severity.ERROR if free < _HOPELESS_DISK else Severity.WARNING,
-            build=build.circumstances,
+            build=build.facts,
         )
 
 
@@ -64,11 +71,11 @@ def spaces(build: Build) -> Iterator[Finding]:
     for owner, path in paths.items():
         if path and " " in path:
             certain = owner == "Python" and build.host.os == System.WINDOWS
-            yield WINDOWS_PATH_WITH_SPACES.finding(
+            yield problem("windows-path-with-spaces").finding(
                 message=f"the path of {owner} has a space in it",
                 place=path,
                 severity=Severity.ERROR if certain else Severity.WARNING,
-                build=build.circumstances,
+                build=build.facts,
             )
 
 
@@ -85,3 +92,50 @@ def _output_root(build: Build) -> str | None:
     if build.host.os == System.WINDOWS:
         return home
     return home and os.path.join(home, ".cache", "bazel")
+
+
+def rc_files(build: Build) -> Iterator[Finding | Remediable]:
+    files = build.effect.tree.findings
+    # Planning reads tools/bazel.rc unasked, and a newer Bazel needs it imported as well.
+    if build.has(releases.CONFIGS_IN_TOOLS_RC) and tools_rc_imports(build) == 1:
+        files = tuple(finding for finding in files if finding.code != READ_TWICE.name)
+    for finding in (*files, *build.effect.expansion.findings):
+        if finding.code == UNDEFINED_CONFIG.name:
+            yield Remediable(finding, without(build, *_undefined_configs(build)))
+        elif finding.severity is not Severity.NOTE:
+            yield finding
+
+
+def tools_rc_imports(build: Build) -> int | None:
+    """How often the rc files import tools/bazel.rc. None if the tree has no such file."""
+    path = build.checkout.root / "tools/bazel.rc"
+    counts = Counter(line.number for line in build.effect.tree.lines if line.file == path)
+    return max(counts.values()) - 1 if counts else None
+
+
+def _undefined_configs(build: Build) -> list[Option]:
+    return [o for o in build.effect.named("config") if o.value not in build.effect.defined_configs]
+
+
+def generated_files(build: Build) -> Iterator[Finding]:
+    stale = [] if build.failed_rules else writer.stale(outputs(build.plan))
+    if not stale:
+        return
+    names = [os.path.relpath(output.path, build.checkout.root) for output in stale]
+    written = os.path.exists(build.checkout.rc_path)
+    yield STALE_CONFIGURATION.finding(
+        f"Bazel would not use this plan: {listed(names)} {'is' if len(names) == 1 else 'are'} "
+        + ("out of date" if written else "yet to be written"),
+        fix="Run `tfcfg write` with the same options.",
+    )
+
+
+def downstream(build: Build) -> Iterator[Finding]:
+    """Projects in the style of tensorflow/custom-op find the installed wheel through variables."""
+    text = "".join(build.checkout.read(name) or "" for name in ("WORKSPACE", "WORKSPACE.bazel"))
+    if build.checkout.is_tensorflow or '"local_config_tf"' not in text:
+        return
+    if missing := [name for name in _WHEEL_VARIABLES if not build.variable(name)]:
+        yield problem("downstream-not-configured").finding(
+            {"missing": listed(missing)}, build=build.facts
+        )

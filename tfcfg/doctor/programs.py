@@ -1,28 +1,50 @@
-"""The programs that the build runs beside Bazel and the compiler, some of them only at its end."""
+"""The programs that the build runs beside the compiler, some of them only at its end."""
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Finding, Severity
+import attrs
+
+from tfcfg.base.findings import Finding, Severity, listed
 from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
-from tfcfg.doctor.build import Build
-from tfcfg.host.interpreters import find_module
-from tfcfg.knowledge import platforms, releases
-from tfcfg.knowledge.causes.apple import MACOS_LACKS_GNU_TOOL
-from tfcfg.knowledge.causes.machine import BUILD_TOOL_MISSING, PATCHELF_MISSING
-from tfcfg.knowledge.causes.programs import GIT_TOO_OLD, SCRIPT_HAS_CRLF
-from tfcfg.knowledge.causes.python import PYTHON_TOO_NEW
+from tfcfg.base.versions import Span, Version
+from tfcfg.bazel.entries import DEFAULT
+from tfcfg.checkout import read_bazel_version
+from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, adding_lines, origin_of
+from tfcfg.doctor.machine import tools_rc_imports
+from tfcfg.host import PROGRAM_FAILED, Host
+from tfcfg.host.bazel import bazel_version
+from tfcfg.host.interpreters import find_headers, find_module, interpreter_version
+from tfcfg.knowledge import releases
+from tfcfg.knowledge.bazel import HAS_NATIVE_HTTP_ARCHIVE, READS_TOOLS_RC
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.release_table import UNTESTED_VERSION, BuildTool
 from tfcfg.knowledge.rocm import RULE_FOLDERS
-from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
+from tfcfg.planning.resolution.toolchains import Toolchain, crosstool_option, toolchain_of
+from tfcfg.rendering.build_commands import uses_pywrap
+from tfcfg.settings.keys import general
+from tfcfg.settings.keys import python as keys
+from tfcfg.settings.keys.bazel import PATH as BAZEL_PATH
 
 _PIP_PACKAGE = "tensorflow/tools/pip_package"
 _PACKERS = ("build_pip_package.sh", "build_pip_package.py")
 _CLEARED_PATH = ("/bin", "/usr/bin", "/usr/local/bin")
 _WINDOWS_PACKING_TOOLS = ("unzip", "rsync")
+_USUAL_BASH = "C:/msys64/usr/bin/bash.exe"
+_TOOLS_RC = "tools/bazel.rc"
+# The trees import these without bundling them. All but NumPy are first needed hours in, when the
+# build imports TensorFlow to generate its Python API.
+_PYTHON_PACKAGES = {
+    "numpy": Span(),
+    "keras_applications": Span("1.11", "2.1"),
+    "keras_preprocessing": Span("1.11", "2.7"),
+    "packaging": Span("2.9"),
+    "requests": Span("2.10"),
+}
 
 
 def programs(build: Build) -> Iterator[Finding]:
@@ -36,22 +58,23 @@ def programs(build: Build) -> Iterator[Finding]:
         yield from _missing(build, ["patch"], Severity.ERROR)
     if (build.checkout.read("configure") or "").partition("\n")[0].endswith("\r"):
         # Only a warning: that script is not run, and only shows how the tree was checked out.
-        yield SCRIPT_HAS_CRLF.finding(
+        yield problem("script-has-crlf").finding(
             message="this checkout has Windows line ends, which can break its scripts",
             place="configure",
             severity=Severity.WARNING,
-            build=build.circumstances,
+            build=build.facts,
         )
-    yield from _git(build)
     yield from _wrapper_python(build)
-    if build.host.os == System.MACOS:
-        yield from _realpath(build)
 
 
 def _packing_tools(build: Build) -> Iterator[Finding]:
     packer = "".join(build.checkout.read(f"{_PIP_PACKAGE}/{name}") or "" for name in _PACKERS)
     needs_patchelf = "patchelf" in packer if packer else build.has(releases.PACKS_WITH_PATCHELF)
-    if build.host.os == System.LINUX and needs_patchelf:
+    # With the pywrap rules there is one library, and the packer returns before it sets any path.
+    has_pywrap = uses_pywrap(build.checkout, build.resolved) and (
+        not packer or "if dests:" in packer
+    )
+    if build.host.os == System.LINUX and needs_patchelf and not has_pywrap:
         yield from _patchelf(build)
     if build.host.os == System.WINDOWS:
         # They may yet be in MSYS2, whose PATH is its own.
@@ -62,8 +85,8 @@ def _packing_tools(build: Build) -> Iterator[Finding]:
 def _missing(build: Build, tools: list[str], severity: Severity) -> Iterator[Finding]:
     for tool in tools:
         if not build.host.which(tool):
-            yield BUILD_TOOL_MISSING.finding(
-                {"tool": tool}, severity=severity, build=build.circumstances
+            yield problem("build-tool-missing").finding(
+                {"tool": tool}, severity=severity, build=build.facts
             )
 
 
@@ -73,30 +96,13 @@ def _patchelf(build: Build) -> Iterator[Finding]:
     standard = any(build.host.which(f"{folder}/patchelf") for folder in _CLEARED_PATH)
     on_path = build.host.which("patchelf")
     if not (on_path or (standard and cleared)):
-        yield PATCHELF_MISSING.finding(build=build.circumstances)
+        yield problem("patchelf-missing").finding(build=build.facts)
     elif cleared and not standard:
-        yield PATCHELF_MISSING.finding(
+        yield problem("patchelf-missing").finding(
             message="patchelf is only on your own PATH, which this release's wheel rule clears",
             place=on_path,
             severity=Severity.WARNING,
-            build=build.circumstances,
-        )
-
-
-def _git(build: Build) -> Iterator[Finding]:
-    git = build.host.which("git")
-    version = Version.search(build.host.run([git, "--version"]).stdout) if git else None
-    if version and not platforms.GIT_CHANGES_FOLDER.covers(version):
-        yield GIT_TOO_OLD.finding(place=git, severity=Severity.WARNING, build=build.circumstances)
-
-
-def _realpath(build: Build) -> Iterator[Finding]:
-    if "realpath --relative-to" not in (build.checkout.read("tensorflow/tensorflow.bzl") or ""):
-        return
-    program = build.program("realpath")
-    if not (program and build.host.run([program, "--version"]).stdout):
-        yield MACOS_LACKS_GNU_TOOL.finding(
-            {"tool": "realpath"}, severity=Severity.WARNING, build=build.circumstances
+            build=build.facts,
         )
 
 
@@ -114,13 +120,290 @@ def _wrapper_python(build: Build) -> Iterator[Finding]:
     script = build.checkout.read(path) or ""
     if not (first_line := re.match(r"#!/usr/bin/env (python3?)\n", script)):
         return
-    python = build.program(first_line[1])
+    python = build.survey.program(first_line[1])
     if python is None:
-        yield BUILD_TOOL_MISSING.finding(
+        yield problem("build-tool-missing").finding(
             {"tool": first_line[1]},
             message=f"the compiler's wrapper runs `{first_line[1]}`, which is not on PATH",
             place=path,
-            build=build.circumstances,
+            build=build.facts,
         )
     elif "\nimport pipes" in script and not find_module(build.host, python, "pipes"):
-        yield PYTHON_TOO_NEW.finding({"module": "pipes"}, place=python, build=build.circumstances)
+        yield problem("python-too-new").finding(
+            {"module": "pipes"}, place=python, build=build.facts
+        )
+
+
+def bazel(build: Build) -> Iterator[Finding]:
+    if not (program := build.resolved.bazel):
+        if not build.context.peek(BAZEL_PATH):  # Otherwise planning has said that it is missing.
+            yield problem("bazel-not-installed").finding(build=build.facts)
+        return
+    version, place, label, answer = bazel_version(build.host, program, build.checkout.root)
+    if version:
+        yield from _compare(build, version, place)
+        yield from _unread_configs(build, version)
+    elif answer and "requires Bazel" in answer.output:
+        yield _mismatch(build, "this Bazel refuses the tree's .bazelversion", place)
+    elif answer:
+        code = PROGRAM_FAILED if answer.status else CHECK_SKIPPED
+        severity = min(code.severity, Severity.WARNING)
+        message = f"cannot tell the version of {program}"
+        yield code.finding(message, evidence=answer.excerpt, severity=severity)
+    elif build.checkout.is_tensorflow and re.match(r"latest|rolling|last_", label or ""):
+        message = f"Bazelisk will fetch the {label} Bazel, too new for TensorFlow {build.release}"
+        yield _mismatch(build, message, place)
+    else:
+        yield CHECK_SKIPPED.finding(
+            f"Bazel's version is not checked: Bazelisk would have to look up {label}", place=place
+        )
+
+
+def _compare(build: Build, version: Version, place: str | None) -> Iterator[Finding]:
+    good = _known_to_work(build)
+    if not good or any(span.covers(version) for span in good):
+        return
+    message = f"this tree is built with Bazel {good[0]}, and this is {version}"
+    if _is_known_to_fail(build, version, good):
+        yield _mismatch(build, message, place)
+    else:
+        fix = f"It may well work. If not, use Bazel {good[0].last}."
+        yield UNTESTED_VERSION.finding(message, fix=fix, place=place)
+
+
+def _unread_configs(build: Build, version: Version) -> Iterator[Finding]:
+    """Up to 1.12.0 the tree's options are in a file that only an old Bazel reads unasked."""
+    if READS_TOOLS_RC.covers(version) or not build.has(releases.CONFIGS_IN_TOOLS_RC):
+        return
+    if tools_rc_imports(build) == 0:
+        line = f"import %workspace%/{_TOOLS_RC}"
+        yield problem("bazel-version-mismatch").code.finding(
+            f"Bazel {version} does not read {_TOOLS_RC}, which holds this tree's configs",
+            fix=f"Use Bazel {READS_TOOLS_RC.last}, or put this line first in .bazelrc: {line}",
+            place=_TOOLS_RC,
+            settings=adding_lines(line),
+        )
+
+
+def _known_to_work(build: Build) -> list[Span]:
+    """The tree's own version, then the tested ones."""
+    pinned = read_bazel_version(build.checkout.root)
+    spans = [Span(str(pinned), str(pinned))] if pinned else []
+    if build.tested and build.tested.build_tool == BuildTool.BAZEL:
+        spans.append(build.tested.build_tool_versions)
+    return spans
+
+
+def _is_known_to_fail(build: Build, version: Version, good: list[Span]) -> bool:
+    if not build.checkout.is_tensorflow:
+        return False
+    accepted = releases.look_up(build.release, releases.BAZEL_VERSIONS)
+    if accepted == releases.ALL:
+        # Each major version removes options and rules that the tree's rc file and WORKSPACE use.
+        return all(version.major != Version.parse(span.last).major for span in good)
+    if build.has(releases.USES_NATIVE_HTTP_ARCHIVE):
+        accepted = accepted._replace(last=HAS_NATIVE_HTTP_ARCHIVE.last)
+    elif build.context.peek(general.IGNORE_MAX_BAZEL_VERSION):
+        accepted = Span(accepted.first)
+    return not accepted.covers(version)
+
+
+def _mismatch(build: Build, message: str, place: str | None) -> Finding:
+    good = _known_to_work(build)
+    facts = {"wanted": good[0].last} if good else {}
+    return problem("bazel-version-mismatch").finding(
+        facts, message=message, place=place, build=build.facts
+    )
+
+
+def python(build: Build) -> Iterator[Finding]:
+    chosen = build.resolved.python
+    if not (chosen.path and chosen.version and build.checkout.is_tensorflow):
+        return
+    version, locks = Version.parse(chosen.version.value), build.checkout.python_locks()
+    is_downloaded = build.has(releases.HERMETIC_PYTHON)
+    lacks_lock = locks and version not in locks and not build.variable("HERMETIC_REQUIREMENTS_LOCK")
+    if is_downloaded and lacks_lock:  # The workspace loads that lock for every product.
+        yield problem("hermetic-python-unsupported").finding(
+            {"version": version, "supported": listed(locks)},
+            place=build.context.place(keys.PYTHON_VERSION),
+            settings=_nearest(version, locks),
+            build=build.facts,
+        )
+    elif build.builds_wheel:
+        yield from _untested_python(build, version)
+        if not is_downloaded:
+            yield from _missing_packages(build, chosen.path.value)
+        elif not chosen.version.is_chosen and chosen.version.source != DEFAULT:
+            yield from _other_python(build, version, chosen.path.value)
+
+
+def _other_python(build: Build, version: Version, interpreter: str) -> Iterator[Finding]:
+    """An rc file or the shell has chosen the version, where the settings have not."""
+    if version != (own := interpreter_version(build.host, interpreter).series):
+        yield problem("wheel-wrong-python").finding(
+            message=f"the wheel would be for Python {version}, and your interpreter is {own}",
+            place=interpreter,
+            severity=Severity.WARNING,
+            settings={keys.PYTHON_VERSION.key: str(own)},
+            build=build.facts,
+        )
+
+
+def _untested_python(build: Build, version: Version) -> Iterator[Finding]:
+    if build.tested and not build.tested.has_python(version):
+        setting = keys.PYTHON_VERSION if build.has(releases.HERMETIC_PYTHON) else keys.INTERPRETER
+        finding = build.tested.untested(
+            str(version),
+            f"Python {build.tested.python_versions}",
+            fix=f"choose one of those with `{setting.key}`.",
+            place=build.context.place(setting),
+        )
+        tested = [lock for lock in build.checkout.python_locks() if build.tested.has_python(lock)]
+        is_downloaded = setting is keys.PYTHON_VERSION
+        yield attrs.evolve(finding, settings=_nearest(version, tested) if is_downloaded else {})
+
+
+def _nearest(version: Version, offered: list[Version]) -> Change:
+    """The newest that is older than this version, or else the oldest."""
+    older = [each for each in offered if each < version]
+    return {keys.PYTHON_VERSION.key: str(max(older) if older else min(offered))} if offered else {}
+
+
+def _missing_packages(build: Build, interpreter: str) -> Iterator[Finding]:
+    headers = find_headers(build.host, interpreter)
+    has_headers = headers and build.host.exists(f"{headers}/Python.h")
+    missing = [] if has_headers else ["its headers (python3-dev)"]
+    # The build searches these folders too.
+    folders = filter(None, map(build.variable, ("PYTHONPATH", "PYTHON_LIB_PATH")))
+    host = build.host.with_environ({**build.host.environ, "PYTHONPATH": os.pathsep.join(folders)})
+    needed = (name for name, span in _PYTHON_PACKAGES.items() if build.has(span))
+    missing += (name for name in needed if not find_module(host, interpreter, name))
+    if missing:
+        yield problem("python-package-missing").finding(
+            {"package": listed(missing)}, place=interpreter, build=build.facts
+        )
+
+
+def windows(build: Build) -> Iterator[Finding]:
+    """Not finding a program is only a warning, since Bazel also asks the registry."""
+    if build.host.os == System.WINDOWS:
+        for check in (_visual_cpp, _clang_cl, _bash):
+            yield from check(build)
+
+
+def _visual_cpp(build: Build) -> Iterator[Finding]:
+    """Clang builds need it too, for its headers and linker."""
+    compiler = build.tested.compiler if build.tested else ""
+    year = f" {compiler.split()[-1]}" if compiler.startswith("MSVC ") else ""
+    fix = f"Install Visual Studio{year} with its C++ workload, and set BAZEL_VC to its VC folder."
+    for name in ("BAZEL_VC", "BAZEL_VS"):
+        if folder := build.variable(name):
+            if not build.host.is_dir(folder):
+                message = f"{name} names {folder}, and there is no such folder"
+                yield problem("msvc-not-found").code.finding(message, fix=fix, place=f"${name}")
+            return
+    if not _is_installed(build, "Microsoft Visual Studio/*/*/VC", "Microsoft Visual Studio */VC"):
+        message = "Visual C++ is not in its usual place, and BAZEL_VC is not set"
+        yield problem("msvc-not-found").code.finding(message, fix=fix, severity=Severity.WARNING)
+
+
+def _clang_cl(build: Build) -> Iterator[Finding]:
+    compiler = build.resolved.compilers.target
+    if compiler.family != Family.CLANG or compiler.path:
+        return
+    if folder := build.variable("BAZEL_LLVM"):
+        message = f"BAZEL_LLVM names {folder}, which has no bin/clang-cl"
+        yield problem("clang-cl-not-found").finding(
+            message=message, severity=Severity.WARNING, build=build.facts
+        )
+    elif not (build.host.which("clang-cl") or _is_installed(build, "LLVM/bin/clang-cl.exe")):
+        yield problem("clang-cl-not-found").finding(
+            place=compiler.source, severity=Severity.WARNING, build=build.facts
+        )
+
+
+def _bash(build: Build) -> Iterator[Finding]:
+    if not build.sources.is_tensorflow or build.effect.last("shell_executable"):
+        return
+    if named := build.variable("BAZEL_SH"):
+        if not build.host.exists(named):
+            yield problem("windows-bash-not-found").finding(
+                message=f"there is no program {named}", place="$BAZEL_SH", build=build.facts
+            )
+        return
+    on_path = build.host.which("bash")
+    if not (build.host.exists(_USUAL_BASH) or (on_path and "system32" not in on_path.lower())):
+        yield problem("windows-bash-not-found").finding(
+            message="MSYS2's Bash is not on PATH or in its usual place, and BAZEL_SH is not set",
+            severity=Severity.WARNING,
+            build=build.facts,
+        )
+
+
+def _is_installed(build: Build, *patterns: str) -> bool:
+    folders = filter(None, map(build.host.environ.get, ("PROGRAMFILES", "PROGRAMFILES(X86)")))
+    return any(build.host.glob(folder, pattern) for folder in folders for pattern in patterns)
+
+
+def xcode(build: Build) -> Iterator[Finding]:
+    if build.host.os != System.MACOS:
+        return
+    selector = build.host.which("xcode-select")
+    if not selector:
+        yield CHECK_SKIPPED.finding("Xcode is not checked: xcode-select is not on PATH")
+        return
+    answer = build.host.run([selector, "--print-path"])
+    selected = answer.stdout.strip() if not answer.status else ""
+    folder = build.variable("DEVELOPER_DIR") or selected
+    if not folder:
+        message = "neither Xcode nor Apple's command line tools are installed"
+        yield problem("xcode-not-selected").finding(
+            message=message, evidence=answer.excerpt, build=build.facts
+        )
+    elif folder != selected and not build.host.is_dir(folder):
+        yield _missing_folder(build, folder, selected)
+    else:
+        environ = {**build.host.environ, "DEVELOPER_DIR": folder}
+        yield from _tools(build, build.host.with_environ(environ), folder)
+
+
+def _missing_folder(build: Build, folder: str, selected: str) -> Finding:
+    option = build.effect.repository_option("DEVELOPER_DIR")
+    line = f'build --action_env=DEVELOPER_DIR="{selected}"'
+    return problem("xcode-not-selected").code.finding(
+        f"{origin_of(option) if option else 'DEVELOPER_DIR'} looks for Xcode in {folder}, and "
+        "there is no such folder",
+        fix="Install Xcode there, or set DEVELOPER_DIR to what `xcode-select -p` prints.",
+        place=option.place if option else "$DEVELOPER_DIR",
+        settings=adding_lines(line) if selected else {},
+    )
+
+
+def _tools(build: Build, host: Host, folder: str) -> Iterator[Finding]:
+    xcrun = host.which("xcrun")
+    sdk = host.run([xcrun, "--sdk", "macosx", "--show-sdk-version"]) if xcrun else None
+    if sdk and sdk.status:
+        needs_licence = "license" in sdk.output
+        message = "Xcode's licence is not accepted" if needs_licence else "xcrun finds no macOS SDK"
+        yield problem("xcode-not-selected").finding(
+            message=message, place=folder, evidence=sdk.excerpt, build=build.facts
+        )
+        return
+    xcodebuild = host.which("xcodebuild")
+    banner = host.run([xcodebuild, "-version"]).stdout if xcodebuild else ""
+    if not Version.search(banner, after="Xcode "):
+        yield from _only_command_line_tools(build, folder)
+
+
+def _only_command_line_tools(build: Build, folder: str) -> Iterator[Finding]:
+    """Bazel's plain toolchain is content with them, and so are some versions of Apple's."""
+    crosstool = crosstool_option(build.effect)
+    is_for_ios = build.effect.value("apple_platform_type") == "ios"
+    if is_for_ios or (crosstool and "apple" in crosstool.value) or build.effect.value("cpu"):
+        yield problem("xcode-not-selected").finding(
+            message="only the command line tools are selected, and this toolchain looks for Xcode",
+            place=folder,
+            severity=None if is_for_ios else Severity.WARNING,
+            build=build.facts,
+        )

@@ -12,7 +12,7 @@ from tfcfg.base.versions import Span, Version
 from tfcfg.doctor.build import CHECK_SKIPPED, Build, Remediable
 from tfcfg.host import Host
 from tfcfg.knowledge import rocm as known
-from tfcfg.knowledge.causes.rocm import ROCM_COMPONENT_NOT_FOUND, ROCM_TARGET_INVALID
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.settings.keys import accelerators as keys
 
 _MOST_NAMED = 5
@@ -29,9 +29,9 @@ def rocm(build: Build) -> Iterator[Finding | Remediable]:
     is_usable = False
     if variable := _other_source(build, rule):
         yield CHECK_SKIPPED.finding(f"ROCm is not checked: {variable} makes Bazel provide it")
-    elif problem := _problem_of(build, rule, folder):
-        finding = ROCM_COMPONENT_NOT_FOUND.finding(
-            message=problem, place=place, build=build.circumstances
+    elif lack := _problem_of(build, rule, folder):
+        finding = problem("rocm-component-not-found").finding(
+            message=lack, place=place, build=build.facts
         )
         others = reversed(build.host.glob(*os.path.split(f"{known.DEFAULT_FOLDER}*")))
         yield Remediable(finding, [{keys.ROCM_PATH.key: other} for other in others])
@@ -130,11 +130,10 @@ def _found_targets(build: Build, rule: str, folder: str, place: str) -> Iterator
     # Later rules go on with an empty list, unless the program is missing.
     goes_on = program and "if amdgpu]" in rule
     outcome = "the kernels are compiled for no GPU of yours" if goes_on else "the build stops"
-    yield ROCM_TARGET_INVALID.finding(
+    yield problem("rocm-target-invalid").finding(
         message=f"{keys.ROCM_TARGETS.key} is not set and ROCm finds no AMD GPU here, so {outcome}",
         place=place,
-        severity=Severity.WARNING if goes_on else None,
-        build=build.circumstances,
+        build=build.facts,
     )
 
 
@@ -145,7 +144,7 @@ def _named_targets(
     refused = [name for name in targets if name and _is_refused(build.host, clang, name)]
     accepted = [name for name in targets if name and name not in refused]
     if refused:
-        yield ROCM_TARGET_INVALID.code.finding(
+        yield problem("rocm-target-invalid").code.finding(
             f"{_name_of(build.host, folder)} cannot compile for {listed(refused, 'or')}",
             fix="Use the names that rocm_agent_enumerator prints. A new GPU needs a newer ROCm.",
             place=place,
@@ -168,9 +167,9 @@ def _unsupported(build: Build, targets: list[str], place: str) -> Iterator[Findi
     # A name may carry features, as in gfx90a:xnack-, or stand for a family: gfx11-generic.
     ignored = [t for t in targets if t.partition(":")[0] not in supported and "generic" not in t]
     if supported and ignored:
-        yield ROCM_TARGET_INVALID.code.finding(
+        yield problem("rocm-target-invalid").code.finding(
             f"at run time, TensorFlow {build.release} ignores {listed(ignored, 'or')}",
             fix=f"It accepts {listed(supported)}. A later release may accept more.",
             place=place,
-            severity=Severity.WARNING,
+            severity=Severity.WARNING if len(ignored) < len(targets) else None,
         )

@@ -8,14 +8,20 @@ from itertools import chain
 from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.versions import Span
 from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.declarations import Declaration, declarations_in, file_of
-from tfcfg.doctor.flags import flags_in, words_of
-from tfcfg.doctor.probes import reason_not_to_try, trial_of
-from tfcfg.doctor.trial import EMPTY_PROGRAM, CompilerTrial
+from tfcfg.doctor.trial import (
+    EMPTY_PROGRAM,
+    CompilerTrial,
+    flags_in,
+    reason_not_to_try,
+    trial_of,
+    words_of,
+)
 from tfcfg.knowledge import system_libs as known
-from tfcfg.knowledge.causes.dependencies import SYSTEM_LIBRARY_MISMATCH
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
 from tfcfg.settings.keys import system as keys
 
@@ -35,6 +41,11 @@ _RULES_WITH_A_SWITCH = ("tf_http_archive", "third_party_http_archive")
 _NO_BUILD_FILE = "the tree has no BUILD file for the system's copy"
 _NO_SOURCES = "its only BUILD file is for the downloaded sources, so nothing links the library"
 _DEEPEST_DEFINE = 3
+# Targets that the wheel needs. From EasyBuild's patches for 2.13.0 and 2.15.1, and the trees.
+_LACKED_TARGETS = {
+    "flatbuffers": (Span("2.14"), "LICENSE"),
+    "pybind11": (Span("2.15", "2.15"), "osx"),
+}
 _SEARCH_FLAG = re.compile(r"-I|-L|-B|-isystem|-idirafter|-iquote|-isysroot|--sysroot|-stdlib=")
 
 
@@ -57,21 +68,25 @@ def system_libs(build: Build) -> Iterator[Finding | Remediable]:
     lacking = {lib.name: parts for lib in usable if (parts := [*_missing(build, lib, trial)])}
 
     place, change = build.context.place(keys.LIBS), _leaving_out(build, *unusable, *lacking)
+    # The user's own linker flags can make up for a library that nothing links.
+    links_libraries = any(
+        flag.words[0].startswith("-l") and build.effect.flag_of(flag.options[0])
+        for flag in flags_in(build, "linkopt")
+    )
     for name, why in unusable.items():
-        yield SYSTEM_LIBRARY_MISMATCH.finding(
+        yield problem("system-library-mismatch").finding(
             {"library": name, "system_libs": listed(build.resolved.system_libs)},
             message=f"TensorFlow {build.release} cannot take {name} from the system: {why}",
-            # Bazel analyses that one, and linker flags of the user's own can make up for it.
-            severity=Severity.WARNING if why == _NO_SOURCES else None,
+            severity=Severity.WARNING if why == _NO_SOURCES and links_libraries else None,
             place=place,
             settings=change,
-            build=build.circumstances,
+            build=build.facts,
         )
     for name, parts in lacking.items():
         yield SYSTEM_LIB_MISSING.finding(
             f"{name} is to come from the system, but the build will not find {listed(parts, 'or')}",
             fix=f"Install its development package, or leave it out of `{keys.LIBS.key}`.\n"
-            "For a copy in another folder, give the build CPATH and LIBRARY_PATH as --action_env.",
+            "For a copy in another folder, name that in `system_paths.prefix`.",
             place=place,
             settings=change,
         )
@@ -104,7 +119,15 @@ def _why_unusable(build: Build, library: _Library) -> str | None:
     for label in re.findall(load, "\n".join(_texts(build, *_WORKSPACE_FILES))):
         if linked is not None and file_of(label) not in linked.values():
             return f"the workspace loads {label}, which only the download has"
-    target = known.NEEDED_TARGETS.get(library.name)
+    span, target = _LACKED_TARGETS.get(library.name, (Span(), ""))
+    if (
+        target
+        and build.builds_wheel
+        and build.has(span)
+        and f'"{target}"' not in library.build_file
+    ):
+        return f"the tree's BUILD file for it lacks the target {target}"
+    target = known.NEEDED_TARGETS.get(library.name, "")
     if target and target not in library.build_file:
         if any(target in text for text in _texts(build, *known.PROTO_MACROS)):
             return f"the tree's BUILD file for it lacks the target {target}"
@@ -116,7 +139,7 @@ def _missing(build: Build, library: _Library, trial: CompilerTrial | None) -> It
     is_used = set(known.ONLY_BUILDS.get(library.name, ())).isdisjoint(build.resolved.system_libs)
     if is_used and not build.resolved.resources.remote_executor:
         for program in dict.fromkeys(re.findall(r"\$\(which ([\w.+-]+)\)", text)):
-            if program not in known.SELDOM_USED and not build.program(program):
+            if program not in known.SELDOM_USED and not build.survey.program(program):
                 yield f"the program {program}"
     if build.is_on_this_machine:
         yield from _missing_linked_file(build, library)

@@ -27,6 +27,10 @@ _EVIDENCE_LINES = 5
 _EVIDENCE_WIDTH = 200
 
 
+class TimeLimitError(InputError):
+    """A program gave no answer in time. On a slow machine, that proves nothing about it."""
+
+
 class Completed(NamedTuple):
     """How a program ended. A negative status is the signal that killed it."""
 
@@ -89,7 +93,8 @@ class Running:
             _kill_group(process)
             process.wait()
             if isinstance(error, subprocess.TimeoutExpired):
-                raise _failure(argv, f"gave no answer within {limit:g} seconds") from None
+                failure = _failure(argv, f"gave no answer within {limit:g} seconds")
+                raise TimeLimitError(*failure.findings) from None
             raise
         if max(len(stdout), len(stderr)) > MAX_OUTPUT:
             raise _failure(argv, f"printed more than {MAX_OUTPUT // MIB} MiB")

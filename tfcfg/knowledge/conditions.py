@@ -35,13 +35,19 @@ VERSIONS = {
     "python": "Python",
     "numpy": "numpy",
     "glibc": "glibc",
+    "libstdcxx": "libstdc++",
     "binutils": "binutils",
+    "lld": "lld",
+    "git": "Git",
+    "xcode": "Xcode",
+    "macos": "macOS",
 }
 """The facts that are version numbers, each with its name in a sentence."""
 
 WORDS: Mapping[str, tuple[str, ...]] = {
     "system": tuple(System),
     "arch": (),
+    "host_arch": (),
     "product": ("wheel", "c", "c++", "lite"),
     "compiler": ("gcc", "clang", "apple_clang", "msvc"),
     "gpu": ("cuda", "rocm", "sycl", "none"),
@@ -53,8 +59,8 @@ WORDS: Mapping[str, tuple[str, ...]] = {
 """The facts that are words, each with the words that it can be, if those are few."""
 
 # In the order in which they are asked. A fact that costs a run of a program comes late.
-_CHEAP = ("tensorflow", "system", "arch", "product", "gpu", "config", "option", "compiler", "file")
-_KEYS = tuple(dict.fromkeys([*_CHEAP, *WORDS, *VERSIONS, "all", "any", "unless", "probe"]))
+_CHEAP = ("tensorflow", "system", "product", "config", "option", "arch", "gpu", "system_lib")
+_KEYS = tuple(dict.fromkeys([*_CHEAP, *VERSIONS, *WORDS, "file", "all", "any", "unless", "probe"]))
 _COMPARISON = re.compile(r"\s*(<=|>=|<|>|==|)\s*([0-9]{1,9}(?:\.[0-9]{1,9})*)\s*")
 _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _PHRASES = {"<": "before {}", "<=": "up to {}", ">": "after {}", ">=": "{} or later"}
@@ -67,8 +73,9 @@ class Facts:
     collection of those. None is unknown, and an empty collection says that there is none. A
     function in place of a value is called once, if a condition comes to need it.
 
-    `compiler` with `compiler_version` gives `gcc`, `clang` and the like. `file` returns the text
-    of a file of the tree, and `probe` the result of a named probe; either may return None.
+    `compiler` with `compiler_version` gives `gcc`, `clang` and the like, and GCC brings its own
+    `libstdcxx`. `file` returns the text of a file of the tree, and `probe` the result of a named
+    probe; either may return None.
     """
 
     def __init__(
@@ -92,6 +99,8 @@ class Facts:
         if name in WORDS["compiler"] and name not in self._values:
             family = self.get("compiler")
             return family and (self.get("compiler_version") if name in family else ())
+        if name == "libstdcxx" and (gcc := self.get("gcc")):
+            return gcc
         if callable(value := self._values.get(name)):
             value = self._values[name] = value()
         if value is None:

@@ -20,7 +20,7 @@ from tfcfg.knowledge import releases
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import BAD_VALUE, Assignment, unknown_setting
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import SETTINGS, bazel, general
+from tfcfg.settings.keys import SETTINGS, bazel, build, general
 from tfcfg.settings.layers import in_force
 
 if TYPE_CHECKING:
@@ -137,6 +137,13 @@ class Context:
         value: T = self._at_home(assignment.value) if setting.kind.holds_paths else assignment.value
         return value
 
+    @property
+    def products(self) -> list[str]:
+        """Those that the settings ask for. Looking does not count as using that setting."""
+        chosen = self.assignment(build.PRODUCTS)
+        named = list(chosen.value or ()) if chosen and not chosen.problem else []
+        return named if chosen and named and not chosen.adds else ["wheel", *named]
+
     def was_read(self, setting: Setting[T]) -> bool:
         """Whether the user gave it, and a rule has taken it up."""
         return self.assignment(setting) in self.used
@@ -198,9 +205,10 @@ class Context:
         advice: str = "",
         evidence: str | None = None,
         settings: Mapping[str, object] | None = None,
+        code: Code = NOT_FOUND,
     ) -> InputError:
         fix = f"Install it, or set {self.names(setting)} to where it is. {advice}".strip()
-        return NOT_FOUND.error(
+        return code.error(
             message, fix=fix, place=self.place(setting), evidence=evidence, settings=settings
         )
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from tfcfg.planning.effect import Step
 from tfcfg.planning.fixes import OF_CHOICES, OF_FLAGS
+from tfcfg.planning.known_problems import known_problems
 from tfcfg.planning.rules.downstream import optimise
 from tfcfg.planning.rules.downstream.kernels import nvcc_for_kernels
 from tfcfg.planning.rules.target import flags_for_target
@@ -15,6 +16,7 @@ STEPS: tuple[tuple[str, Step], ...] = (
     ("TensorFlow", nvcc_for_kernels),
     ("Optimisation", flags_for_target),
     ("Optimisation", optimise),
+    ("Fixes", known_problems),
     *(("Fixes", fix.step) for fix in OF_FLAGS),
 )
 """Each with the section that it adds to: that of a rule, or a new one after all of those."""

@@ -1,6 +1,7 @@
 # Bazel and ./configure
 
 - code: bazel-version-mismatch
+  formerly: bazel-out-of-range
   summary: This Bazel is not a version that the tree works with.
   headline: this Bazel is not a version that the tree works with; it asks for {wanted}
   explanation: Bazel's options and built-in rules change between versions, so each release builds
@@ -111,6 +112,7 @@
         - "Error in fail: This rule has been removed from Bazel. Please add a `load()` statement for it."
 
 - code: undefined-bazel-config
+  formerly: undefined-config
   summary: The build asks for a config that no rc file defines.
   headline: the build asks for --config={config}, which no rc file defines
   explanation: Configs come and go between releases, and `opt` exists only once the tree has been

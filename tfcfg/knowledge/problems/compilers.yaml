@@ -6,10 +6,21 @@
   explanation: upb defines a type inside offsetof, and turns warnings into errors. Clang warns of
     that from version 16, under a name that changed in later versions.
   source: tensorflow/tensorflow#90459
+  when:
+    tensorflow: ">=2.2,<=2.20"
+    system: linux
+    product: [wheel, c, c++]
+    any:
+      - {clang: ">=16,<=18", unless: {option: ^--copt=-Wno-(error=)?(gnu-offsetof|c2.)-extensions}}
+      - {clang: ">=19", unless: {option: ^--copt=-Wno-(error=)?c2.-extensions}}
+    unless:
+      - {option: ^--copt=-w$}
+      - {system_lib: com_github_grpc_grpc}
+      - {file: {path: third_party/xla/third_party/grpc/upb_build.patch}}
+  repair: offsetof-warning
   cure:
     advice:
       - line: build --copt=-Wno-{warning} --host_copt=-Wno-{warning}
-      - "`--fix offsetof-warning` adds such a flag for you."
       - use: tested-compiler
   details:
     - \[-Werror,-W(?P<warning>gnu-offsetof-extensions|c2[3x]-extensions)
@@ -29,6 +40,8 @@
     latest processors, even if yours is older.
   source: tensorflow/tensorflow#77950
   replaces: [compiler-flag-rejected, assembler-too-old]
+  repair: xnnpack-compiler-too-old
+  check: doctor.compiler
   cure:
     advice:
       - line: build --define=xnn_enable_{family}=false
@@ -111,11 +124,26 @@
   headline: "{type} is undeclared: the sources rely on an older standard library"
   explanation: They use fixed-width integers without including <cstdint>, which newer standard
     libraries no longer include along with other headers.
-  source: rocm-arch/tensorflow-rocm#63
+  source:
+    - rocm-arch/tensorflow-rocm#63
+    - the patches of Yocto for GCC 13 on 2.12 and 2.14, and of conda-forge for GCC 15 on 2.19
+    - reproduced with GCC 13 on the pinned Abseil of 1.12 to 2.9, and with GCC 15 on that of 2.13 to 2.19
+  when:
+    system: linux
+    any:
+      - tensorflow: "<=2.14"
+        libstdcxx: ">=13"
+        unless:
+          all:
+            - file: {path: tensorflow/lite/kernels/internal/spectrogram.cc, has: stdint}
+            - file:
+                - {path: tensorflow/tsl/lib/io/cache.h, has: stdint}
+                - {path: tensorflow/tsl/lib/io/cache.cc, has: stdint}
+      - {tensorflow: "<=2.21", libstdcxx: ">=15"}
+    unless: {option: stdint}
   cure:
+    options: [--cxxopt=-include, --cxxopt=cstdint, --host_cxxopt=-include, --host_cxxopt=cstdint]
     advice:
-      - line: build --cxxopt=-include --cxxopt=cstdint --host_cxxopt=-include --host_cxxopt=cstdint
-        when: {system: [linux, macos]}
       - text: On Linux this began with the headers of GCC 13, which Clang uses too. You can also set
           `compiler.path` to GCC 12 or older.
         when: {system: linux}

@@ -359,6 +359,13 @@
   explanation: The concat and split kernels declare one array once for each type, and nvcc 12.9 no
     longer lets the alignments differ.
   source: tensorflow/tensorflow#99364
+  when:
+    product: [wheel, c, c++]
+    nvcc: ">=12.9"
+    any:
+      - tensorflow: "<=2.20"
+      - file: {path: tensorflow/core/kernels/concat_lib_gpu_impl.cu.cc, has: 'MEM_DECL\(sizeof'}
+    unless: {file: {path: tensorflow/core/kernels/concat_lib_gpu_impl.cu.cc, lacks: 'MEM_DECL\(sizeof'}}
   cure:
     advice:
       - Give GPU_DYNAMIC_SHARED_MEM_DECL the same alignment for every type, such as 16 in place of
@@ -374,6 +381,12 @@
     Another version of GCC makes no difference.
   source: [NVIDIA/cuda-samples#378, JustVugg/colibri#630]
   replaces: nvcc-rejects-system-header
+  when:  # Distributions patch an installed toolkit, so this is only about one that Bazel downloads.
+    tensorflow: ">=2.18"
+    product: [wheel, c, c++]
+    nvcc: "<=12.9"
+    glibc: ">=2.41"
+    unless: {option: LOCAL_CUDA_PATH=.}
   cure:
     advice:
       - Add noexcept(true) to the declarations that the errors name, in the toolkit's
@@ -389,6 +402,13 @@
     version 9. Releases before 2.7 need TensorRT 7.
   source: [tensorflow/tensorflow#68360, tensorflow/tensorflow#49150]
   replaces: cuda-component-not-found
+  when:
+    product: [wheel, c, c++]
+    any:
+      - {tensorflow: "<=2.5", tensorrt: ">=8"}
+      - tensorflow: "<=2.19"
+        tensorrt: ">=10"
+        unless: {file: {path: third_party/tensorrt/tensorrt_configure.bzl, lacks: NvUtils}}
   cure:
     settings: {cuda.tensorrt: false}
     advice:

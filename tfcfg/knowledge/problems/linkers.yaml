@@ -78,9 +78,21 @@
   summary: A bundled library is older than this system's C library.
   explanation: glibc 2.30 added gettid, which old versions of gRPC define themselves. glibc 2.34
     made SIGSTKSZ a function call, which old versions of Abseil take for a constant.
-  source: {use: unrecorded}
+  source: [EasyBuild's patch for gRPC on 2.0.0, Yocto's on 1.13, the pinned gRPC of 1.13.1]
+  when:
+    tensorflow: "<=2.1"
+    system: linux
+    product: [wheel, c, c++]
+    glibc: ">=2.30"
+    unless:
+      - system_lib: grpc
+      - option: ^--override_repository=grpc=
+      - file: {path: tensorflow/workspace.bzl, has: '(?i)gettid|name = "grpc",[^)]*patch_file'}
   cure:
     advice:
+      - text: Up to 2.1, give the archive grpc in tensorflow/workspace.bzl a patch_file that renames
+          gettid in log_linux.cc, log_posix.cc and ev_epollex_linux.cc. Release 2.2 has a newer gRPC.
+        when: {tensorflow: "<=2.1"}
       - Build in a container of a system from the release's time, or move to a later release.
   log:
     - pattern: 'error: .*(?:declaration of .{0,12}gettid|max\(long int, int\))'
@@ -93,9 +105,17 @@
   explanation: The lists name symbols that a library does not define, which lld let pass before
     version 17.
   source: [tensorflow/tensorflow#62416, llvm/llvm-project#60859]
+  when:
+    tensorflow: ">=2.9,<=2.15"
+    system: linux
+    product: [wheel, c, c++]
+    all:
+      # Bazel's own toolchain takes lld wherever it is installed. Those for GPUs do not.
+      - any: [{gpu: none}, {option: ^--linkopt=-fuse-ld=lld}]
+      - unless: {option: "^--linkopt=.*(undefined-version|-fuse-ld=(gold|bfd|mold))"}
+      - lld: ">=17"
   cure:
-    advice:
-      - line: build --linkopt=-Wl,--undefined-version --host_linkopt=-Wl,--undefined-version
+    options: ["--linkopt=-Wl,--undefined-version", "--host_linkopt=-Wl,--undefined-version"]
   log:
     - cues: version script assignment of
       pattern: symbol not defined

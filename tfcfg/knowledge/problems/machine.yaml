@@ -247,6 +247,7 @@
         says: tfcfg probe
 
 - code: bazel-not-installed
+  formerly: no-bazel
   summary: Bazel is not installed, or is not on PATH.
   explanation: TensorFlow is built with Bazel, and each release needs a particular version.
   source: {use: unrecorded}
@@ -321,6 +322,7 @@
   summary: This Git is too old for Bazel's repository rules.
   explanation: They run `git -C`, which came with Git 1.8.5.
   source: {use: unrecorded}
+  when: {tensorflow: ">=1.14,<=2.3", git: "<1.8.5"}
   cure:
     advice:
       - Put a newer Git first on PATH.

@@ -38,6 +38,7 @@
   summary: The linker of Xcode 14.0 to 14.2 damages large libraries.
   explanation: It writes a table of exported symbols that it cannot read back.
   source: [tensorflow/tensorflow#58368, tensorflow/tensorflow#60179]
+  when: {tensorflow: ">=2.10", system: macos, product: [wheel, c, c++], xcode: ">=14.0,<=14.2"}
   cure:
     advice:
       - Move to Xcode 14.3 or later, and run `bazel clean --expunge`.
@@ -78,10 +79,19 @@
   explanation: macOS 26 runs only programs that have a UUID, and older versions of Bazel and
     apple_support link wrapped_clang with -no_uuid.
   source: [tensorflow/tensorflow#103590, google-ai-edge/LiteRT-LM#1278]
+  when:
+    tensorflow: "<=2.21"
+    system: macos
+    option: ^--crosstool_top=@local_config_apple_cc
+    macos: ">=26"
+    unless:
+      - option: ^--override_repository=build_bazel_apple_support=
+      - file: {path: tensorflow/workspace2.bzl, lacks: 'apple_support\.1\.1?\d\.'}
   cure:
     advice:
       - Take -Wl,-no_uuid out of crosstool/osx_cc_configure.bzl in the build_bazel_apple_support
-        repository, or pin a newer apple_support. Then run `bazel clean --expunge`.
+        repository, or pin apple_support 1.24.5, as 2.22 does.
+        Then run `bazel clean --expunge`.
   log:
     - cues: missing LC_UUID load command
       example:
@@ -94,9 +104,21 @@
   explanation: The Clang of Xcode 16.3 and later defines TARGET_OS_MAC by itself, which old versions
     of zlib and libpng take for the system of the 1990s.
   source: [madler/zlib#1076, tensorflow/metadata#58]
+  when:
+    tensorflow: "<=2.18"
+    system: macos
+    any: [{apple_clang: ">=17"}, {xcode: ">=16.3"}]
+    unless:
+      - all: [{system_lib: zlib}, {system_lib: png}]
+      - all:
+          - file: {path: tensorflow/workspace2.bzl, lacks: zlib-1\.2}
+          - file: {path: tensorflow/workspace2.bzl, lacks: libpng-1\.6\.3}
+      - option: no-define-target-os-macros
+      - {compiler: gcc}
+      - {clang: "<18"}
   cure:
+    options: [--copt=-fno-define-target-os-macros, --host_copt=-fno-define-target-os-macros]
     advice:
-      - line: build --copt=-fno-define-target-os-macros --host_copt=-fno-define-target-os-macros
       - Or take {library} from the system, through `system_libs`, or use Xcode 16.2 or older.
   log:
     - cues: "error: expected"
@@ -139,6 +161,11 @@
   headline: the build needs the GNU version of {tool}
   explanation: The tree's scripts use options that the program in macOS does not have.
   source: [tensorflow/tensorflow#61341, tensorflow/tensorflow#60179]
+  when:
+    system: macos
+    product: [wheel, c, c++]
+    file: {path: tensorflow/tensorflow.bzl, has: realpath --relative-to}
+    probe: no-gnu-realpath
   cure:
     advice:
       - Run `brew install coreutils gnu-sed`, and put their libexec/gnubin folders first on PATH.

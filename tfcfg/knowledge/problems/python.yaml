@@ -1,6 +1,7 @@
 # Python
 
 - code: hermetic-python-unsupported
+  formerly: no-python-lock
   summary: The tree cannot build for that Python version.
   headline: the tree cannot build for Python {version}
   explanation: It needs a requirements lock for the version, which is taken from `python3` on PATH
@@ -129,11 +130,25 @@
 - code: numpy-version-mismatch
   summary: This NumPy does not suit this TensorFlow.
   explanation: TensorFlow is compiled against NumPy's C interface, which changes between versions.
-  source: {use: unrecorded}
+  source:
+    - tensorflow/tensorflow#40688
+    - Spack's py-tensorflow
+    - bfloat16.cc, dtypes.py and setup.py of each tag from 1.10.0 to 2.15.0
+  when:
+    product: wheel
+    any:
+      - tensorflow: "<=2.3"
+        numpy: ">=1.19"
+        unless: {file: {path: tensorflow/python/lib/core/bfloat16.cc, has: const npy_intp|npy_intp const}}
+      - tensorflow: "<=2.6"
+        numpy: ">=1.24"
+        unless: {file: {path: tensorflow/python/framework/dtypes.py, lacks: np\.object\b}}
+      - {tensorflow: "<=2.13", numpy: ">=2"}
   cure:
     advice:
       - Install the NumPy range that the release's tensorflow/tools/pip_package/setup.py names.
-      - text: Releases up to 2.17 need a NumPy below 2.
+      - text: Releases up to 2.17 need a NumPy below 2. Those up to 2.6 need one below 1.24, and those
+          up to 2.3 one below 1.19.
         when: {tensorflow: <=2.17}
   log:
     - pattern: compiled using NumPy 1|_ARRAY_API not found|numpy\.core\.\w+ failed to import|numpy\.(?:dtype|ndarray) size changed|compiled against API version|module 'numpy' has no attribute|removed in the NumPy 2

@@ -65,11 +65,12 @@ def python_version(
     exported = exported_version(context)
     if exported and exported[1] != str(wanted):
         yield _only_exported(*exported, wanted)
-    if wanted and wanted != found:
+    is_for_wheel = "wheel" in context.products
+    if wanted and wanted != found and is_for_wheel:
         yield from _mismatch(context, wanted, f"{interpreter} is Python {found}")
     if not context.has(releases.HERMETIC_PYTHON):
         return
-    if (wanted or not exported) and not has_lock(context, wanted or found):
+    if (wanted or (is_for_wheel and not exported)) and not has_lock(context, wanted or found):
         yield NO_PYTHON_LOCK.lost_choice(
             f"this checkout cannot build for Python {wanted or found}",
             fix=f"It has requirements locks for {listed(context.checkout.python_locks())}. "

@@ -12,9 +12,12 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.host import Host
 from tfcfg.host.libraries import cached_libraries, linked_libraries
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import cuda as keys
+
+_MISSING = problem("cuda-component-not-found").code
 
 _MULTIARCH = "lib/x86_64-linux-gnu"
 _WINDOWS_TOOLKIT = "C:/Program Files/NVIDIA GPU Computing Toolkit/CUDA/v{}"
@@ -95,6 +98,7 @@ def _tensorrt(context: Context, chosen: dict[str, str]) -> Iterator[Flag]:
             keys.TENSORRT_PATH,
             f"{root} has no libnvinfer.so that fits CUDA {chosen['libcudart']} "
             f"and cuDNN {chosen['libcudnn']}",
+            code=_MISSING,
         )
     version, library = max(copies)
     why = context.because("Where TensorRT is, and its version.", keys.TENSORRT_PATH)
@@ -137,7 +141,7 @@ def _nccl_folders(context: Context, toolkit: str, major: int) -> tuple[str, str 
         raise _missing(context, keys.NCCL_PATH, keys.NCCL_VERSION, root, files)
     headers = f"{os.path.dirname(library)}/../include"
     if not host.exists(f"{headers}/nccl.h"):
-        raise context.not_found(keys.NCCL_PATH, f"{headers} has no nccl.h")
+        raise context.not_found(keys.NCCL_PATH, f"{headers} has no nccl.h", code=_MISSING)
     return (os.path.dirname(library), headers) if split else (root, None)
 
 
@@ -170,7 +174,9 @@ def _missing(
     context: Context, path: Setting[str], version: Setting[str], root: str, files: list[str]
 ) -> Exception:
     advice = f"If another version is installed, set {context.names(version)}."
-    return context.not_found(path, f"{root} has no {listed(files, 'or')}", advice=advice)
+    return context.not_found(
+        path, f"{root} has no {listed(files, 'or')}", advice=advice, code=_MISSING
+    )
 
 
 def _path_flag(context: Context, setting: Setting[str], what: str, path: str) -> Flag:

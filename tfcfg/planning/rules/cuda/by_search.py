@@ -17,10 +17,13 @@ from tfcfg.base.versions import Version
 from tfcfg.host.cuda import cuda_version_in, library_version_in
 from tfcfg.host.libraries import cached_libraries
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.cuda import CUBLAS, MATH_LIBRARIES
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import cuda as keys
+
+_MISSING = problem("cuda-component-not-found").code
 
 _HEADER_FOLDERS = (
     *("", "include", "include/cuda", "include/*-linux-gnu", "targets/x86_64-linux/include"),
@@ -144,7 +147,9 @@ class _Search(NamedTuple):
             where += " and the other usual places"
         evidence = "\n".join(dict.fromkeys(seen)) or None
         message = f"found no {what} under {where}"
-        return self.context.not_found(self.setting, message, advice=advice, evidence=evidence)
+        return self.context.not_found(
+            self.setting, message, advice=advice, evidence=evidence, code=_MISSING
+        )
 
 
 def _base_folders(context: Context) -> Sequence[str]:
@@ -191,7 +196,7 @@ def _toolkit(search: _Search, cuda: Version) -> str:
     device_library = search.file(_DEVICE_FOLDERS, "libdevice*.10.bc")
     if os.path.normpath(f"{device_library}/../../..") != toolkit:
         message = f"{nvcc} and {device_library} belong to different toolkits"
-        raise context.not_found(keys.TOOLKIT_PATH, message)
+        raise context.not_found(keys.TOOLKIT_PATH, message, code=_MISSING)
     search.file(_HEADER_FOLDERS, "cupti.h")
     search.library("cupti", context.get(keys.CUDA_VERSION) or "")
     if context.has(releases.NEEDS_NVML_HEADER):

@@ -1,0 +1,281 @@
+"""The catalogue's entries that apply to a build, and the cures among them that only add options."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import TypeVar
+
+from tfcfg.base.findings import InputError
+from tfcfg.base.systems import System
+from tfcfg.base.versions import Span, Version
+from tfcfg.cpu.compilers import demands, live_compiler
+from tfcfg.host import Completed
+from tfcfg.host.bazel import bazel_version
+from tfcfg.host.compilers import macros_in, print_macros
+from tfcfg.knowledge import catalogue, releases, rocm
+from tfcfg.knowledge.capability import Capability
+from tfcfg.knowledge.catalogue import Problem
+from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.conditions import Facts
+from tfcfg.knowledge.products import Product
+from tfcfg.knowledge.release_table import hermetic_toolchain
+from tfcfg.planning.context import Context
+from tfcfg.planning.effect import Change, Effect
+from tfcfg.planning.fixes.model import Repair, applied
+from tfcfg.planning.resolution import resolve
+from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
+from tfcfg.resolved import Resolved, Sourced
+from tfcfg.settings.keys import general
+
+_T = TypeVar("_T")
+
+XNNPACK = "xnnpack-compiler-too-old"
+# The families of kernels that `--define=xnn_enable_FAMILY=false` leaves out. From the BUILD file of
+# the XNNPACK that each tree pins, and for 2.17 and 2.18 from Spack and conda-forge.
+_KERNELS = (
+    ("arm_i8mm", "-march=armv8.2-a+i8mm", "aarch64", Span("2.15")),
+    ("avxvnni", "-mavxvnni", "x86_64", Span("2.16")),
+    ("avx512vnni", "-mavx512vnni", "x86_64", Span("2.17")),
+    ("avx512amx", "-mamx-int8", "x86_64", Span("2.17")),
+    ("avx512fp16", "-mavx512fp16", "x86_64", Span("2.17")),
+    ("avxvnniint8", "-mavxvnniint8", "x86_64", Span("2.18")),
+)
+
+# Each instruction set that the flags turn on sends one of its instructions to the assembler.
+INSTRUCTIONS = "".join(
+    f'#if {" || ".join(f"defined {macro}" for macro in macros)}\n__asm__("{line}");\n#endif\n'
+    for line, *macros in (
+        ("vpaddd %ymm0, %ymm1, %ymm2", "__AVX2__"),
+        ("vpaddd %zmm0, %zmm1, %zmm2", "__AVX512F__"),
+        ("vpdpbusd %zmm0, %zmm1, %zmm2", "__AVX512VNNI__"),
+        ("vdpbf16ps %zmm0, %zmm1, %zmm2", "__AVX512BF16__"),
+        ("vaddph %zmm0, %zmm1, %zmm2", "__AVX512FP16__"),
+        ("{vex} vpdpbusd %ymm0, %ymm1, %ymm2", "__AVXVNNI__"),
+        ("vpdpbssd %ymm0, %ymm1, %ymm2", "__AVXVNNIINT8__"),
+        ("tdpbssd %tmm0, %tmm1, %tmm2", "__AMX_INT8__", "__AMXINT8__"),
+    )
+)
+
+
+def known_problems(context: Context, effect: Effect) -> Iterator[Change]:
+    """A step of the planner. `doctor` reports the entries that it leaves uncured."""
+    if not context.checkout.sources.is_tensorflow:
+        return
+    survey = Survey(context, effect)
+    # The generated file serves every product.
+    facts = survey.facts(Product)
+    for problem in (each for each in curable() if context.wants_fix(each.name)):
+        if problem.name == XNNPACK:
+            defines = (f"xnn_enable_{family}" for family in survey.refused_kernels())
+            options = [f"--define={d}=false" for d in defines if not effect.last("define", d)]
+        else:
+            options = list(problem.options if applies(problem, facts) else ())
+        why = context.because(problem.code.summary, general.FIXES)
+        yield from applied(problem.name, Repair([why.flag(each) for each in options]), context)
+
+
+def curable() -> list[Problem]:
+    """The entries that are also fixes, each under its code."""
+    return [*(each for each in catalogue.foreseeable() if each.options), catalogue.problem(XNNPACK)]
+
+
+def applies(problem: Problem, facts: Facts) -> bool:
+    """Whether the build is known to have the problem, and lacks the options that cure it."""
+    if not (problem.when and problem.when.holds(facts)):
+        return False
+    return not (problem.options and set(problem.options) <= set(facts.get("option") or ()))
+
+
+class Survey:
+    """Finds the facts of a build, each when it is first needed. A failed probe gives unknown."""
+
+    def __init__(self, context: Context, effect: Effect) -> None:
+        self._context = context
+        self._effect = effect
+        self._host = context.host
+
+    @cached_property
+    def resolved(self) -> Resolved:
+        return resolve(self._context, self._effect)
+
+    def facts(self, products: Iterable[str]) -> Facts:
+        effect = self._effect
+        finders: Mapping[str, Callable[[], object]] = {
+            "arch": lambda: self.resolved.cpu.arch,
+            "system_lib": lambda: self.resolved.system_libs,
+            "cpu_feature": self._cpu_features,
+            "compiler": self._family,
+            "compiler_version": lambda: self.resolved.compilers.target.version,
+            "libstdcxx": partial(self._library_version, "_GLIBCXX_RELEASE"),
+            "glibc": self._glibc,
+            "binutils": partial(self._tool_version, "GNU assembler.* ", "-Wa,--version", "-c"),
+            "lld": partial(self._tool_version, "LLD ", "-fuse-ld=lld", "-Wl,--version"),
+            "gpu": self._gpu,
+            "gpu_compiler": lambda: gpu.family if (gpu := self.resolved.compilers.gpu) else (),
+            "cuda": lambda: _span(cuda.version) if (cuda := self.resolved.cuda) else (),
+            "cudnn": lambda: _span(cuda.cudnn_version) if (cuda := self.resolved.cuda) else (),
+            "nvcc": self._nvcc,
+            "tensorrt": self._tensorrt,
+            "capability": self._capabilities,
+            "rocm": self._rocm,
+            "bazel": self._bazel,
+            "python": lambda: (version := self.resolved.python.version) and version.value,
+            "numpy": self._numpy,
+            "git": partial(self._program_version, "git", "--version"),
+            "xcode": partial(self._program_version, "xcodebuild", "-version"),
+            "macos": partial(self._program_version, "sw_vers", "-productVersion"),
+        }
+        return Facts(
+            tensorflow=self._context.release,
+            system=self._host.os,
+            host_arch=self._host.arch,
+            product=tuple(products),
+            config=[option.value for option in effect.named("config")],
+            option=[option.text for option in effect.options],
+            file=self._context.checkout.sources.read,
+            probe=lambda name: _or_unknown(partial(PROBES[name], self)),
+            **{name: partial(_or_unknown, finder) for name, finder in finders.items()},
+        )
+
+    def program(self, name: str) -> str | None:
+        """A program as the build's actions will find it."""
+        path = self._effect.assigned("action_env", "PATH")
+        return (self._host.with_environ({"PATH": path}) if path else self._host).which(name)
+
+    def refused_kernels(self) -> dict[str, Completed]:
+        """The families of XNNPACK's kernels that are on and do not compile, with each attempt."""
+        flags = {
+            family: flag
+            for family, flag, arch, span in _KERNELS
+            if span.covers(self._context.release) and arch == self.resolved.cpu.arch
+            if self._effect.assigned("define", f"xnn_enable_{family}") != "false"
+        }
+        attempt = partial(self._compile, "-c", source=INSTRUCTIONS)
+        with suppress(InputError):
+            if flags and self._compiler and attempt(*flags.values()).status:
+                attempts = {family: attempt(flag) for family, flag in flags.items()}
+                return {} if attempt().status else {f: a for f, a in attempts.items() if a.status}
+        return {}
+
+    def lacks_gnu_realpath(self) -> bool:
+        program = self.program("realpath")
+        return not (program and self._host.run([program, "--version"]).stdout)
+
+    @property
+    def _compiler(self) -> str | None:
+        """The target's compiler, if it is on this machine and takes GCC's options."""
+        compiler = self.resolved.compilers.target
+        return compiler.path if compiler.family and self._host.os != System.WINDOWS else None
+
+    def _compile(self, *flags: str, source: str = "") -> Completed:
+        argv = [self._compiler or "", *flags, "-o", os.devnull, "-xc", "-"]
+        return self._host.run(argv, stdin=source)
+
+    def _family(self) -> str | None:
+        family = self.resolved.compilers.target.family
+        if family != Family.CLANG or self._host.os != System.MACOS:
+            return family
+        if not self._compiler:
+            return None
+        # Apple's Clang has version numbers of its own.
+        macros = macros_in(print_macros(self._host, self._compiler))
+        return "apple_clang" if "__apple_build_version__" in macros else family
+
+    def _library_version(self, *macros: str) -> Version | None:
+        """A version that the standard headers give, under the flags that choose those headers."""
+        if not self._compiler:
+            return None
+        choosing = ("--sysroot=", "-stdlib=", "--gcc-toolchain=", "--gcc-install-dir=")
+        values = (option.value for option in self._effect.named("copt", "cxxopt"))
+        flags = [value for value in values if value.startswith(choosing)]
+        sysroot = self.resolved.variables.get("TF_SYSROOT", self._host.environ.get("TF_SYSROOT"))
+        is_read = toolchain_of(self._context, self._effect) in (Toolchain.CUDA, Toolchain.ROCM)
+        if sysroot and is_read and self._host.is_dir(sysroot):
+            flags.insert(0, f"--sysroot={sysroot}")
+        argv = [self._compiler, *flags, "-dM", "-E", "-xc++", "-"]
+        defined = macros_in(self._host.run(argv, stdin="#include <climits>\n"))
+        parts = [defined.get(name, "") for name in macros]
+        return Version(map(int, parts)) if all(map(str.isdecimal, parts)) else None
+
+    def _glibc(self) -> Version | None:
+        if toolchain_of(self._context, self._effect) != Toolchain.HERMETIC:
+            return self._library_version("__GLIBC__", "__GLIBC_MINOR__")
+        if chosen := self.resolved.variables.get("SYSROOT_DIST"):
+            return Version.search(chosen.replace("_", "."), after=r"glibc\.")
+        return hermetic_toolchain(self._context.release).glibc
+
+    def _tool_version(self, banner: str, *flags: str) -> Version | None:
+        """That of the assembler or linker which the compiler runs."""
+        return Version.search(self._compile(*flags).stdout, banner) if self._compiler else None
+
+    def _program_version(self, name: str, option: str) -> Version | None:
+        program = self._host.which(name)
+        return Version.search(self._host.run([program, option]).stdout) if program else None
+
+    def _cpu_features(self) -> Iterable[str] | None:
+        cpu = self.resolved.cpu
+        if not (cpu.arch and cpu.machine_flags):
+            return () if cpu.arch else None
+        compiler = live_compiler(self._compiler, cpu.arch, self._host)
+        demanded = demands(cpu.machine_flags, cpu.arch, compiler, self._host)
+        return {feature for features in demanded.values() for feature in features or ()}
+
+    def _gpu(self) -> str:
+        resolved = self.resolved
+        platforms = {"cuda": resolved.cuda, "rocm": resolved.rocm, "sycl": resolved.sycl}
+        return next((name for name, is_on in platforms.items() if is_on), "none")
+
+    def _nvcc(self) -> object:
+        gpu, cuda = self.resolved.compilers.gpu, self.resolved.cuda
+        return _span(cuda.version) if cuda and gpu and gpu.family == Family.NVCC else ()
+
+    def _tensorrt(self) -> object:
+        variables = self.resolved.variables
+        if not (self.resolved.cuda and variables.get("TF_NEED_TENSORRT") == "1"):
+            return ()
+        return _span(variables.get("TF_TENSORRT_VERSION"))
+
+    def _capabilities(self) -> list[str] | None:
+        if not (cuda := self.resolved.cuda):
+            return []
+        parsed = map(Capability.parse, cuda.capabilities.value if cuda.capabilities else ())
+        return [str(capability.plain) for capability in parsed if capability] or None
+
+    def _rocm(self) -> object:
+        if not (chosen := self.resolved.rocm):
+            return ()
+        folder = chosen.path.value if chosen.path else rocm.DEFAULT_FOLDER
+        return Version.search(self._host.read_text(f"{folder}/.info/version") or "")
+
+    def _bazel(self) -> Version | None:
+        program, root = self.resolved.bazel, self._context.checkout.root
+        return bazel_version(self._host, program, root).version if program else None
+
+    def _numpy(self) -> Version | None:
+        """From 2.14 Bazel installs the NumPy that the tree locks."""
+        python = self.resolved.python.path
+        if not python or self._context.has(releases.HERMETIC_PYTHON):
+            return None
+        question = "import numpy; print('numpy=' + numpy.__version__)"
+        return Version.search(self._host.run([python.value, "-B", "-c", question]).stdout, "numpy=")
+
+
+PROBES: Mapping[str, Callable[[Survey], bool]] = {"no-gnu-realpath": Survey.lacks_gnu_realpath}
+"""The questions that an entry can name under `probe`."""
+
+
+def _or_unknown(find: Callable[[], _T]) -> _T | None:
+    with suppress(InputError):
+        return find()
+    return None
+
+
+def _span(given: Sourced[str] | str | None) -> Span | None:
+    """The versions that this may stand for, since a setting may say just `8` for cuDNN 8.1."""
+    text = (given.value if isinstance(given, Sourced) else given or "").strip()
+    with suppress(ValueError):
+        return Span(str(Version.parse(text)), text)
+    return None
