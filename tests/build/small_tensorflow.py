@@ -3,7 +3,7 @@
 import sys
 
 from tests.build.projects import CC, IMPORT
-from tests.verify.builds import SOURCE
+from tests.verify.builds import SMALL_PACKAGE, SOURCE
 
 PYTHON = "{}.{}".format(*sys.version_info)
 
@@ -13,7 +13,7 @@ import base64, hashlib, sys, zipfile
 library, folder, name, version, tag = sys.argv[1:]
 info = f"{name}-{version}.dist-info"
 files = {
-    "tensorflow/__init__.py": b"",
+    "tensorflow/__init__.py": PACKAGE,
     "tensorflow/libtensorflow_framework.so.2": open(library, "rb").read(),
     f"{info}/METADATA": f"Metadata-Version: 2.1\\nName: {name}\\nVersion: {version}\\n".encode(),
     f"{info}/WHEEL": f"Wheel-Version: 1.0\\nRoot-Is-Purelib: false\\nTag: {tag}\\n".encode(),
@@ -87,7 +87,9 @@ def small_tensorflow(release, server, settings):
         "tensorflow/tf_version.bzl": f'TF_VERSION = "{release}"\n',
         "tensorflow/guard.cc": f'#define RELEASE "{release}"\n{SOURCE.read_text()}',
         "tensorflow/BUILD": CC + _LIBRARIES,
-        "tensorflow/tools/pip_package/make_wheel.py": _MAKE_WHEEL,
+        "tensorflow/tools/pip_package/make_wheel.py": _MAKE_WHEEL.replace(
+            "PACKAGE", repr(SMALL_PACKAGE.read_bytes())
+        ),
         "tensorflow/tools/pip_package/rules.bzl": rules.replace("PYTHON", sys.executable),
         "tensorflow/tools/pip_package/BUILD": f'load(":rules.bzl", "{rule}")\n'
         f'{rule}(name = "{name}", '

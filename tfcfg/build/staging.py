@@ -10,13 +10,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 from tfcfg.base.findings import Code, Severity
+from tfcfg.base.systems import System
 from tfcfg.build.events import Output
 from tfcfg.build.headers import lay_out
 from tfcfg.knowledge.products import HEADER_GROUP, IMPORT_LIBRARY_GROUP, Product
 from tfcfg.rendering.build_commands import PYWRAP_BINARIES, Recipe
 from tfcfg.rendering.goals import Goals
 from tfcfg.verify import damaged
-from tfcfg.verify.package import DamagedError, read_library
+from tfcfg.verify.images import DamagedError
+from tfcfg.verify.package import Library, read_library
 
 RESULT_MISSING = Code(
     "result-missing", Severity.ERROR, "The build succeeded, but a file that it made is not there."
@@ -104,12 +106,14 @@ class Staging:
         if name in self._parts[product]:
             return
         self.add(real, name, product)
-        for alias in _shorter_names(real.name):
+        library = _read(real)
+        has_links = library and library.os != System.WINDOWS
+        for alias in _shorter_names(real.name) if has_links else ():
             link = name.with_name(alias)
             if not os.path.lexists(self.folder / link):
                 (self.folder / link).symlink_to(real.name)
                 self.links.append(link)
-        for needed in _linked_libraries(real):
+        for needed in library.links if library else ():
             if found := _built_library(needed, source, dependencies):
                 self._add_library(found, product, dependencies)
 
@@ -136,13 +140,12 @@ def _files_of(labels: Iterable[str], outputs: Outputs, group: str = "default") -
     return files
 
 
-def _linked_libraries(path: Path) -> Sequence[str]:
+def _read(path: Path) -> Library | None:
     try:
         with path.open("rb") as file:
-            library = read_library(path.name, file, in_detail=False)
+            return read_library(path.name, file, in_detail=False)
     except DamagedError as error:
         raise damaged(path.name, "this library", error) from error
-    return library.links if library else ()
 
 
 def _built_library(name: str, user: Path, dependencies: Sequence[Path]) -> Path | None:
