@@ -237,6 +237,15 @@ def test_a_missing_or_broken_tool_is_no_failure(lite, sandbox):
     assert "cannot build even a program without TensorFlow" in only(report, "not-run").message
 
 
+def test_a_library_for_android_or_beyond_the_compiler_is_not_run(lite, compiler, sandbox):
+    sandbox.program("cross/aarch64-linux-gnu-gcc", f'exec {require_program("gcc")} "$@"')
+    host = offline(PATH=f"{sandbox.root / 'cross'}:{os.environ['PATH']}")
+    folder = lite(program="aarch64-linux-gnu-gcc")
+    assert "does not compile for aarch64" in only(ran(folder, host=host), "not-run").message
+    (folder / "lib/libtensorflowlite_c.so").write_bytes(compiler.elf(links=("libc.so",)))
+    assert "it is for Android" in only(ran(folder), "not-run").message
+
+
 def test_without_qemu_the_target_is_said_to_be_untried(lite):
     class WithoutQemu(Host):
         def which(self, name):

@@ -12,7 +12,7 @@ from tfcfg.build.model import Variant
 from tfcfg.build.staging import Staging
 from tfcfg.knowledge.products import Product
 from tfcfg.verify import verify_build
-from tfcfg.verify.sources import is_core, is_lite
+from tfcfg.verify.sources import is_lite
 
 
 def verify_products(variant: Variant, staging: Staging, *, run: bool = True) -> Iterator[Finding]:
@@ -33,11 +33,13 @@ def _results(staging: Staging) -> Iterator[tuple[Path, Sequence[Product], bool]]
     for wheel in staging.of(Product.WHEEL):
         yield wheel, [Product.WHEEL], True
     files = {product: staging.of(product) for product in (Product.C, Product.CXX)}
-    in_lib = [product for product, paths in files.items() if any(is_core(p.name) for p in paths)]
+    lib = staging.folder / "lib"
+    in_lib = [product for product, paths in files.items() if any(p.parent == lib for p in paths)]
     if in_lib:
-        yield staging.folder / "lib", in_lib, True
+        yield lib, in_lib, True
     for archive in (path for path in files[Product.C] if path.name.endswith(".tar.gz")):
         yield archive, [Product.C], Product.C not in in_lib  # It has the libraries of lib/.
-    for library in staging.of(Product.LITE):
-        if is_lite(library.name) and not library.is_symlink():
+    if lite := staging.of(Product.LITE):
+        # Each on its own, since the facts of a folder are those of one library.
+        for library in [path for path in lite if is_lite(path.name)] or [lib]:
             yield library, [Product.LITE], True

@@ -60,7 +60,8 @@ def verify_build(
     if python is not None:
         python = describe_interpreter(host, host.expand_home(os.fspath(python))).executable
     with open_source(Path(host.expand_home(os.fspath(path)))) as source:
-        facts, findings = audit(read_package(source, progress)), []
+        package = read_package(source, progress)
+        facts, findings = audit(package), []
         if inputs:
             planned = planned_build(facts, inputs)
             plan, findings = planned.plan, compare_with_plan(facts, planned, inputs)
@@ -70,7 +71,8 @@ def verify_build(
             findings.append(compare_with_installed(source, facts, imported))
         if run:
             machines = targets or (inputs.targets if inputs else ())
-            trial = Trial(source, facts, host, plan, machines, python, [*map(Product, products)])
+            promised = [Product(name) for name in products]
+            trial = Trial(source, package.main, facts, host, plan, machines, python, promised)
             facts = trial.run()
             findings += trial.findings
     return make_report(facts, findings)

@@ -32,8 +32,9 @@ from tfcfg.knowledge.release_table import runtime_pins
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.plan import Plan
 from tfcfg.verify.fact import Fact, Facts, version_in
+from tfcfg.verify.package import Library, read_library
 from tfcfg.verify.sources import Source, is_library, link_name
-from tfcfg.verify.targets import GPU, Machine, machines_for
+from tfcfg.verify.targets import GPU, Machine, is_for, machines_for
 
 RAN = Code("ran", Severity.NOTE, "The build ran a small computation, and gave the right answer.")
 NOT_RUN = Code("not-run", Severity.WARNING, "This machine cannot try the build, or not fully.")
@@ -53,14 +54,17 @@ _HINT = "`tfcfg diagnose` explains many such messages."
 _TELLING_LINE = re.compile(r"(?i)error|undefined|illegal|signal|compiled to use|check failed")
 _NOT_THE_BUILDS_FAULT = {
     r"No space left on device|Disk quota exceeded": "the temporary folder is full",
-    r"failed to map segment|MemoryError|Killed signal|_OUT_OF_MEMORY": "memory ran out",
+    r"failed to map segment": "no code may run from the temporary folder, or memory ran out",
+    r"MemoryError|Killed signal|_OUT_OF_MEMORY": "memory ran out",
     r"version `(GLIBC|GLIBCXX|CXXABI)_\S+' not found|reference to `.*@(GLIBC|GLIBCXX|CXXABI)_": (
         "this machine's C or C++ library is older than the build needs"
     ),
     r"built for (macOS|Mac OS X) \S+ which is newer": "this macOS is older than the build needs",
+    r"built for '?(iOS|tvOS|watchOS)": "it is for another of Apple's systems",
     r"(?m)^dependency failed": "a package that it depends on does not import",
     r"qemu.*(Unsupported|Unable to|internal)": "QEMU cannot emulate it",
 }
+_LOADER_REFUSES = r"ImportError: .*(undefined symbol|cannot open shared object)"
 _PLATFORM_TAGS = {
     System.LINUX: r"(many|musl)?linux[\d_]*_\w+",
     System.MACOS: r"macosx_\d+_\d+_\w+",
@@ -203,6 +207,7 @@ class Trial:
     """The runs of one wheel or folder of libraries."""
 
     source: Source
+    main: Library
     facts: Facts
     host: Host
     plan: Plan | None
@@ -221,13 +226,13 @@ class Trial:
             (self._scratch / "empty").mkdir()
             for name, prepare in self._ways_to_use():
                 try:
-                    if self.source.kind == "wheel":
-                        self._check_tags()
-                    if self.facts.os.value != self.host.os:
-                        raise _NotRunError(f"it is for {self.facts.os.value}, not this system")
+                    self._check_system()
                     self._run_everywhere(name, prepare())
                 except _TrialError as error:
                     self._record(name, error)
+                except (InputError, OSError) as error:
+                    reason = error.findings[0].message if isinstance(error, InputError) else error
+                    self._record(name, _NotRunError(str(reason)))
         passed = [name for name, outcome in self._outcomes.items() if outcome == "passed"]
         if passed:
             self.findings.append(RAN.finding(f"the right answer came from {listed(passed)}"))
@@ -238,6 +243,14 @@ class Trial:
         evidence = f"{len(passed)} of {len(self._outcomes)} runs gave the right answer"
         runs = [f"{name}: {outcome}" for name, outcome in self._outcomes.items()]
         return attrs.evolve(self.facts, run=Fact(verdict, evidence), runs=Fact(runs, evidence))
+
+    def _check_system(self) -> None:
+        if self.source.kind == "wheel":
+            self._check_tags()
+        # Android's libraries are ELF too, and need its own C library by this name.
+        system = "Android" if "libc.so" in self.main.links else self.main.os
+        if system != self.host.os:
+            raise _NotRunError(f"it is for {system}, not this system")
 
     def _ways_to_use(self) -> list[tuple[str, Callable[[], _Program]]]:
         if (lib := self.source.lib) is None:
@@ -293,7 +306,7 @@ class Trial:
             raise _NotRunError(f"that processor lacks {listed(lacking)}", done, fix=machine.advice)
         if (control := self._execute([*machine.emulator, *program.control], environ)).status:
             raise _NotRunError("a program without TensorFlow fails there too", control)
-        if program.doubt and done.status == 1 and "undefined symbol" not in done.output:
+        if program.doubt and done.status == 1 and not re.search(_LOADER_REFUSES, done.output):
             raise program.doubt
         if done.status:
             raise self._blamed(_ending(done.status), done)
@@ -347,7 +360,7 @@ class Trial:
 
     def _installed(self) -> _Program:
         """The package in a virtual environment of its own."""
-        if self.facts.arch.value not in (None, self.host.arch):
+        if not is_for(self.facts, self.host.arch):
             raise _NotRunError(f"it needs a Python for {self.facts.arch.value}")
         home, environ, doubt = self._scratch / "environment", self._environ(), None
         base = self._make_environment(home, environ)
@@ -379,7 +392,7 @@ class Trial:
                 version = describe_interpreter(self.host, python).version
                 if wanted in (None, str(version.series)):
                     module = "venv" if version.major > 2 else "virtualenv"
-                    done = self._execute([python, "-m", module, str(home)], environ)
+                    done = self._execute([python, "-m", module, "--clear", str(home)], environ)
                     if not done.status:
                         return python
         raise _NotRunError(
@@ -419,14 +432,13 @@ class Trial:
 
     def _check_tags(self) -> None:
         """A tag that no machine takes is the wheel's fault, though pip's message is the same."""
-        system = self.facts.os.value or self.host.os
         try:
             platforms = [t.platform for t in parse_wheel_filename(Path(self.source.place).name)[3]]
         except InvalidWheelFilename as error:
             raise _TrialError(f"pip refuses its name. {error}", fix="Restore its name.") from None
-        pattern = rf"any|{_PLATFORM_TAGS[system]}"
+        pattern = rf"any|{_PLATFORM_TAGS[self.main.os]}"
         if not any(re.fullmatch(pattern, platform) for platform in platforms):
-            raise _TrialError(f"pip takes its tag {platforms[0]} on no {system} machine")
+            raise _TrialError(f"pip takes its tag {platforms[0]} on no {self.main.os} machine")
 
     def _pins(self, wheel: str) -> list[str]:
         release = version_in(self.facts.release)
@@ -467,11 +479,15 @@ class Trial:
             }
         if (done := self._compile(words, control, [], environ)).status:
             raise _NotRunError(f"{compiler} cannot build even a program without TensorFlow", done)
+        with open(f"{control}.exe", "rb") as file:
+            made = read_library(control.name, file, in_detail=False)
+        if made and self.main.arch not in (None, made.arch):
+            raise _NotRunError(f"{compiler} does not compile for {self.main.arch}")
         if (done := self._compile(words, source, _linked_files(api, lib), environ)).status:
             if is_the_builds or re.search(r"No such file|file not found", done.output):
                 raise self._blamed("a program cannot be built with it", done)
             raise _NotRunError(f"it may need the build's own compiler, and not {compiler}", done)
-        if self.facts.arch.value != self.host.arch:
+        if not is_for(self.facts, self.host.arch):
             libc = self._execute([*words, "-print-file-name=libc.so.6"], environ).stdout.strip()
             environ["QEMU_LD_PREFIX"] = os.path.dirname(os.path.dirname(os.path.normpath(libc)))
         model = str(_PROGRAMS / "model.tflite") if api.product == Product.LITE else None
@@ -483,7 +499,7 @@ class Trial:
         planned = self.plan and self.plan.resolved.compilers.target.path
         if self.host.os == System.WINDOWS:
             names = ["clang-cl", "cl"]
-        elif arch == self.host.arch:
+        elif is_for(self.facts, self.host.arch):
             names = [*self._downloaded("llvm*/bin/clang"), "gcc", "clang", "cc"]
         else:
             triple = _TRIPLES.get(arch, f"{arch}-linux-gnu")

@@ -86,6 +86,11 @@ class Machine(NamedTuple):
         return sorted(self.needed - there - _HARMLESS)
 
 
+def is_for(facts: Facts, arch: str) -> bool:
+    """False if the build is known to be for another architecture."""
+    return facts.arch.value in (None, _AS_IN_HEADERS.get(arch, arch))
+
+
 def machines_for(
     facts: Facts, targets: Sequence[Target], planned: Iterable[str], host: Host
 ) -> Iterator[Machine]:
@@ -94,15 +99,15 @@ def machines_for(
     needed = here = frozenset([*(facts.cpu_features.value or ()), *planned])
     with suppress(InputError):
         here = probe_target(host).features
-    is_native = arch == host.arch
+    is_native = is_for(facts, host.arch)
     if is_native:
         yield Machine("on this machine", needed=needed, features=here)
-    targets = [each for each in targets if arch == _AS_IN_HEADERS.get(each.arch, each.arch)]
+    targets = [each for each in targets if is_for(facts, each.arch)]
     for target in targets:
         if not is_native or target.features != here:
             yield _emulated(f"as {target.name}", target.arch, target.features, host)
     if not targets and not (is_native and needed <= here):
-        family = next((name for name in FEATURES if _AS_IN_HEADERS.get(name) == arch), arch)
+        family = next((name for name in FEATURES if is_for(facts, name)), arch)
         features = here | needed if is_native else frozenset(FEATURES.get(family, ()))
         yield _emulated(f"on an emulated {arch}", family, features, host)
     if facts.cuda.value:
@@ -165,11 +170,10 @@ def compare_with_target(facts: Facts, target: Target, rebuild: str = _REBUILD) -
 
 
 def _conflicts(facts: Facts, target: Target, rebuild: str) -> list[Finding]:
-    arch = facts.arch.value
-    if arch and arch != _AS_IN_HEADERS.get(target.arch, target.arch):
+    if not is_for(facts, target.arch):
         return [
             OTHER_ARCHITECTURE.finding(
-                f"this build is for {arch}, but {target.name} is {target.arch}",
+                f"this build is for {facts.arch.value}, but {target.name} is {target.arch}",
                 fix=f"Use a wheel for {target.arch}, or build one on such a machine.",
             )
         ]
