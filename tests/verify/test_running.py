@@ -218,8 +218,14 @@ def test_what_qemu_cannot_emulate_is_no_failure(lite, tmp_path):
     settings = Settings().with_values({"cpu.target": [str(target / "amd.yaml")]})
     report = ran(lite(rare="blcs %eax, %ecx; ud2"), settings=settings)
     assert [run.rpartition(", ")[2] for run in report.facts["runs"]] == 2 * [
-        "because that processor lacks tbm"
+        "because that processor may lack tbm"
     ]
+
+
+@pytest.mark.parametrize(("rare", "verdict"), [("nop", "passed"), ("ud2", "not run")])
+def test_flags_for_an_unknown_processor_excuse_an_illegal_instruction(lite, rare, verdict):
+    settings = Settings().with_values({"cpu.opt_flags": ["-march=not-yet-made"]})
+    assert ran(lite(rare=rare), settings=settings).facts["run"] == verdict
 
 
 @pytest.mark.parametrize(("target", "verdict"), [("armv8.1-a", "passed"), ("armv8-a", "failed")])
@@ -279,7 +285,7 @@ def test_an_archive_that_is_cut_short_or_leads_outside(lite, tmp_path):
 
 def test_the_real_c_and_cxx_apis():
     (library,) = require_tool("tensorflow").glob("lib/*/*/tensorflow/libtensorflow_cc.so.2")
-    assert ran(library).facts["runs"][:2] == [
+    assert [run for run in ran(library).facts["runs"] if "GPU" not in run] == [
         "the C API on this machine: passed",
         "the C++ API on this machine: passed",
     ]

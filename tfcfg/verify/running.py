@@ -9,21 +9,24 @@ from __future__ import annotations
 import os
 import re
 import shlex
+import shutil
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import attrs
+import yaml
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
-from tfcfg.cpu import Target
+from tfcfg.cpu import FEATURES, Target
+from tfcfg.cpu.compilers import demands
 from tfcfg.host import Completed, Host
 from tfcfg.host.compilers import identify_compiler
 from tfcfg.host.interpreters import describe_interpreter
@@ -52,18 +55,6 @@ _ANSWER = "20 24 46 54"
 _PROGRAMS = Path(__file__).with_name("programs")
 _HINT = "`tfcfg diagnose` explains many such messages."
 _TELLING_LINE = re.compile(r"(?i)error|undefined|illegal|signal|compiled to use|check failed")
-_NOT_THE_BUILDS_FAULT = {
-    r"No space left on device|Disk quota exceeded": "the temporary folder is full",
-    r"failed to map segment": "no code may run from the temporary folder, or memory ran out",
-    r"MemoryError|Killed signal|_OUT_OF_MEMORY": "memory ran out",
-    r"version `(GLIBC|GLIBCXX|CXXABI)_\S+' not found|reference to `.*@(GLIBC|GLIBCXX|CXXABI)_": (
-        "this machine's C or C++ library is older than the build needs"
-    ),
-    r"built for (macOS|Mac OS X) \S+ which is newer": "this macOS is older than the build needs",
-    r"built for '?(iOS|tvOS|watchOS)": "it is for another of Apple's systems",
-    r"(?m)^dependency failed": "a package that it depends on does not import",
-    r"qemu.*(Unsupported|Unable to|internal)": "QEMU cannot emulate it",
-}
 _LOADER_REFUSES = r"ImportError: .*(undefined symbol|cannot open shared object)"
 _PLATFORM_TAGS = {
     System.LINUX: r"(many|musl)?linux[\d_]*_\w+",
@@ -121,57 +112,21 @@ for name in ("numpy", "google.protobuf.descriptor", "ml_dtypes", "h5py", "grpc",
     except ImportError:
         pass
 """
-_CONTROLS = {
-    ".c": '#include <stdio.h>\nint main(void) { return puts("") < 0; }\n',
-    ".cc": "#include <iostream>\nint main() { std::cout << std::string(40, ' '); }\n",
-}
 
 
 class _Api(NamedTuple):
-    """A way to use a library, and the program in programs/ that tries it."""
+    """A way to use a library. programs/trials.yaml explains the fields."""
 
     name: str
-    product: Product
+    product: str
     program: str
-    libraries: tuple[str, ...]
-    """It links the first of these that is there."""
-    headers: tuple[str, ...]
-    """The header that the program names, then where older releases have it."""
+    libraries: list[str]
+    headers: list[str]
 
 
-_APIS = (
-    _Api(
-        "the C API",
-        Product.C,
-        "c.c",
-        ("tensorflow", "tensorflow_cc", "_pywrap_tensorflow_common"),
-        ("tensorflow/c/c_api.h",),
-    ),
-    _Api(
-        "the C++ API",
-        Product.CXX,
-        "cxx.cc",
-        ("tensorflow_cc",),
-        ("tensorflow/cc/client/client_session.h",),
-    ),
-    _Api(
-        "Lite's C API",
-        Product.LITE,
-        "lite.c",
-        ("tensorflowlite_c",),
-        tuple(
-            f"tensorflow/{folder}/c/c_api.h"
-            for folder in ("lite", "lite/experimental", "contrib/lite/experimental")
-        ),
-    ),
-    _Api(
-        "Lite's C++ API",
-        Product.LITE,
-        "lite.cc",
-        ("tensorflowlite",),
-        ("tensorflow/lite/interpreter.h",),
-    ),
-)
+@cache
+def _trials() -> Any:
+    return yaml.safe_load((_PROGRAMS / "trials.yaml").read_bytes())
 
 
 class _Program(NamedTuple):
@@ -256,15 +211,11 @@ class Trial:
         if (lib := self.source.lib) is None:
             return [("the Python package", self._installed)]
         present = {link_name(member.name) for member in self.source.members}
-        apis = [api for api in _APIS if present.intersection(api.libraries)]
+        apis = [_Api(**api) for api in _trials()["apis"] if present.intersection(api["libraries"])]
         if self.products:
             apis = [api for api in apis if api.product in self.products]
-        else:
-            # libtensorflow_cc serves both APIs, and may come with the headers of only one.
-            with_headers = [api for api in apis if _header(api, lib)]
-            served = {name for api in with_headers for name in api.libraries}
-            apis = [api for api in apis if api in with_headers or api.libraries[0] not in served]
-            apis = [api for api in apis if api in with_headers or api.libraries[0] in present]
+        elif "tensorflow_cc" in present:  # It serves two APIs, and may have the headers of one.
+            apis = [api for api in apis if _header(api, lib)] or apis
         ways = [(api.name, partial(self._linked, api, lib)) for api in apis]
         return [*ways] or [("the library", self._nothing_to_link)]
 
@@ -275,9 +226,9 @@ class Trial:
         )
 
     def _run_everywhere(self, name: str, program: _Program) -> None:
-        planned = self.plan.resolved.cpu.features if self.plan else None
-        for machine in machines_for(self.facts, self.targets, planned or (), self.host):
-            if machine.device == GPU and program.model:
+        for machine in machines_for(self.facts, self.targets, self._planned_features(), self.host):
+            is_needless = self._outcomes.get(f"{name} on this machine") == "passed"
+            if (machine.is_fallback and is_needless) or (machine.device == GPU and program.model):
                 continue
             try:
                 self._run_on(machine, program)
@@ -286,6 +237,15 @@ class Trial:
                 self._record(f"{name} {machine.name}", error)
                 if not isinstance(error, _NotRunError):
                     return
+
+    def _planned_features(self) -> Iterable[str]:
+        """What the plan lets the build use. A flag whose effect is unknown stands for itself."""
+        if not (cpu := self.plan.resolved.cpu if self.plan else None):
+            return ()
+        if cpu.features is not None or cpu.arch not in FEATURES:
+            return cpu.features or ()
+        asked = demands(cpu.machine_flags, cpu.arch, None, self.host)
+        return [name for flag, on in asked.items() for name in ([flag] if on is None else on)]
 
     def _run_on(self, machine: Machine, program: _Program) -> None:
         if machine.obstacle:
@@ -303,7 +263,9 @@ class Trial:
             raise _NotRunError("TensorFlow cannot use this machine's GPU", done, fix=fix)
         # These two statuses come from the program and the loader, and never from an instruction.
         if (lacking := machine.lacking(done.stderr)) and done.status not in (1, 127):
-            raise _NotRunError(f"that processor lacks {listed(lacking)}", done, fix=machine.advice)
+            raise _NotRunError(
+                f"that processor may lack {listed(lacking)}", done, fix=machine.advice
+            )
         if (control := self._execute([*machine.emulator, *program.control], environ)).status:
             raise _NotRunError("a program without TensorFlow fails there too", control)
         if program.doubt and done.status == 1 and not re.search(_LOADER_REFUSES, done.output):
@@ -323,11 +285,11 @@ class Trial:
 
     def _blamed(self, reason: str, done: Completed) -> _TrialError:
         """The error for a step that failed, which is the build's unless the output says not."""
-        causes = dict(_NOT_THE_BUILDS_FAULT)
+        causes = dict(_trials()["not_the_builds_fault"])
         for library in self.facts.cuda_libraries.value or ():
             missing = rf"(Error|libraries|warning): {re.escape(library)}[:,]|Error: DLL load failed"
-            causes[missing] = f"{library} is not installed"
-        for pattern, cause in causes.items():
+            causes[f"{library} is not installed"] = missing
+        for cause, pattern in causes.items():
             if re.search(pattern, done.output):
                 return _NotRunError(cause, done)
         return _TrialError(reason, done)
@@ -464,8 +426,8 @@ class Trial:
         source = self._scratch / api.program
         text = (_PROGRAMS / api.program).read_text(encoding="utf-8")
         source.write_text(text.replace(api.headers[0], header), encoding="utf-8")
-        control = source.with_name(f"control{source.suffix}")
-        control.write_text(_CONTROLS[source.suffix], encoding="utf-8")
+        control = Path(self._scratch, f"control{source.suffix}")
+        shutil.copyfile(_PROGRAMS / control.name, control)
 
         compiler, is_the_builds = self._compiler(is_cxx=source.suffix == ".cc")
         words = [compiler, *self._options(is_cxx=source.suffix == ".cc"), f"-I{include}"]

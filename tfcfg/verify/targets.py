@@ -78,6 +78,8 @@ class Machine(NamedTuple):
     obstacle: str | None = None
     """Why nothing can be run there."""
     advice: str = _RUN_THERE
+    is_fallback: bool = False
+    """True if it only stands in for this machine."""
 
     def lacking(self, stderr: str) -> list[str]:
         """What is needed and not there. QEMU tells only as it runs what it cannot emulate."""
@@ -109,7 +111,7 @@ def machines_for(
     if not targets and not (is_native and needed <= here):
         family = next((name for name in FEATURES if is_for(facts, name)), arch)
         features = here | needed if is_native else frozenset(FEATURES.get(family, ()))
-        yield _emulated(f"on an emulated {arch}", family, features, host)
+        yield _emulated(f"on an emulated {arch}", family, features, host)._replace(is_fallback=True)
     if facts.cuda.value:
         obstacle = _no_gpu(facts, host) if is_native else "it is for another architecture"
         yield Machine("on a GPU", device=GPU, needed=needed, features=here, obstacle=obstacle)

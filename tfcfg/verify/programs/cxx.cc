@@ -1,14 +1,25 @@
 // Computes x * w + x with TensorFlow's C++ API, on the device that the argument names.
 
 #include <cstdio>
+#include <cstdlib>
+#include <memory>
 #include <vector>
 
-#include "tensorflow/cc/client/client_session.h"
+#include "tensorflow/cc/framework/scope.h"
 #include "tensorflow/cc/ops/standard_ops.h"
+#include "tensorflow/core/framework/graph.pb.h"
 #include "tensorflow/core/framework/tensor.h"
 #include "tensorflow/core/public/session.h"
 
 namespace tf = tensorflow;
+
+template <typename Status>
+static void Check(const Status& status) {
+  if (!status.ok()) {
+    std::fprintf(stderr, "error: %s\n", status.ToString().c_str());
+    std::exit(1);
+  }
+}
 
 static tf::Tensor Counting(float first) {
   tf::Tensor tensor(tf::DT_FLOAT, tf::TensorShape({2, 2}));
@@ -19,18 +30,18 @@ static tf::Tensor Counting(float first) {
 int main(int count, char** arguments) {
   tf::Scope root = tf::Scope::NewRootScope();
   tf::Scope placed = root.WithDevice(arguments[count - 1]);
-  tf::ops::Placeholder x(root, tf::DT_FLOAT);
-  tf::ops::Placeholder w(root, tf::DT_FLOAT);
-  tf::ops::Add sum(placed, tf::ops::MatMul(placed, x, w), x);
+  tf::ops::Placeholder x(root.WithOpName("x"), tf::DT_FLOAT);
+  tf::ops::Placeholder w(root.WithOpName("w"), tf::DT_FLOAT);
+  tf::ops::Add(placed.WithOpName("y"), tf::ops::MatMul(placed, x, w), x);
+  tf::GraphDef graph;
+  Check(root.ToGraphDef(&graph));
 
-  // The session's own default would move a kernel that the device lacks to the CPU.
-  tf::ClientSession session(root, tf::SessionOptions());
+  // ClientSession would be shorter, but the library that pywrap builds does not export it.
+  std::unique_ptr<tf::Session> session(tf::NewSession(tf::SessionOptions()));
+  if (!session) return 1;
+  Check(session->Create(graph));
   std::vector<tf::Tensor> results;
-  auto status = session.Run({{x, Counting(1)}, {w, Counting(5)}}, {sum}, &results);
-  if (!status.ok()) {
-    std::fprintf(stderr, "error: %s\n", status.ToString().c_str());
-    return 1;
-  }
+  Check(session->Run({{"x", Counting(1)}, {"w", Counting(5)}}, {"y"}, {}, &results));
   auto y = results[0].flat<float>();
   std::printf("answer: %g %g %g %g\n", y(0), y(1), y(2), y(3));
 }

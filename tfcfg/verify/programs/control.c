@@ -1,0 +1,5 @@
+/* If this cannot be built or run, TensorFlow is not to blame. */
+
+#include <stdio.h>
+
+int main(void) { return puts("") < 0; }
