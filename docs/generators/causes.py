@@ -34,7 +34,13 @@ _WAYS_AROUND = """
 A class's advice includes these when the failed file, target or repository is in the part.
 """
 _ISSUE = re.compile(r"(?<![\w/])([\w.-]+/[\w.-]+)#(\d+)")
-_COMMANDS = {"doctor.cmake": "doctor --cmake", "doctor.deep": "doctor --deep", "planning": "write"}
+_COMMANDS = {
+    "bazel": "explain",
+    "doctor.cmake": "doctor --cmake",
+    "doctor.deep": "doctor --deep",
+    "knowledge": "doctor",
+    "planning": "write",
+}
 
 
 class _Placeholders(dict[str, str]):

@@ -15,7 +15,7 @@ from tfcfg.doctor.build import CHECK_SKIPPED, Build
 from tfcfg.doctor.deep.actions import Compilation, Kind, Language, name_targets
 from tfcfg.doctor.deep.rehearsal import Stage
 from tfcfg.host.compilers import macros_in
-from tfcfg.knowledge.causes.machine import HOST_TOOL_ILLEGAL_INSTRUCTION
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import Family, is_machine_flag
 from tfcfg.knowledge.dispatch import is_chosen_at_run_time
 
@@ -117,7 +117,7 @@ def tools(build: Build, kinds: Sequence[Kind]) -> Iterator[Finding]:
         return
     for excess, compilations in _beyond(build, here, kinds):
         if excess.flag not in NATIVE and (unguarded := _unguarded(compilations)):
-            yield HOST_TOOL_ILLEGAL_INSTRUCTION.finding(
+            yield problem("host-tool-illegal-instruction").finding(
                 message=f"the build's own tools get {excess.flag} in {name_targets(unguarded)}, "
                 f"and this CPU lacks {excess.lacking}",
                 severity=Severity.WARNING,

@@ -19,7 +19,7 @@ from tfcfg.doctor.trial import INSTRUCTIONS as INSTRUCTIONS
 from tfcfg.doctor.trial import known_cause
 from tfcfg.host import Completed
 from tfcfg.host.resources import usable_cores
-from tfcfg.knowledge.causes.cuda_compilers import CUDA_TOO_NEW_FOR_CLANG
+from tfcfg.knowledge.catalogue import problem
 
 REHEARSAL_FAILED = Code(
     "rehearsal-failed", Severity.ERROR, "A real compile command fails on a tiny source file."
@@ -145,7 +145,7 @@ def _judged(failed: Completed, source: str, *, always: bool) -> Finding:
         return _skipped("it needs a file that the build generates", evidence)
     cause = known_cause(failed.output, "")
     if header and not (f"<{header}>" in source or header.startswith(_OF_STANDARD_LIBRARIES)):
-        if not (cause and cause.code == CUDA_TOO_NEW_FOR_CLANG.name):
+        if not (cause and cause.code == problem("cuda-too-new-for-clang").name):
             return _skipped(f"it needs {header}, which the build may generate", evidence)
     if cause:
         return cause

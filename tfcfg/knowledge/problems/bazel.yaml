@@ -7,6 +7,7 @@
   explanation: Bazel's options and built-in rules change between versions, so each release builds
     with only a few of them.
   source: [tensorflow/tensorflow#77176, tensorflow/tensorflow#26249]
+  check: [doctor.programs, planning.rules.bazel]
   cure:
     advice:
       - Install Bazel {wanted}, or run Bazelisk with USE_BAZEL_VERSION={wanted}.
@@ -118,6 +119,7 @@
   explanation: Configs come and go between releases, and `opt` exists only once the tree has been
     configured.
   source: [tensorflow/tensorflow#58453, tensorflow/tensorflow#46976]
+  check: bazel.expansion
   cure:
     advice:
       - text: This tree's ./configure still offers to download Clang, but the config is gone. Answer no to
@@ -187,6 +189,7 @@
   explanation: Bazel reads no rc file from a dependency, so the project's own configure step or
     .bazelrc has to supply them.
   source: tensorflow/io#1715
+  check: doctor.machine
   cure:
     advice:
       - Add `build {option}` to `extra_lines` or to the project's .bazelrc.

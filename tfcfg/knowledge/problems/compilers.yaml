@@ -192,6 +192,7 @@
     Clang, or sends CUDA sources straight to it.
   source: tensorflow/tensorflow#78846
   replaces: [compiler-flag-rejected]
+  check: [doctor.compiler, doctor.cuda]
   cure:
     advice:
       - text: >-
@@ -249,6 +250,7 @@
     library that implement it.
   source: {use: unrecorded}
   replaces: [compiler-flag-rejected]
+  check: doctor.compiler
   cure:
     advice:
       - use: tested-compiler
@@ -270,6 +272,7 @@
   explanation: The flag is misspelt, newer than this compiler, or meant for another compiler or
     architecture.
   source: {use: unrecorded}
+  check: doctor.compiler
   cure:
     advice:
       - text: That option is for GCC or Clang, and MSVC runs. Take it out of `cpu.opt_flags`, or build with
@@ -373,6 +376,7 @@
   headline: the assembler does not know {instruction}, which the compiler emits
   explanation: GCC hands its output to the `as` of binutils, and this one is older than GCC.
   source: {use: unrecorded}
+  check: doctor.compiler
   cure:
     advice:
       - Install newer binutils, set `compiler.path` to Clang, which has its own assembler, or choose
@@ -395,6 +399,7 @@
   explanation: The tree's configs choose a linker with -fuse-ld, and it is a separate package.
   source: {use: unrecorded}
   replaces: [compiler-flag-rejected]
+  check: doctor.compiler
   cure:
     advice:
       - "Install it beside the compiler: lld comes as lld, and gold with binutils."
@@ -421,6 +426,7 @@
   explanation: Bazel notes the compiler's include directories once. They stop matching when the
     compiler is wrapped, reached through a link, moved or upgraded.
   source: tensorflow/tensorflow#10665
+  check: doctor.compiler
   cure:
     advice:
       - text: Bazel has not recorded Clang's own headers. Name Clang by its real path in `compiler.path`,

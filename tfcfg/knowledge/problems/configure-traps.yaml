@@ -1,5 +1,6 @@
-# The traps in what ./configure writes. Each is mended by the fix that `repair` names, which is
-# Python under planning/fixes because it has to look at what Bazel will make of the options.
+# Traps in what ./configure writes
+# Each is mended by the fix that `repair` names, which is Python under planning/fixes because it has
+# to look at what Bazel will make of the options.
 
 - code: newest-ptx
   summary: >-

@@ -6,6 +6,7 @@
   explanation: Bazel looks the version up as text in a table of downloads, so 12.9 does not find
     12.9.1.
   source: JuliaPackaging/Yggdrasil#10292
+  check: doctor.cuda
   cure:
     advice:
       - Set `{setting}` to one of {supported}.
@@ -58,6 +59,7 @@
   explanation: Each CUDA toolkit, and each Clang, knows only the GPUs of its time, and toolkits drop
     old ones.
   source: wutzebaer/tensorflow-5090#4
+  check: knowledge.cuda_solver
   cure:
     advice:
       - Write {misspelt} in a form such as 8.6, sm_86 or compute_86.
@@ -102,6 +104,7 @@
   headline: the host compiler is too new for this nvcc, which accepts {compiler} up to {newest}
   explanation: Each CUDA toolkit refuses compilers that came out after it.
   source: FloopCZ/tensorflow_cc#47
+  check: [cmake.cuda, knowledge.cuda_solver]
   cure:
     advice:
       - Set `compiler.path` to {compiler} {newest} or older.
@@ -138,6 +141,7 @@
     than the one asked for.
   source: tensorflow/tensorflow#53621
   replaces: [configure-prompt-exhausted]
+  check: [doctor.cmake, doctor.cuda, planning.rules.cuda.by_name, planning.rules.cuda.by_search]
   cure:
     advice:
       - text: With `cuda.path` (LOCAL_CUDA_PATH), the tree passes over a part whose library is not in lib/, and
@@ -234,6 +238,7 @@
     name.
   source: {use: unrecorded}
   replaces: [import-from-source-tree]
+  check: [cmake.cuda, doctor.cmake]
   cure:
     advice:
       - Install the version that has {library}, and put its folder on PATH (LD_LIBRARY_PATH on
@@ -292,6 +297,7 @@
   explanation: Clang's own CUDA headers reach into the toolkit's, so each Clang works only with the
     toolkits of its time. Clang 21 still needs a file that is gone from CUDA 13.
   source: [bazel-contrib/rules_cuda#480, a run of Clang 18 with CUDA 13]
+  check: knowledge.cuda_solver
   cure:
     advice:
       - text: Set `cuda.clang` to false, so that nvcc compiles the CUDA code.
@@ -323,6 +329,10 @@
   source: [tensorflow/tensorflow#58381, abseil/abseil-cpp#1665]
   cure:
     advice:
+      - text: >-
+          Keep that header from nvcc, by putting its #include under `#ifndef __CUDACC__`. In 2.16 and 2.17
+          Abseil includes it, where ABSL_INTERNAL_HAVE_ARM_NEON is defined in absl/base/config.h.
+        matching: arm_neon\.h
       - Set `cuda.clang` to true, so that Clang compiles the CUDA code without nvcc.
       - Otherwise bring the two closer in age, through `cuda.version` or `compiler.path`.
   log:

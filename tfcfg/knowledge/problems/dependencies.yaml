@@ -6,6 +6,7 @@
   explanation: A library that is taken from the system gets a short stand-in BUILD file from
     third_party/systemlibs, and those files often fall behind the rest of the tree.
   source: [tensorflow/tensorflow#60667, tensorflow/tensorflow#50147, tensorflow/tensorflow#42591]
+  check: doctor.system_libs
   cure:
     advice:
       - Take {library} out of `system_libs` (TF_SYSTEM_LIBS), or add the missing target to its
@@ -36,6 +37,7 @@
   explanation: In 2.15.0, third_party/nccl/system.BUILD.tpl loads a file from a package that has
     moved.
   source: [spack/spack#41069, third_party/nccl/system.BUILD.tpl in 2.15.0]
+  check: doctor.cuda
   cure:
     advice:
       - Leave `cuda.nccl_version` (TF_NCCL_VERSION) unset, so that the bundled NCCL is built.
@@ -56,6 +58,10 @@
   replaces: [download-failed]
   cure:
     advice:
+      - text: This is the LLVM of 2.21.0, which GitHub is reported to have packed anew. In
+          third_party/xla/third_party/llvm/workspace.bzl, add the same URL under https://mirror.bazel.build/
+          to `urls`, which keeps the checksum.
+        matching: 3f986184ee126677
       - Try again. If it persists, find a copy whose SHA-256 is {wanted}.
       - Bazel takes such a copy from a folder of `cache.distdir`.
       - If every try gives the same checksum, the archive was packed anew. Compare its files with the

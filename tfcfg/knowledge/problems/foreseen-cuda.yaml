@@ -17,6 +17,9 @@
     advice:
       - Install the CUDA that the release was tested with, and name it in `cuda.version`.
       - Or build a later release. CUDA 10.1 needs 1.14, CUDA 11 needs 2.3, and CUDA 12 needs 2.12.
+  log:
+    - pattern: 'error.*\b(?:csrsv2Info_t|csrgemm2Info_t|cusparseHybMat_t|cusparseSolveAnalysisInfo_t)\b'
+      example: "cusparse_11_0.inc:100:1: error: 'csrsv2Info_t' has not been declared"
 
 - code: cuda-too-old-for-release
   summary: This CUDA is older than the release needs.
@@ -48,6 +51,9 @@
     advice:
       - Install the cuDNN that the release was tested with, and name it in `cuda.cudnn_version`.
       - Or build a later release. cuDNN 8 needs 2.3, and cuDNN 9 needs 2.16 or later.
+  log:
+    - pattern: 'error.*\b(?:cudnnGetConvolution(?:Forward|Backward\w+)Algorithm|cudnnConvolution\w+Preference_t|cudnnPersistentRNNPlan_t)\b'
+      example: "cuda_dnn.cc:2550:3: error: 'cudnnGetConvolutionForwardAlgorithm' was not declared in this scope"
 
 - code: cudnn-frontend-switch
   summary: This cuDNN has an operation that the bundled cudnn-frontend does not handle.

@@ -6,6 +6,7 @@
     for each core.
   source: FloopCZ/tensorflow_cc#247
   replaces: [bazel-server-died, process-killed]
+  check: doctor.machine
   cure:
     advice:
       - Set `jobs` to {jobs}, which this machine's memory can feed.
@@ -92,6 +93,7 @@
     directory unless it is moved.
   source: bazelbuild/bazel#1871
   replaces: [bazel-server-died, download-checksum-mismatch, download-failed]
+  check: doctor.machine
   cure:
     advice:
       - Free some space (`bazel clean --expunge` in other checkouts), or add `startup
@@ -127,6 +129,7 @@
   explanation: patchelf sets the library paths inside the wheel, after everything is compiled. Some
     releases start that step without your PATH.
   source: tensorflow/tensorflow#82195
+  check: doctor.programs
   cure:
     advice:
       - Get it from the system's packages (`apt install patchelf`), not from pip or Conda, so that
@@ -158,6 +161,7 @@
   headline: the build runs {tool}, which is not installed
   explanation: Bazel fetches most of what it needs, but takes a few programs from the machine.
   source: {use: unrecorded}
+  check: [doctor.cmake, doctor.programs]
   cure:
     advice:
       - Install {tool} in a standard folder, such as /usr/bin (in MSYS2 on Windows).
@@ -185,6 +189,7 @@
     those too.
   source: tensorflow/tensorflow#22954
   replaces: [cpu-lacks-instructions]
+  check: [doctor.compiler, doctor.deep.comparison]
   cure:
     advice:
       - Name the CPU that will run TensorFlow in `cpu.target`, and keep only flags that this machine
@@ -218,6 +223,7 @@
   headline: TensorFlow was compiled to use {feature}, which this CPU lacks
   explanation: -march=native describes the machine that builds, and the published wheels need AVX.
   source: tensorflow/tensorflow#6896
+  check: doctor.compiler
   cure:
     advice:
       - Save the output of `tfcfg probe` on the machine that will run it, name that file in
@@ -251,6 +257,7 @@
   summary: Bazel is not installed, or is not on PATH.
   explanation: TensorFlow is built with Bazel, and each release needs a particular version.
   source: {use: unrecorded}
+  check: [doctor.programs, planning.rules.bazel]
   cure:
     advice:
       - Install Bazelisk under the name bazel. It fetches the version that a tree names.
@@ -307,6 +314,7 @@
   explanation: The shell takes the carriage return for a part of the command. Git writes such files
     when core.autocrlf is on, as with a checkout that Windows shares with WSL or Docker.
   source: {use: unrecorded}
+  check: doctor.programs
   cure:
     advice:
       - Clone again with `git clone -c core.autocrlf=false`.

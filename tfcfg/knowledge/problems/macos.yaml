@@ -5,6 +5,7 @@
   explanation: Apple's toolchain in Bazel needs the whole of Xcode, with its licence accepted. The
     command line tools alone are not enough.
   source: {use: unrecorded}
+  check: doctor.programs
   cure:
     advice:
       - text: If --macos_sdk_version names this SDK, take that option out.

@@ -7,6 +7,7 @@
   explanation: It needs a requirements lock for the version, which is taken from `python3` on PATH
     unless it is set.
   source: Homebrew/homebrew-core#201589
+  check: [doctor.programs, planning.rules.python_version]
   cure:
     advice:
       - The tree has locks for {supported}.
@@ -37,6 +38,7 @@
   headline: the Python that builds lacks {package}
   explanation: The build runs Python, and compiles against its headers and NumPy's.
   source: {use: unrecorded}
+  check: [doctor.cmake, doctor.programs]
   cure:
     advice:
       - text: Install {package} for the interpreter in `python.path`, which builds up to 2.13.
@@ -81,6 +83,7 @@
   explanation: Python 3.12 dropped imp, and 3.13 dropped pipes. The CUDA and ROCm compiler wrappers
     run under the Python on PATH, even where the build downloads its own.
   source: {use: unrecorded}
+  check: doctor.programs
   cure:
     advice:
       - Put an older Python first on PATH, and name it in `python.path`.
@@ -201,6 +204,7 @@
   headline: the wheel is for Python {major}.{minor} on {platform}, and this Python is not
   explanation: A wheel installs only for the Python version and the platform in its name.
   source: tensorflow/tensorflow#72166
+  check: doctor.programs
   cure:
     advice:
       - Install it with Python {major}.{minor}.

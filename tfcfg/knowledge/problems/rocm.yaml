@@ -6,6 +6,7 @@
   explanation: The part is not installed, or this ROCm keeps it where the release does not look.
     ROCm moves files between its versions.
   source: the messages of each tree's rocm_configure.bzl
+  check: doctor.rocm
   cure:
     advice:
       - Set `rocm.path` to the installation's real folder, such as /opt/rocm-6.2.0, and install
@@ -50,6 +51,7 @@
   explanation: Without a list of targets, the build asks this machine's GPUs. A machine or container
     without one gives an empty name, and a compiler knows only the GPUs of its time.
   source: the messages of each tree's rocm_configure.bzl
+  check: doctor.rocm
   cure:
     advice:
       - Name the GPUs in `rocm.targets` (TF_ROCM_AMDGPU_TARGETS), such as gfx90a. `rocminfo` prints

@@ -5,6 +5,7 @@
   headline: a path that the build uses has a space in it, after {start}
   explanation: Some of the tree's rules run Python and other tools by an unquoted path.
   source: tensorflow/tensorflow#52213
+  check: doctor.machine
   cure:
     advice:
       - Install Python under a path without spaces and put it in `python.path`. Keep the checkout
@@ -78,6 +79,7 @@
   explanation: The tree's rules run shell commands on Windows too. The bash.exe of Windows starts
     WSL, which cannot run them.
   source: {use: unrecorded}
+  check: doctor.programs
   cure:
     advice:
       - Install MSYS2 with its patch and unzip packages, and set BAZEL_SH to its usr/bin/bash.exe.
@@ -108,6 +110,7 @@
   explanation: --config=win_clang compiles with LLVM's clang-cl, and still needs Visual Studio's
     headers and libraries.
   source: {use: unrecorded}
+  check: doctor.programs
   cure:
     advice:
       - Install LLVM, set BAZEL_LLVM to its top folder, and run `bazel clean --expunge`.
@@ -122,6 +125,7 @@
   explanation: They are not installed, or Bazel or CMake predates this Visual Studio and does not
     know its layout.
   source: microsoft/vcpkg#26609
+  check: [cmake.rules, doctor.cmake, doctor.programs]
   cure:
     advice:
       - >-
@@ -194,6 +198,7 @@
   explanation: Visual Studio comes with two builds of its compiler for x64. The one in x86_amd64 is
     a 32-bit program, so it can never use more than 4 GB.
   source: tensorflow/tensorflow#15393
+  check: cmake.cuda
   cure:
     advice:
       - Select the 64-bit compiler. The scripts of `tfcfg cmake` do so for the shell, for CMake (-T
@@ -213,6 +218,7 @@
   headline: MSVC lacks {intrinsic}, which the tree uses with /arch:AVX2
   explanation: Older releases call intrinsics that Visual Studio 2015 does not have.
   source: {use: unrecorded}
+  check: cmake.rules
   cure:
     advice:
       - Build with /arch:AVX instead.
@@ -227,6 +233,7 @@
   summary: CUDA 9.0's nvcc crashes on this release's Eigen.
   explanation: It happens only on Windows, and Eigen works around it from TensorFlow 1.5.
   source: tensorflow/tensorflow#14126
+  check: cmake.cuda
   cure:
     advice:
       - Set `cuda.version` to 8.0 up to 1.4, or build 1.5 or later with CUDA 9.0.
@@ -241,6 +248,7 @@
   summary: The DLL has more symbols than Windows allows.
   explanation: An import library holds 65,535 symbols, and a Debug build exports more.
   source: tensorflow/tensorflow#10867
+  check: cmake.rules
   cure:
     advice:
       - Build Release or RelWithDebInfo (with Bazel, `-c opt`).
