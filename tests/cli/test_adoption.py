@@ -48,6 +48,7 @@ def test_what_configure_wrote_needs_no_raw_lines(sandbox, release, env):
 
 def test_lines_added_by_hand_become_settings_where_there_are_any(sandbox):
     local_cuda(sandbox)
+    sandbox.file("tree/.bazelversion", "6.1.0\n")
     text = as_configure_wrote(sandbox) + (
         "build --define numa=true --copt=-DX -j 3\r\n"
         "build --action_env CPATH='${env:A} b' --linkopt=-lrt\n"
@@ -64,7 +65,8 @@ def test_lines_added_by_hand_become_settings_where_there_are_any(sandbox):
     ]
     assert (settings["jobs"], settings["defines"]) == (3, {"numa": "true"})
     assert (settings["linkopts"], settings["bazel"]["startup"]) == (["-lrt"], ["--batch"])
-    assert ("build", "--action_env=CPATH=${env:A} b") in written
+    for name in ("action_env", "host_action_env"):
+        assert written.count(("build", f"--{name}=CPATH=${{env:A}} b")) == 1
 
 
 def test_lines_whose_order_matters_stay_in_it(sandbox):

@@ -56,7 +56,7 @@ MAX_BYTES = 64 * KIB
 
 _ADDED_TO = (general.FIXES.key, general.EXTRA_LINES.key)
 _MOST_OPTIONS_SHOWN = 6
-_FOR_TOOLS = ("--host_action_env=", "--host_linkopt=")
+_FOR_TOOLS = ("--host_action_env=", "--host_linkopt=", "--distinct_host_configuration=false")
 
 
 class ForeignRc(NamedTuple):
