@@ -188,6 +188,7 @@ def test_an_rc_file_of_another_machine_gives_its_settings_with_warnings(sandbox,
     file.write_text(text.replace(str(sandbox.root), "/elsewhere"), encoding=encoding)
     done = sandbox.run("init", "--stdout", "--json", "--from-rc", file)
     assert (done.returncode, "not-found" in done.codes) == (0, True)
+    assert "no-effect" not in done.codes
     there = yaml.safe_load(done.json["text"].replace("/elsewhere", str(sandbox.root)))
     assert there.keys() == here.keys()
     assert here["cuda"].items() <= there["cuda"].items()

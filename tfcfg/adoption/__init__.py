@@ -26,6 +26,7 @@ from tfcfg.planning.context import Context
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
 from tfcfg.planning.rules.python_version import exported_version
+from tfcfg.planning.rules.unused import NO_EFFECT
 from tfcfg.settings import Settings, layers
 from tfcfg.settings.assignments import Assignment, assign
 from tfcfg.settings.keys import SETTINGS, accelerators, bazel, build, downstream, general, python
@@ -85,10 +86,12 @@ def make_starter(
         for assignment in _worth_keeping(plan, planner)
     ]
     text = _text_that_works(planner, path, list(filter(None, kept)), findings)
+    # A rule that stops at a missing path leaves its other settings unread.
+    of_plan = [each for each in plan.findings if not (not_here and each.code == NO_EFFECT.name)]
     return Starter(
         File(path, text),
         File(path.with_name(SCHEMA_NAME), json.dumps(json_schema(), indent=2) + "\n"),
-        redacted_findings([*plan.findings, *findings]),
+        redacted_findings([*of_plan, *findings]),
     )
 
 
