@@ -88,21 +88,23 @@ def run_build(
     skipped = set(Check) if fetch else set(map(Check, skip))
     host, show = host or Host(), output or (lambda _text: None)
     writes = not fetch and list(matrix) == [""]  # A matrix has no one configuration to leave.
+    deep = Check.DEEP not in skipped
     variants, early_findings = [], {}
     for (name, given), folder in zip(matrix.items(), folder_names(matrix), strict=True):
         words = (*given.bazel_options, *arguments)
         own = with_goals(_online(given) if fetch else given, products, arguments)
-        doctor = partial(
-            examine, products=products, arguments=words, deep=Check.DEEP not in skipped
-        )
-        with_doctor = not (dry_run or Check.DOCTOR in skipped)
-        plan, findings = _planned(workspace, own, host, doctor if with_doctor else None)
+        if dry_run or Check.DOCTOR in skipped:
+            plan = make_plan(workspace, own, host=host)
+            findings = list(plan.findings)
+        else:
+            plan, findings = examine(
+                workspace, own, host, products=products, arguments=words, deep=deep
+            )
         goals = goals_of(plan.checkout, plan.resolved, own, products, words)
         variants.append(Variant(name, folder, plan, goals))
-        early_findings[name] = [
-            *_relevant(findings if fetch else _with_losses_as_errors(plan, findings)),
-            *foresee_version(variants[-1]),
-        ]
+        findings = [item for item in findings if item.code not in _ANSWERED_BY_BUILD]
+        findings += foresee_version(variants[-1])
+        early_findings[name] = findings if fetch else _with_losses_as_errors(plan, findings)
     variants = _in_reuse_order(variants)
     caches = {variant.name: _repository_cache(variant) for variant in variants if fetch}
     if dry_run:
@@ -120,7 +122,7 @@ def run_build(
             run.admit(variant, [*early_findings[variant.name], *_in_workspace(variant, writes)])
             if variant.status == Status.PLANNED and writes:
                 run.write(variant)
-            if variant.status == Status.PLANNED and Check.DEEP not in skipped:
+            if variant.status == Status.PLANNED and deep:
                 run.check_deeply(variant)
         for variant in _in_turn(variants, log, "Fetching for" if fetch else "Building"):
             if fetch:
@@ -140,34 +142,11 @@ def folder_names(names: Iterable[str]) -> Iterator[str]:
         yield folder if name else ""
 
 
-def _planned(
-    workspace: str | os.PathLike[str],
-    settings: Settings,
-    host: Host,
-    doctor: Callable[..., Examination] | None,
-) -> tuple[Plan, Sequence[Finding]]:
-    remember_secrets(host.environ)
-    if doctor:
-        plan, findings = doctor(workspace, settings, host)
-    else:
-        plan = make_plan(workspace, settings, host=host)
-        findings = list(plan.findings)
-    # The shell may have put a secret into an option, and a build's tools may print their variables.
-    options = (*(flag.option for flag in plan.options), *settings.bazel_options)
-    for variable in filter(None, (re.fullmatch(r"(?s)--\w+_env=(\w+)=(.*)", o) for o in options)):
-        remember_secrets({variable[1]: variable[2]})
-    return plan, findings
-
-
 def _with_losses_as_errors(plan: Plan, findings: Sequence[Finding]) -> list[Finding]:
     """A choice that would not take effect stops the build."""
     lost = {(item.code, item.message) for item in plan.lost_choices}
     errors = [attrs.evolve(item, severity=Severity.ERROR) for item in plan.lost_choices]
     return [*errors, *(item for item in findings if (item.code, item.message) not in lost)]
-
-
-def _relevant(findings: Sequence[Finding]) -> list[Finding]:
-    return [item for item in findings if item.code not in _ANSWERED_BY_BUILD]
 
 
 def _in_workspace(variant: Variant, writes: bool) -> Iterator[Finding]:

@@ -87,7 +87,7 @@ class BuildResult:
 
     @property
     def succeeded(self) -> bool:
-        stopped = any(variant.status == Status.STOPPED for variant in self.variants)
+        stopped = any(v.status in (Status.STOPPED, Status.FAILED_VERIFY) for v in self.variants)
         return not (stopped or errors_in(self.findings))
 
 

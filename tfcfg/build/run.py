@@ -26,7 +26,7 @@ from tfcfg.doctor.deep import deep_findings
 from tfcfg.doctor.deep.session import Session
 from tfcfg.host import Host
 from tfcfg.host.resources import usable_cores
-from tfcfg.knowledge.catalogue import problem
+from tfcfg.knowledge.catalogue import current_code, problem
 from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept, with_footnote
 from tfcfg.planning.plan import outputs as outputs_of
 from tfcfg.settings.keys import build as keys
@@ -57,9 +57,7 @@ class Run:
     def admit(self, variant: Variant, findings: Iterable[Finding]) -> None:
         """Report what a check found before the build, and stop the variant if it must."""
         self._report(variant, findings)
-        accepted = value_of(variant.plan.settings, general.ACCEPT, variant.plan.checkout.release)
-        warnings = {f.code for f in variant.findings if f.severity is Severity.WARNING}
-        if errors_in(variant.findings) or (self.strict and warnings.difference(accepted or ())):
+        if self._has_failed(variant):
             variant.status = Status.STOPPED
 
     def write(self, variant: Variant) -> None:
@@ -145,7 +143,7 @@ class Run:
             run = Check.RUN not in self.skip
             self.log.say(f"Verifying {'and running ' if run else ''}the results.")
             self._report(variant, verify_products(variant, staging, run=run))
-        has_failed = bool(errors_in(variant.findings))
+        has_failed = self._has_failed(variant)
         out = variant.plan.checkout.root / REJECTED if has_failed else self.out
         if has_failed and not (out / ".gitignore").exists():
             writer.write([writer.File(out / ".gitignore", "*\n")])
@@ -157,6 +155,12 @@ class Run:
         (variant.rejected if has_failed else variant.artifacts).extend(artifacts)
         variant.status = status
         self._report(variant, findings)
+
+    def _has_failed(self, variant: Variant) -> bool:
+        accepted = value_of(variant.plan.settings, general.ACCEPT, variant.plan.checkout.release)
+        warnings = {f.code for f in variant.findings if f.severity is Severity.WARNING}
+        warnings.difference_update(map(current_code, accepted or ()))
+        return bool(errors_in(variant.findings) or (self.strict and warnings))
 
     def _report(self, variant: Variant, findings: Iterable[Finding]) -> None:
         for finding in redacted_findings(findings):

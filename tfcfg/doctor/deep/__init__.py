@@ -20,6 +20,7 @@ from tfcfg.doctor.deep.session import Session, needed_in_workspace
 from tfcfg.knowledge.bazel import ANSWERS_DEEP_CHECKS
 from tfcfg.planning.plan import Plan
 from tfcfg.rendering.goals import Goals, goals_of
+from tfcfg.settings import Settings
 
 __all__ = ["check_with_bazel"]
 
@@ -38,7 +39,9 @@ def check_with_bazel(
     Bazel's text as it comes, with a live progress bar if there is a `terminal_width`. Nothing is
     written to the workspace.
     """
-    goals = goals_of(plan.checkout, plan.resolved, plan.settings, products, arguments)
+    given = Settings().with_bazel_options(arguments).bazel_options
+    words = [*(option for option in plan.settings.bazel_options if option not in given), *arguments]
+    goals = goals_of(plan.checkout, plan.resolved, plan.settings, products, words)
     show = output or (lambda _text: None)
     if needed := needed_in_workspace(plan):
         message = f"the deep checks are left out, because Bazel needs {listed(needed)} up to date"
@@ -63,15 +66,15 @@ def deep_findings(bazel: Session, goals: Goals) -> list[Finding]:
 
 
 def _check(bazel: Session, goals: Goals) -> Iterator[Finding]:
-    if (version := bazel.version) and not ANSWERS_DEEP_CHECKS.covers(version):
-        yield CHECK_SKIPPED.finding(
-            f"the deep checks need Bazel {ANSWERS_DEEP_CHECKS}, and this is {version}"
-        )
-        return
     bazel.log.say("Analysing the targets, which downloads what they need.")
     analysis = bazel.run("build", goals.arguments("--nobuild", "--symlink_prefix=/"))
     if analysis.status:
         yield from bazel.diagnose(analysis, goals.arguments("--symlink_prefix=/"))
+        return
+    if (version := bazel.version) and not ANSWERS_DEEP_CHECKS.covers(version):
+        yield CHECK_SKIPPED.finding(
+            f"after the analysis, the deep checks need Bazel {ANSWERS_DEEP_CHECKS}, and this is {version}"
+        )
         return
     bazel.log.say("Reading the compile actions.")
     kinds, unread = _actions(bazel, goals)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.bazel.redaction import redacted
 from tfcfg.doctor.build import CHECK_SKIPPED, Build
 from tfcfg.doctor.deep.actions import Compilation, Kind, Language, name_targets
 from tfcfg.doctor.trial import INSTRUCTIONS as INSTRUCTIONS
@@ -160,7 +161,7 @@ def _judged(failed: Completed, source: str, *, always: bool) -> Finding:
 
 def _first_error(failed: Completed) -> str | None:
     error = re.search(r"(?im)^.*\b(?:error|fatal)\b.*", failed.output)
-    return error[0][:300] if error else failed.excerpt
+    return redacted(error[0])[:300] if error else failed.excerpt
 
 
 def _skipped(reason: str, evidence: str | None = None) -> Finding:

@@ -15,6 +15,7 @@ from tfcfg.base import writer
 from tfcfg.base.findings import Finding, errors_in
 from tfcfg.bazel.downloads import missing_archives
 from tfcfg.bazel.log import Log, Ran
+from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.bazel.running import Bazel
 from tfcfg.diagnose import UNKNOWN_FAILURE, diagnose_log
 from tfcfg.knowledge.catalogue import problem
@@ -42,6 +43,10 @@ class Session(Bazel):
                 fix="Install Bazelisk under the name bazel; it fetches the version in "
                 ".bazelversion. Or name a Bazel in bazel.path.",
             )
+        # The shell may have put a secret into an option, and a tool may print its variables.
+        for option in (*(flag.option for flag in plan.options), *plan.settings.bazel_options):
+            if variable := re.fullmatch(r"(?s)--\w+_env=(\w+)=(.*)", option):
+                remember_secrets({variable[1]: variable[2]})
         root = plan.checkout.root
         files = [output for output in outputs(plan) if isinstance(output, writer.File)]
         variables = {root / JSON_NAME: _JSON_VARIABLE}
