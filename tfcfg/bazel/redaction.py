@@ -120,7 +120,8 @@ def redacted(text: str) -> str:
     text = without_secrets(text)
     if "_header" in text:
         text = re.sub(_CONTINUED_HEADER, rf"\1{HIDDEN}", text)
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for position in _hints_in(text):
         if position >= done:
             start, end = _line_around(text, position, done)
@@ -191,7 +192,8 @@ def _line_around(text: str, position: int, earliest: int) -> tuple[int, int]:
 
 def _without_named_values(line: str) -> str:
     """Hide the value in `SIGNING_KEY=value`. A bare KEY is the placeholder of many a message."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for name in _ASSIGNMENT.finditer(line):
         if name.start() >= done and name[1].lower() != "key" and is_secret_name(name[1]):
             if value := _WORD.match(line, name.end()):

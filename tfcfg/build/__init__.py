@@ -7,7 +7,6 @@ import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO, Literal
@@ -17,7 +16,6 @@ import attrs
 from tfcfg.base import writer
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.bazel.log import Log
-from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.bazel.running import exclusive_use
 from tfcfg.build.model import (
     EARLIER,
@@ -32,7 +30,7 @@ from tfcfg.build.model import (
 )
 from tfcfg.build.packaging import foresee_version
 from tfcfg.build.run import Run
-from tfcfg.doctor import STALE_CONFIGURATION, Examination, examine
+from tfcfg.doctor import STALE_CONFIGURATION, examine
 from tfcfg.doctor.deep.session import needed_in_workspace, with_goals
 from tfcfg.host import Host
 from tfcfg.knowledge.products import ProductName
@@ -88,21 +86,14 @@ def run_build(
     skipped = set(Check) if fetch else set(map(Check, skip))
     host, show = host or Host(), output or (lambda _text: None)
     writes = not fetch and list(matrix) == [""]  # A matrix has no one configuration to leave.
-    deep = Check.DEEP not in skipped
     variants, early_findings = [], {}
     for (name, given), folder in zip(matrix.items(), folder_names(matrix), strict=True):
         words = (*given.bazel_options, *arguments)
         own = with_goals(_online(given) if fetch else given, products, arguments)
-        if dry_run or Check.DOCTOR in skipped:
-            plan = make_plan(workspace, own, host=host)
-            findings = list(plan.findings)
-        else:
-            plan, findings = examine(
-                workspace, own, host, products=products, arguments=words, deep=deep
-            )
+        unchecked = {Check.DOCTOR} if dry_run else skipped
+        plan, findings = _planned(workspace, own, host, unchecked, products, words)
         goals = goals_of(plan.checkout, plan.resolved, own, products, words)
         variants.append(Variant(name, folder, plan, goals))
-        findings = [item for item in findings if item.code not in _ANSWERED_BY_BUILD]
         findings += foresee_version(variants[-1])
         early_findings[name] = findings if fetch else _with_losses_as_errors(plan, findings)
     variants = _in_reuse_order(variants)
@@ -122,7 +113,7 @@ def run_build(
             run.admit(variant, [*early_findings[variant.name], *_in_workspace(variant, writes)])
             if variant.status == Status.PLANNED and writes:
                 run.write(variant)
-            if variant.status == Status.PLANNED and deep:
+            if variant.status == Status.PLANNED and Check.DEEP not in skipped:
                 run.check_deeply(variant)
         for variant in _in_turn(variants, log, "Fetching for" if fetch else "Building"):
             if fetch:
@@ -140,6 +131,25 @@ def folder_names(names: Iterable[str]) -> Iterator[str]:
         folder = next(folder for folder in numbered if folder.lower() not in taken)
         taken.add(folder.lower())
         yield folder if name else ""
+
+
+def _planned(
+    workspace: str | os.PathLike[str],
+    settings: Settings,
+    host: Host,
+    skipped: set[Check],
+    products: Sequence[str],
+    arguments: Sequence[str],
+) -> tuple[Plan, list[Finding]]:
+    if Check.DOCTOR in skipped:
+        plan = make_plan(workspace, settings, host=host)
+        findings = list(plan.findings)
+    else:
+        deep = Check.DEEP not in skipped
+        plan, findings = examine(
+            workspace, settings, host, products=products, arguments=arguments, deep=deep
+        )
+    return plan, [item for item in findings if item.code not in _ANSWERED_BY_BUILD]
 
 
 def _with_losses_as_errors(plan: Plan, findings: Sequence[Finding]) -> list[Finding]:

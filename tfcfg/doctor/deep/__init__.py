@@ -73,7 +73,7 @@ def _check(bazel: Session, goals: Goals) -> Iterator[Finding]:
         return
     if (version := bazel.version) and not ANSWERS_DEEP_CHECKS.covers(version):
         yield CHECK_SKIPPED.finding(
-            f"after the analysis, the deep checks need Bazel {ANSWERS_DEEP_CHECKS}, and this is {version}"
+            f"the other deep checks need Bazel {ANSWERS_DEEP_CHECKS}, and this is {version}"
         )
         return
     bazel.log.say("Reading the compile actions.")
