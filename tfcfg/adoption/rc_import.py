@@ -32,6 +32,7 @@ from tfcfg.bazel.syntax import Role, quote, scan_options, split_file
 from tfcfg.bazel.vocabulary import PER_VARIABLE
 from tfcfg.checkout import RC_NAME, Checkout
 from tfcfg.host import Host
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.context import NOT_FOUND, Context
 from tfcfg.planning.draft import Draft
 from tfcfg.planning.effect import Effect
@@ -55,6 +56,7 @@ MAX_BYTES = 64 * KIB
 """Half the limit of a tfcfg.yaml, which has to hold all of it."""
 
 _ADDED_TO = (general.FIXES.key, general.EXTRA_LINES.key)
+_NOT_HERE = (NOT_FOUND.name, problem("cuda-component-not-found").name)
 _MOST_OPTIONS_SHOWN = 6
 _FOR_TOOLS = ("--host_action_env=", "--host_linkopt=", "--distinct_host_configuration=false")
 
@@ -165,7 +167,7 @@ def adopt(
         trial = trial._replace(given=[a for a in given.assignments if a.key not in _ADDED_TO])
     attempt = trial.attempt(guesses)
     given_at = {assignment.source for assignment in trial.given}
-    if errors := [e for e in attempt.errors if e.code != NOT_FOUND.name or e.place in given_at]:
+    if errors := [e for e in attempt.errors if e.code not in _NOT_HERE or e.place in given_at]:
         raise InputError(*(_with_way_out(error, rc.name) for error in errors))
 
     rest = _not_replaced(_missing_from(attempt.plan.options, rc.flags), attempt.plan.options, trial)
