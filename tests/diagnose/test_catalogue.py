@@ -2,14 +2,14 @@
 
 import json
 import re
-from pathlib import Path
+from importlib import import_module
+from inspect import getsource
 from string import Formatter
 
 import jsonschema
 import pytest
 import yaml
 
-import tfcfg
 from tests.support import command
 from tfcfg.knowledge import catalogue
 from tfcfg.knowledge.conditions import Facts
@@ -72,10 +72,9 @@ def test_a_merged_code_leads_to_its_entry_and_no_other_code_changes():
 @every_problem
 def test_the_python_that_an_entry_names_reports_it(problem):
     assert problem.repair in (None, XNNPACK, *(fix.name for fix in FIXES))
-    for module in problem.checks:
-        path = Path(tfcfg.__file__).parent / module.replace(".", "/")
-        source = path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
-        assert f'"{problem.name}"' in source.read_text(encoding="utf-8")
+    for name in problem.checks:
+        module = import_module(f"tfcfg.{name}")
+        assert f'"{problem.name}"' in getsource(module) or problem.name in vars(module).values()
 
 
 @every_problem
