@@ -111,5 +111,5 @@ def test_every_command_agrees_on_a_release_that_is_one_new_block(run):
     assert "13.0.1 or 13.9.0" in found["hermetic-cuda-version-unsupported"]["fix"]
     assert "Clang 21.1.0, Bazel 8.4.0" in found["tested-configuration"]["message"]
 
-    log = "ERROR: /a/BUILD:1:1: Compiling a.cc failed: (Exit 1)\na.cc:1:1: internal compiler error: x\n"
+    log = "ERROR: /a/BUILD:1:1: Compiling a.cc failed:\na.cc:1:1: internal compiler error: x\n"
     assert "Clang 21.1.0" in str(run("diagnose", "-", stdin=log)["findings"])

@@ -76,11 +76,12 @@ class _Setup:
         if part == "compilers":
             compiler = self.build.resolved.compilers.target
             return compiler.path or compiler.source
-        setting, value = {
-            "capabilities": (keys.CAPABILITIES, self.cuda.capabilities),
-            "cudnn": (keys.CUDNN_VERSION, self.cuda.cudnn_version),
-        }.get(part, (keys.CUDA_VERSION, self.cuda.version))
-        return self.build.context.place(setting) or (value.source if value else None)
+        place, cuda = self.build.context.place, self.cuda
+        if part == "capabilities":
+            return place(keys.CAPABILITIES)
+        if part == "cudnn":
+            return place(keys.CUDNN_VERSION) or (cuda.cudnn_version and cuda.cudnn_version.source)
+        return place(keys.CUDA_VERSION)
 
 
 def cuda(build: Build) -> Iterator[Finding | Remediable]:

@@ -59,7 +59,7 @@ def upstream_spelling(text: str) -> str | None:
 
 def split_gpus(text: str) -> list[str]:
     """The entries of `7.5,8.6`, `7.5;8.6` or `7.5 8.6`. A name such as `RTX 3090` stays whole."""
-    entries = []
+    entries: list[str] = []
     for entry in re.split(r"[,;]", text):
         words = entry.split()
         entries += words if words and all(map(Capability.parse, words)) else [entry.strip()]
