@@ -123,7 +123,7 @@ def test_a_chosen_toolkit_is_kept_if_another_compiler_will_do(clinic):
         (["sm_120f"], "12.9.1", {"cuda.capabilities": ["sm_120"]}),
         (["sm_86a"], "12.9.1", {"cuda.capabilities": ["sm_86"]}),
         (["7.6", "8.0"], "12.9.1", {"cuda.capabilities": ["8.0"]}),
-        (["3.0"], "12.9.1", {}),
+        (["7.6"], "12.9.1", {}),
     ],
 )
 def test_capabilities_that_the_rules_or_nvcc_refuse(clinic, capabilities, version, change):
@@ -329,3 +329,9 @@ def test_a_clang_that_gives_no_answer_refuses_nothing(clinic):
     build = Build(plan, plan.host)
     [finding] = clang_capabilities(build, SlowTrial.of(build, "clang"))
     assert finding.code == "check-skipped"
+
+
+def test_a_gpu_that_the_sources_refuse_is_dropped_from_a_longer_list(clinic):
+    findings = cuda_tree(clinic, "2.22").examine(cuda(capabilities=[5.2, 8.6]))
+    assert findings.errors == ["gpu-too-old-for-release"]
+    assert findings.change_for("gpu-too-old-for-release") == {"cuda.capabilities": ["8.6"]}

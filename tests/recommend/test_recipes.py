@@ -64,7 +64,7 @@ def test_recipes(gpus, wishes, expected):
         ([], {"targets": ["x86-64-v2"]}, "fails", None),
         (["RTX 3090"], {}, "serves", "tensorflow[and-cuda]==2.22.1"),
         (["GTX 980"], {}, "serves", "tensorflow[and-cuda]==2.16.2"),
-        (["GTX 980"], {"python": "3.13"}, "fails", None),
+        (["GTX 980"], {"release": "2.19"}, "fails", None),
         (["H100"], {"release": "2.13"}, "serves-slowly", "tensorflow==2.13.1"),
         (["RTX 5090"], {}, "unknown", None),
         (["T4"], {"release": "2.8"}, "unknown", None),
@@ -141,3 +141,13 @@ def test_with_three_wishes_each_way_out_keeps_two():
 )
 def test_beyond_the_data_it_does_not_guess(gpus, wishes):
     assert answer(*gpus, **wishes).code in ("beyond-the-data", "wishes-clash")
+
+
+def test_on_windows_2_16_is_built_with_the_clang_that_the_file_names(sandbox):
+    found = answer(system=System.WINDOWS, release="2.16")
+    sandbox.checkout(
+        "2.16",
+        "build:win_clang --compiler=clang-cl\ntry-import %workspace%/.tf_configure.bazelrc\n",
+    )
+    plan = sandbox.plan({"configs": found["configs"]}, os="windows")
+    assert found["compiler"].lower().startswith(plan.facts["compiler.family"])

@@ -21,7 +21,6 @@ from tfcfg.knowledge import releases
 from tfcfg.knowledge.capability import Capability, dotted
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import Family
-from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.cuda_solver import Choice, Compilers, nearest_first
 from tfcfg.knowledge.release_table import hermetic_cuda
 from tfcfg.knowledge.toolchains import NVCC_WITH_CLANG_CONFIGS
@@ -64,9 +63,8 @@ class _Setup:
         read = build.sources.read
         self.downloads = solver.downloads_of_tree(build.release, read) if self.is_hermetic else None
         rule = None if self.is_hermetic else read("third_party/gpus/cuda_configure.bzl")
-        facts = Facts(tensorflow=build.release, system=build.host.os, file=read)
         self.tree = solver.Tree(
-            facts if build.sources.is_tensorflow else None,
+            build.facts if build.sources.is_tensorflow else None,
             self.downloads,
             takes_two_digits="len(prefix) + 2 and" in (rule or ""),
             lifts_limit_for_clang=self.is_hermetic or build.variable("TF_NVCC_CLANG") == "1",
@@ -306,7 +304,7 @@ def _installed_nccl(build: Build) -> Iterator[Finding]:
             yield problem("system-nccl-broken").finding(
                 message=f"this tree cannot use an installed NCCL: {_NCCL_TEMPLATE} loads "
                 f"{package}/{file}, which does not exist",
-                build=Facts(tensorflow=build.release),
+                build=build.facts,
                 place=build.context.place(keys.NCCL_VERSION),
                 settings={keys.NCCL_VERSION.key: ""},
             )

@@ -39,8 +39,7 @@ ARCHITECTURE_FLAGS: Mapping[str, tuple[str, ...]] = {
     r"-m(fpu|float-abi)=.*|-march=armv[67].*": ("armv7l",),
 }
 
-# rules_ml_toolchain's README gives the default, and the variable that chooses another sysroot.
-HERMETIC_GLIBC = Version((2, 27))
+# This chooses another sysroot than the default, according to the README of rules_ml_toolchain.
 HERMETIC_SYSROOT_VARIABLE = "SYSROOT_DIST"
 # The least that a result of the `elinux` toolchains needs, by the version of their GCC. From
 # TensorFlow Lite's guide to building for Arm, and for GCC 11 from tensorflow#59631.

@@ -203,7 +203,7 @@ def _cuda_recipe(recipe: Recipe, wishes: Wishes, facts: Facts) -> CudaRecipe:
     is_hermetic = releases.HERMETIC_CUDA.covers(recipe.release)
     tree = solver.Tree(facts, solver.downloads_of_release(recipe.release) if is_hermetic else None)
     if error := solver.first_error(Choice(names), tree):  # No toolkit and no compiler can help.
-        raise MisfitError(f"in {recipe.release}, {error.finding.message}")
+        raise MisfitError(f"{recipe.release} is ruled out: {error.finding.message}")
     # A known problem that no choice avoids may have a cure of its own, so it is only named.
     for each in (tree, tree._replace(facts=None)):
         if solution := solver.solve(usual, each, offer, ways):
