@@ -67,6 +67,9 @@ CASES = [
     ("nccl-rule-outdated", "2.1.0", nvcc("10.2"), {"option": "--define=no_nccl_support=true"}),
     ("gpu-too-old-for-release", "2.22.0", {"capability": ["5.2", "8.6"]}, {"capability": "6.0"}),
     ("archive-repacked", "2.21.0", {}, {"file": {".bazelrc": ""}.get}),
+    ("clang-template-keyword", "2.17.0", clang("19.1.0"), clang("18.1.8")),
+    ("onednn-openmp-breaks-xla", "2.16.1", {"option": "--define=build_with_openmp=true"}, MAC),
+    ("release-predates-apple-silicon", "2.4.1", MAC | {"arch": "aarch64"}, {"arch": "x86_64"}),
     ("xcode-14-linker", "2.12.0", MAC | {"xcode": "14.2"}, {"xcode": "14.3"}),
     ("apple-sdk-too-new", "2.16.1", MAC | {"xcode": "16.3"}, {"xcode": "16.2"}),
     ("macos-refuses-wrapper", "2.20.0", MAC | {"macos": "26.0", "option": APPLE}, {"macos": "15"}),
@@ -134,6 +137,28 @@ def test_the_installed_cuda_and_cudnn_are_facts(clinic):
     ]
     clinic.checkout("2.12", "build --copt=-Werror=switch")
     assert "cudnn-frontend-switch" in clinic.plan(clinic.cuda_toolkit("11.8", "8.9")).resolved.fixes
+
+
+def test_the_last_standard_counts(clinic):
+    clinic.checkout("2.12", "build --cxxopt=-std=c++17")
+    older = ["--cxxopt=-std=c++14"]
+    assert clinic.examine(arguments=older).errors == ["cxx-standard-too-old"]
+    assert clinic.examine(arguments=[*older, "--cxxopt=-std=c++17"]).errors == []
+
+
+def test_xnnpacks_newest_kernels_are_left_out_for_an_old_compiler(clinic):
+    clinic.checkout("2.18").compiler("GCC 11.4.0")
+    values = {"compiler.path": "gcc"}
+    defines = [line for line in lines(clinic.plan(values)) if "xnn_enable" in line]
+    assert defines == [
+        f"build --define=xnn_enable_{f}=false" for f in ("avx512fp16", "avxvnniint8")
+    ]
+
+
+def test_a_choice_that_would_lose_is_an_error(clinic):
+    assert clinic.checkout("2.15").examine({"cuda.enabled": True}, os="windows").errors == [
+        "no-effect"
+    ]
 
 
 def test_options_on_the_command_line_count(clinic):

@@ -130,7 +130,7 @@ def test_a_python_without_a_lock_is_one_error(clinic, values):
 
 def test_a_wheel_for_another_python_is_foreseen_and_the_fix_cures_it(clinic):
     clinic.checkout("2.15")
-    assert clinic.examine({"fixes": []}).warnings == ["fix-is-off"]
+    assert clinic.examine({"fixes": []}).about("fix-is-off")
     assert clinic.examine() == []
     clinic.file("home/.bazelrc", "build --repo_env=TF_PYTHON_VERSION=3.9")
     assert clinic.examine().warnings == ["wheel-wrong-python"]
@@ -140,7 +140,7 @@ def test_a_wheel_for_another_python_is_foreseen_and_the_fix_cures_it(clinic):
     ("clang", "warning"), [("18.1.8", "gnu-offsetof-extensions"), ("19.1.0", "c23-extensions")]
 )
 def test_the_offsetof_warning_goes_by_its_name_in_that_clang(clinic, clang, warning):
-    clinic.checkout("2.17").compiler(f"Clang {clang}")
+    clinic.checkout("2.16").compiler(f"Clang {clang}")
     findings = clinic.examine({"fixes": []})
     assert (findings.errors, findings.warnings) == (["clang-offsetof-extension"], [])
     assert findings.change_for("clang-offsetof-extension") == {"fixes+": ["offsetof-warning"]}

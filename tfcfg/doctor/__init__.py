@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain, islice
 from tempfile import TemporaryDirectory
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Finding, InputError, errors_in, listed
+from tfcfg.base.findings import Finding, InputError, Severity, errors_in, listed
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.cpu.compilers import UNUSABLE_COMPILER
 from tfcfg.doctor import compiler, cuda, machine, programs, rocm, system_libs, toolchain
@@ -97,7 +97,7 @@ def check_plan(plan: Plan, *, host: Host | None = None) -> list[Finding]:
     """
     with TemporaryDirectory() as scratch:
         build = Build(plan, host or plan.host, scratch=scratch)
-        return _report(build, plan.findings, deep=False)
+        return _report(build, _with_losses_as_errors(plan), deep=False)
 
 
 def examine(
@@ -133,7 +133,7 @@ def _planned(
     settings: Settings,
     host: Host,
     scratch: str,
-    products: Callable[[Plan], Sequence[str] | None],
+    products: Callable[[Plan], Collection[str] | None],
 ) -> tuple[Build, list[Finding]]:
     """The build, and what planning has found. Raise InputError for a bad setting."""
     plan, errors, errors_by_rule = attempt_plan(root, settings, host)
@@ -142,7 +142,14 @@ def _planned(
     failed_rules = errors_by_rule.keys() - {bazel_rule}  # That rule writes nothing.
     # The settings that a failed rule never reached only seem to have no effect.
     inherited = [f for f in plan.findings if not (failed_rules and f.code == NO_EFFECT.name)]
-    return Build(plan, host, failed_rules, scratch, products(plan)), [*errors, *inherited]
+    build = Build(plan, host, failed_rules, scratch, products(plan))
+    return build, [*errors, *(inherited if errors else _with_losses_as_errors(plan))]
+
+
+def _with_losses_as_errors(plan: Plan) -> list[Finding]:
+    """`write` only warns of a choice that would not take effect, and `build` refuses it."""
+    lost = [attrs.evolve(each, severity=Severity.ERROR) for each in plan.lost_choices]
+    return [*lost, *(each for each in plan.findings if each not in plan.lost_choices)]
 
 
 def _report(build: Build, planned: Iterable[Finding], *, deep: bool) -> list[Finding]:
@@ -185,7 +192,7 @@ def _results(build: Build, checks: Iterable[_Check]) -> Iterator[Remediable]:
             yield from map(as_remediable, error.findings)
 
 
-def _capabilities(build: Build) -> Iterable[Remediable]:
+def _capabilities(build: Build) -> Iterable[Finding | Remediable]:
     trial = trial_of(build, build.resolved.compilers.target)
     return cuda.clang_capabilities(build, trial) if trial and not trial.compile([]).status else ()
 
@@ -203,7 +210,8 @@ def _known_problems(build: Build) -> Iterator[Remediable]:
             finding = attrs.evolve(finding, message=f"{finding.message} ({', '.join(has)})")
         fix = problem.repair or (problem.name if problem.options else None)
         changes = chain(
-            filter(None, [fix and turning_on(fix), finding.settings]),
+            [turning_on(fix)] if fix else [],
+            [finding.settings] if finding.settings else [],
             cuda.fitting_changes(build) if problem in problems_of_choices() else (),
             compiler.other_compilers(build) if _OF_THE_COMPILER & names.keys() else (),
         )

@@ -48,6 +48,7 @@ def compiler(build: Build) -> Iterator[Finding | Remediable]:
     if compiler_rule in build.failed_rules:
         return
     yield from _missing(build)
+    yield from _xnnpack(build)
     if build.sources.is_tensorflow and not build.tested:
         yield CHECK_SKIPPED.finding(
             f"the tools' versions are not compared with tested ones: TensorFlow's guide has none "
@@ -143,7 +144,6 @@ def probes(build: Build) -> Iterator[Finding | Remediable]:
     yield from _blame(build, rejected)
     if target:
         yield from _untried_flags(build)
-        yield from _xnnpack(build, target)
         yield from _python_headers(build, target, _accepted(build, rejected, "copt", "cxxopt"))
     if tools:
         yield from _program(build, tools, rejected)
@@ -219,14 +219,12 @@ def _rejection(build: Build, rejection: Rejection) -> Finding:
     )
 
 
-def _xnnpack(build: Build, trial: CompilerTrial) -> Iterator[Remediable]:
+def _xnnpack(build: Build) -> Iterator[Remediable]:
     """The planner has left these kernels out, unless its fix is off or an option asks for them."""
     refused = build.survey.refused_kernels() if build.sources.is_tensorflow else {}
-    for family, attempt in refused.items():
-        flag = next(word for word in attempt.argv if word.startswith("-m"))
-        finding = problem(XNNPACK).finding(
-            {"flag": flag, "family": family}, place=trial.compiler, evidence=attempt.excerpt
-        )
+    for kernels, complaint in refused.items():
+        place = build.resolved.compilers.target.path
+        finding = problem(XNNPACK).finding(kernels._asdict(), place=place, evidence=complaint)
         yield Remediable(finding, [turning_on(XNNPACK), finding.settings])
 
 

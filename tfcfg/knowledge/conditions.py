@@ -25,6 +25,7 @@ VERSIONS = {
     "clang": "Clang",
     "apple_clang": "Apple's Clang",
     "msvc": "MSVC",
+    "cxx_standard": "C++",
     "nvcc": "nvcc",
     "cuda": "CUDA",
     "cudnn": "cuDNN",
@@ -212,7 +213,7 @@ class Condition:
 
 
 def _alternatives(key: str, data: object) -> tuple[Any, ...]:
-    items = data if isinstance(data, list) else [data]
+    items: list[Any] = data if isinstance(data, list) else [data]
     if not items:
         raise ValueError(f"the list under {key!r} is empty")
     if key in ("all", "any", "unless"):

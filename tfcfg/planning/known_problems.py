@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System
@@ -32,16 +33,29 @@ from tfcfg.settings.keys import general
 
 _T = TypeVar("_T")
 
+
+class Kernels(NamedTuple):
+    """A family of XNNPACK's kernels, which `--define=xnn_enable_FAMILY=false` leaves out."""
+
+    family: str
+    flag: str
+    arch: str
+    releases: Span
+    gcc: int
+    """The first version that knows the flag."""
+    clang: int
+
+
 XNNPACK = "xnnpack-compiler-too-old"
-# The families of kernels that `--define=xnn_enable_FAMILY=false` leaves out. From the BUILD file of
-# the XNNPACK that each tree pins, and for 2.17 and 2.18 from Spack and conda-forge.
+# From the BUILD file of the XNNPACK that each tree pins, and from Spack and conda-forge.
 _KERNELS = (
-    ("arm_i8mm", "-march=armv8.2-a+i8mm", "aarch64", Span("2.15")),
-    ("avxvnni", "-mavxvnni", "x86_64", Span("2.16")),
-    ("avx512vnni", "-mavx512vnni", "x86_64", Span("2.17")),
-    ("avx512amx", "-mamx-int8", "x86_64", Span("2.17")),
-    ("avx512fp16", "-mavx512fp16", "x86_64", Span("2.17")),
-    ("avxvnniint8", "-mavxvnniint8", "x86_64", Span("2.18")),
+    Kernels("arm_bf16", "-march=armv8.2-a+bf16", "aarch64", Span("2.13"), gcc=10, clang=11),
+    Kernels("arm_i8mm", "-march=armv8.2-a+i8mm", "aarch64", Span("2.15"), gcc=10, clang=11),
+    Kernels("avxvnni", "-mavxvnni", "x86_64", Span("2.16"), gcc=11, clang=12),
+    Kernels("avx512vnni", "-mavx512vnni", "x86_64", Span("2.17"), gcc=8, clang=6),
+    Kernels("avx512amx", "-mamx-int8", "x86_64", Span("2.17"), gcc=11, clang=11),
+    Kernels("avx512fp16", "-mavx512fp16", "x86_64", Span("2.17"), gcc=12, clang=14),
+    Kernels("avxvnniint8", "-mavxvnniint8", "x86_64", Span("2.18"), gcc=13, clang=16),
 )
 
 # Each instruction set that the flags turn on sends one of its instructions to the assembler.
@@ -69,7 +83,7 @@ def known_problems(context: Context, effect: Effect) -> Iterator[Change]:
     facts = survey.facts(Product)
     for problem in (each for each in curable() if context.wants_fix(each.name)):
         if problem.name == XNNPACK:
-            defines = (f"xnn_enable_{family}" for family in survey.refused_kernels())
+            defines = (f"xnn_enable_{each.family}" for each in survey.refused_kernels())
             options = [f"--define={d}=false" for d in defines if not effect.last("define", d)]
         else:
             options = list(problem.options if applies(problem, facts) else ())
@@ -109,6 +123,7 @@ class Survey:
             "cpu_feature": self._cpu_features,
             "compiler": self._family,
             "compiler_version": lambda: self.resolved.compilers.target.version,
+            "cxx_standard": self._standard,
             "libstdcxx": partial(self._library_version, "_GLIBCXX_RELEASE"),
             "glibc": self._glibc,
             "binutils": partial(self._tool_version, "GNU assembler.* ", "-Wa,--version", "-c"),
@@ -145,20 +160,27 @@ class Survey:
         path = self._effect.assigned("action_env", "PATH")
         return (self._host.with_environ({"PATH": path}) if path else self._host).which(name)
 
-    def refused_kernels(self) -> dict[str, Completed]:
-        """The families of XNNPACK's kernels that are on and do not compile, with each attempt."""
-        flags = {
-            family: flag
-            for family, flag, arch, span in _KERNELS
-            if span.covers(self._context.release) and arch == self.resolved.cpu.arch
-            if self._effect.assigned("define", f"xnn_enable_{family}") != "false"
-        }
+    def refused_kernels(self) -> dict[Kernels, str | None]:
+        """Those of XNNPACK's kernels that are on and do not compile, with any complaint."""
+        built = [
+            each
+            for each in _KERNELS
+            if each.releases.covers(self._context.release) and each.arch == self.resolved.cpu.arch
+            if self._effect.assigned("define", f"xnn_enable_{each.family}") != "false"
+        ]
+        refused: dict[Kernels, str | None] = dict.fromkeys(filter(self._is_too_old_for, built))
+        # A compiler that knows the flags may still run an assembler that is too old.
+        others = {each.flag: each for each in built if each not in refused}
         attempt = partial(self._compile, "-c", source=INSTRUCTIONS)
         with suppress(InputError):
-            if flags and self._compiler and attempt(*flags.values()).status:
-                attempts = {family: attempt(flag) for family, flag in flags.items()}
-                return {} if attempt().status else {f: a for f, a in attempts.items() if a.status}
-        return {}
+            if others and self._compiler and attempt(*others).status and not attempt().status:
+                refused |= {k: attempt(f).excerpt for f, k in others.items() if attempt(f).status}
+        return refused
+
+    def _is_too_old_for(self, kernels: Kernels) -> bool:
+        version = self.resolved.compilers.target.version
+        first = {"gcc": kernels.gcc, "clang": kernels.clang}.get(_or_unknown(self._family) or "")
+        return bool(version and first and version.major < first)
 
     def lacks_gnu_realpath(self) -> bool:
         program = self.program("realpath")
@@ -183,6 +205,11 @@ class Survey:
         # Apple's Clang has version numbers of its own.
         macros = macros_in(print_macros(self._host, self._compiler))
         return "apple_clang" if "__apple_build_version__" in macros else family
+
+    def _standard(self) -> str | None:
+        flags = " ".join(option.value for option in self._effect.named("cxxopt"))
+        years = re.findall(r"(?<!\S)-std=(?:c|gnu)\+\+(\w+)", flags)
+        return years[-1] if years and years[-1].isdecimal() else None
 
     def _library_version(self, *macros: str) -> Version | None:
         """A version that the standard headers give, under the flags that choose those headers."""
@@ -267,7 +294,7 @@ PROBES: Mapping[str, Callable[[Survey], bool]] = {"no-gnu-realpath": Survey.lack
 """The questions that an entry can name under `probe`."""
 
 
-def _or_unknown(find: Callable[[], _T]) -> _T | None:
+def _or_unknown(find: Callable[[], _T | None]) -> _T | None:
     with suppress(InputError):
         return find()
     return None

@@ -189,7 +189,7 @@
 
 - code: avx512-quantised-results
   severity: warning
-  summary: With AVX-512, some of TensorFlow's quantised operations are reported to give wrong values.
+  summary: The quantised operations of this release are reported to give wrong values with AVX-512.
   explanation: The fault is in the tree's own fixed-point extension of Eigen. Operations on floats,
     and TensorFlow Lite, do not use it.
   source: [tensorflow/tensorflow#49944, EasyBuild's patches for every release from 2.5.0 to 2.18.1]
@@ -236,7 +236,7 @@
     options: [--define=tflite_with_xnnpack=false]
 
 - code: power-backend-not-linked
-  summary: On POWER, this release leaves a part of LLVM out of its libraries.
+  summary: This release leaves a part of LLVM out of its libraries on POWER.
   explanation: The build stops at its end, when it first imports TensorFlow.
   source: [tensorflow/tensorflow#59326, EasyBuild's patch for 2.11.0]
   when:
@@ -267,3 +267,57 @@
   cure:
     advice:
       - Take it out of `cpu.opt_flags`, and set `cpu.target` to host, which chooses a -march.
+
+- code: clang-template-keyword
+  summary: This Clang rejects the way in which XLA's AsyncValueRef uses the keyword template.
+  explanation: From version 19, Clang wants a list of arguments after a name with that keyword.
+  source: [xla/tsl/concurrency/async_value_ref.h in the trees of 2.17 and 2.19, llvm/llvm-project#80801]
+  when:
+    tensorflow: ">=2.17,<=2.18"
+    product: [wheel, c, c++]
+    any: [{clang: ">=19"}, {apple_clang: ">=17"}]
+    unless:
+      - option: -Wno-(error=)?missing-template-arg-list
+      - file: {path: third_party/xla/xla/tsl/concurrency/async_value_ref.h, lacks: '\.template \w+\('}
+  cure:
+    options:
+      - --cxxopt=-Wno-missing-template-arg-list-after-template-kw
+      - --host_cxxopt=-Wno-missing-template-arg-list-after-template-kw
+  log:
+    - cues: a template argument list is expected after a name prefixed by the template keyword
+      example: "external/local_xla/xla/tsl/concurrency/async_value_ref.h:177:29: error: a template argument list is expected after a name prefixed by the template keyword [-Wmissing-template-arg-list-after-template-kw]"
+
+- code: onednn-openmp-breaks-xla
+  summary: The XLA of this release does not compile with the OpenMP build of oneDNN.
+  explanation: The configs mkl and mkl_aarch64 choose OpenMP, and XLA's kernels pass oneDNN a thread
+    pool that exists only without it.
+  source: [tensorflow/tensorflow#64518, onednn_threadpool.h and onednn_util.cc in the tree of 2.17]
+  when:
+    tensorflow: ">=2.16,<=2.17"
+    system: linux
+    product: [wheel, c, c++]
+    option: ^--define=build_with_openmp=true$
+    unless:
+      - option: ^--define=build_with_openmp=false$
+      - file: {path: third_party/xla/xla/service/cpu/onednn_matmul.cc, lacks: MakeOneDnnStream}
+  cure:
+    settings: {mkl: false}
+    advice:
+      - Turn `mkl` off, since a plain build for x86-64 has oneDNN too. Or use the config
+        mkl_threadpool, which on Arm is mkl_aarch64_threadpool.
+  log:
+    - pattern: no matching function for call to \W?MakeOneDnnStream|cannot convert .*OneDnnThreadPool.* to .*threadpool_iface
+      example: "external/local_xla/xla/service/cpu/onednn_matmul.cc:186:24: error: no matching function for call to 'MakeOneDnnStream'"
+
+- code: cxx-standard-too-old
+  summary: An option asks for an older C++ standard than the release is written in.
+  explanation: It comes after the tree's own -std flag, and so it wins. The sources are C++14 from
+    2.1, and C++17 from 2.10.
+  source: the .bazelrc of each tag from 2.1.0 to 2.15.0
+  when:
+    any:
+      - {tensorflow: ">=2.1", cxx_standard: "<14"}
+      - {tensorflow: ">=2.10", cxx_standard: "<17"}
+  cure:
+    advice:
+      - Remove that -std flag. `tfcfg explain` shows where it comes from.

@@ -109,7 +109,7 @@
       example: "external/com_google_absl/absl/strings/internal/str_format/bind.h:172:1: error: parse error in template argument list"
 
 - code: nvcc-rejects-neon
-  summary: On Arm, nvcc cannot compile the NEON code that the Abseil of this release turns on.
+  summary: The Abseil of this release turns on NEON code for Arm, which nvcc cannot compile.
   source:
     - tensorflow/tensorflow#62490
     - the patches of Spack and conda-forge for 2.16.1 and 2.17

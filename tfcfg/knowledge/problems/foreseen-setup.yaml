@@ -90,7 +90,7 @@
         when: {tensorflow: "<=1.13"}
 
 - code: intel-config-on-apple-silicon
-  summary: These options build for an Intel Mac only on an Intel Mac.
+  summary: The options for an Intel Mac do not cross-compile on a Mac with Apple silicon.
   explanation: They set --cpu, but from 2.20 the tree chooses its code and the wheel's tag by the
     platform, which stays this Arm machine. The config release_macos_x86 also gives -mavx to the
     tools that must run here.
@@ -106,3 +106,15 @@
       - Build on an Intel Mac. For this machine, use the config release_macos_arm64.
       - To cross-compile, replace the config by the options --cpu=darwin_x86_64 and
         --platforms=@build_bazel_apple_support//configs/platforms:darwin_x86_64.
+
+- code: release-predates-apple-silicon
+  summary: This release cannot be built for a Mac with Apple silicon.
+  source: [tensorflow/tensorflow#45404, tensorflow/BUILD of each tag from 1.10.0 to 2.5.0]
+  when:
+    tensorflow: "<=2.4"
+    system: macos
+    arch: aarch64
+    unless: [{config: [ios, android]}, {file: {path: tensorflow/BUILD, has: darwin_arm64}}]
+  cure:
+    advice:
+      - Build 2.5 or later, or build for x86-64 with an Intel Python and Bazel under Rosetta.
