@@ -16,11 +16,11 @@ from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.bazel.redaction import redacted
 from tfcfg.doctor.build import CHECK_SKIPPED, Build
 from tfcfg.doctor.deep.actions import Compilation, Kind, Language, name_targets
-from tfcfg.doctor.trial import INSTRUCTIONS as INSTRUCTIONS
 from tfcfg.doctor.trial import known_cause
 from tfcfg.host import Completed
 from tfcfg.host.resources import usable_cores
 from tfcfg.knowledge.catalogue import problem
+from tfcfg.planning.known_problems import INSTRUCTIONS
 
 REHEARSAL_FAILED = Code(
     "rehearsal-failed", Severity.ERROR, "A real compile command fails on a tiny source file."
