@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from tfcfg.base.systems import Word
 from tfcfg.base.versions import Span
-from tfcfg.knowledge import releases
 
 
 class Family(Word):
@@ -23,24 +21,6 @@ class Family(Word):
         """Its name in a sentence."""
         return {Family.GCC: "GCC", Family.CLANG: "Clang", Family.MSVC: "MSVC"}.get(self, str(self))
 
-
-class Kernels(NamedTuple):
-    """A family of XNNPACK's kernels, which `--define=xnn_enable_FAMILY=false` leaves out."""
-
-    family: str
-    flag: str
-    arch: str
-    releases: Span
-
-
-XNNPACK_KERNELS = (
-    Kernels("arm_i8mm", "-march=armv8.2-a+i8mm", "aarch64", releases.XNNPACK_HAS_I8MM),
-    Kernels("avx512vnni", "-mavx512vnni", "x86_64", releases.XNNPACK_HAS_VNNI_AND_AMX),
-    Kernels("avxvnni", "-mavxvnni", "x86_64", releases.XNNPACK_HAS_VNNI_AND_AMX),
-    Kernels("avx512amx", "-mamx-int8", "x86_64", releases.XNNPACK_HAS_VNNI_AND_AMX),
-    Kernels("avx512fp16", "-mavx512fp16", "x86_64", releases.XNNPACK_HAS_VNNI_AND_AMX),
-    Kernels("avxvnniint8", "-mavxvnniint8", "x86_64", releases.XNNPACK_HAS_VNNI_INT8),
-)
 
 # The flag that silences Clang's warning about a type defined inside offsetof, by Clang's version.
 # The last row that applies is the one that it needs. The warning came with LLVM's D133574.

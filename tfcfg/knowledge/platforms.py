@@ -7,9 +7,6 @@ from collections.abc import Mapping
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
 
-GIT_CHANGES_FOLDER = Span("1.8.5")  # With `git -C`, which Bazel's repository rules use.
-XCODE_WITH_BAD_LINKER = Span("14.0", "14.2")
-
 # The toolchains that describe TensorFlow's build containers, by a pattern for --crosstool_top, with
 # the folder of the container that they compile against. From `remote_config/configs.bzl` and
 # `cpus/aarch64/aarch64_compiler_configure.bzl` under tensorflow/tools/toolchains.
@@ -39,8 +36,6 @@ ARCHITECTURE_FLAGS: Mapping[str, tuple[str, ...]] = {
     r"-m(fpu|float-abi)=.*|-march=armv[67].*": ("armv7l",),
 }
 
-# This chooses another sysroot than the default, according to the README of rules_ml_toolchain.
-HERMETIC_SYSROOT_VARIABLE = "SYSROOT_DIST"
 # The least that a result of the `elinux` toolchains needs, by the version of their GCC. From
 # TensorFlow Lite's guide to building for Arm, and for GCC 11 from tensorflow#59631.
 EMBEDDED_GLIBC: Mapping[Span, Version] = {

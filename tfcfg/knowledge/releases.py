@@ -46,7 +46,6 @@ SWITCHES_ARE_ACTION_ENV = Span(last="1.14")
 BAZEL_HAS_REPO_ENV = Span("2.1")  # Its oldest Bazel, 0.27.1, has the flag.
 LIMITS_BAZEL_VERSION = Span("1.13", "2.9")
 USES_NATIVE_HTTP_ARCHIVE = Span(last="1.12")  # Their ./configure accepts Bazels that lack it.
-ACCEPTS_BAZELISK = Span("2.9")
 BAZEL_VERSIONS: Mapping[Span, Span] = {
     Span(last="1.12"): Span("0.15.0"),
     Span(last="1.13"): Span("0.19.0", "0.21.0"),
@@ -97,8 +96,6 @@ MKL_CONFIGS: Mapping[Span, Mapping[str, str]] = {
     ALL: {"x86_64": "mkl", "aarch64": "mkl_aarch64"},
 }
 BUNDLES_UPB = Span("2.2")
-UPB_IS_PATCHED = Span("2.21")
-OMITS_CSTDINT = Span(last="2.14")
 PACKS_WITH_PATCHELF = Span("2.13")
 BAZEL_HAS_RAM_RESOURCES = Span("1.14")
 BAZEL_NAMES_RESOURCES = Span("2.20")
@@ -131,7 +128,6 @@ XLA_IS_OPTIONAL = Span(last="2.4")
 FEATURES_ARE_DEFINES = Span(last="1.12")
 CLOUD_SWITCHES = Span(last="1.11")
 XLA_HAS_GENERATED_CONFIG = Span("1.13", "2.1")
-XLA_HAS_TREE_CONFIG = Span("2.2", "2.4")
 XLA_IS_BUILT_IN = Span("2.5")
 XLA_DEFAULT_SYSTEMS: Mapping[Span, tuple[System, ...]] = {
     Span(last="1.11"): (),
@@ -211,10 +207,6 @@ RESOLVES_LINKED_HOST_GCC = Span("2.1")
 RESOLVES_EVERY_HOST_GCC = Span("2.12")
 
 HERMETIC_TOOLCHAIN = Span("2.21")  # Bazel downloads the tested Clang, and a sysroot.
-# The first release for which each family of kernels is reported; the tree only downloads XNNPACK.
-XNNPACK_HAS_I8MM = Span("2.15")
-XNNPACK_HAS_VNNI_AND_AMX = Span("2.17")
-XNNPACK_HAS_VNNI_INT8 = Span("2.18")
 # From RELEASE.md. Before that, published packages and builds from source differ.
 CXX11_ABI = Span("2.9")
 CXX_STANDARD: Mapping[Span, int] = {  # From each release's .bazelrc.
