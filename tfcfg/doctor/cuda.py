@@ -77,8 +77,8 @@ class _Setup:
         place, cuda = self.build.context.place, self.cuda
         if part == "capabilities":
             return place(keys.CAPABILITIES)
-        if part == "cudnn":
-            return place(keys.CUDNN_VERSION) or (cuda.cudnn_version and cuda.cudnn_version.source)
+        if part == "cudnn" and cuda.cudnn_version:
+            return place(keys.CUDNN_VERSION) or cuda.cudnn_version.source
         return place(keys.CUDA_VERSION)
 
 
