@@ -23,13 +23,6 @@ WHEEL = "//tensorflow/tools/pip_package:wheel"
 NAME = "tensorflow-2.19.0-cp312-cp312-linux_x86_64.whl"
 
 
-def checkout(scripted, release):
-    bazel = (scripted.sandbox.root / "bin/bazel").read_text()
-    scripted.sandbox.checkout(release).file("bin/bazel", bazel)
-    scripted.sandbox.file("tree/tfcfg.yaml", "")
-    return scripted.sandbox
-
-
 def goals(plan, *products, arguments=()):
     return goals_of(plan.checkout, plan.resolved, plan.settings, products, arguments)
 
@@ -78,6 +71,7 @@ def test_headers_are_placed_where_their_includes_look_for_them(sandbox):
         "external/local_xla/xla/b.h": '#include "ml_dtypes/float8.h"\n',
         "external/types/deep/ml_dtypes/float8.h": "",
         "external/types/deep/stdio.h": "",
+        "external/local_xla/_virtual_includes/b/b.h": "",
         "external/nsync/public/nsync_cv.h": "",
         "external/nsync/public/nsync_mu.h": "",
         "external/absl/absl/base/config.h": "",
@@ -131,6 +125,11 @@ def test_a_library_that_could_not_be_used_is_refused(sandbox, release, system, p
 def test_a_cuda_library_is_not_linked_to_bazels_downloads(sandbox, product, is_named):
     plan = hermetic(sandbox).plan({"cuda.enabled": True})
     assert ("--config=cuda_wheel" in goals(plan, product).options) == is_named
+
+
+def test_the_wheels_own_target_is_the_product(sandbox):
+    wanted = goals(sandbox.checkout("2.21.0").plan(), arguments=[WHEEL, "//other"])
+    assert (list(wanted.recipes), wanted.user_targets) == (["wheel"], ("//other",))
 
 
 def test_an_earlier_wheel_is_no_input_of_the_next_build(sandbox):

@@ -14,8 +14,9 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*(["<])([\w./+-]+)[">]', re.MULTILINE)
+_ALIASES = "_virtual_includes/"  # Where Bazel links a header that is included by another name.
 _USUAL_SEARCH_PATH = re.compile(
-    r"external/[^/]+/((src|public)/|(.+/)?include/)?|.*/_virtual_includes/[^/]+/"
+    rf"external/[^/]+/((src|public)/|(.+/)?include/)?|.*/{_ALIASES}[^/]+/"
 )
 
 
@@ -37,14 +38,14 @@ def lay_out(headers: Mapping[str, Path]) -> dict[str, Path]:
                 search_path, folder = found
                 for name, path in headers.items():
                     short = name.removeprefix(search_path)
-                    if name.startswith(folder) and short not in layout:
+                    if name.startswith(folder) and short not in layout and _ALIASES not in short:
                         layout[short] = path
                         unread.append(short)
     return layout
 
 
 def _is_tensorflows(name: str) -> bool:
-    return not name.startswith("external/") and "/_virtual_includes/" not in name
+    return not name.startswith("external/") and _ALIASES not in name
 
 
 def _includes(header: Path) -> Iterator[tuple[str, bool]]:

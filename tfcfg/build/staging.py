@@ -114,7 +114,7 @@ class Staging:
                 (self.folder / link).symlink_to(real.name)
                 self.links.append(link)
         for needed in library.links if library else ():
-            if found := _built_library(needed, source, dependencies):
+            if found := _built_library(PurePosixPath(needed).name, source, dependencies):
                 self._add_library(found, product, dependencies)
 
     def _add_headers(self, product: Product, recipe: Recipe, outputs: Outputs) -> None:

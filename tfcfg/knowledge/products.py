@@ -20,6 +20,7 @@ ProductName = Literal["wheel", "c", "c++", "lite"]
 
 # The sources of //tensorflow:install_headers. That rule itself writes a folder that it does not
 # declare, so Bazel 5 and 6 report no file for it, and Bazel 7 fails it.
+INSTALL_HEADERS_WORKS = Span("1.12", "2.19")
 C_HEADERS = ("//tensorflow/c:headers", "//tensorflow/c/eager:headers", "//tensorflow/core:headers")
 CXX_HEADERS = "//tensorflow/cc:headers"
 FRAMEWORK = ("//tensorflow:tensorflow_framework", "//tensorflow:libtensorflow_framework.so")

@@ -123,7 +123,7 @@ def library_targets(checkout: Checkout, system: System, product: str) -> list[st
         targets += _declared(checkout, [library.replace(".dll", "_dll_import_lib")])
     elif product == Product.C and _declares(checkout, _C_ARCHIVE, otherwise=True):
         return [_C_ARCHIVE]
-    if product == Product.CXX and releases.has(checkout.release, releases.INSTALLS_HEADERS):
+    if product == Product.CXX and products.INSTALL_HEADERS_WORKS.covers(checkout.release):
         targets.append("//tensorflow:install_headers")
     return list(dict.fromkeys(targets))
 

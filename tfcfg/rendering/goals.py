@@ -60,6 +60,9 @@ def goals_of(
             targets.insert(0, "//...")
     elif not (products or targets):
         products = _products_in(settings, checkout)
+    elif (wheel := recipe_for(checkout, resolved, Product.WHEEL).results[0]) in targets:
+        # Named as in upstream's instructions, it is still packaged and checked as the product.
+        products, targets = [*products, Product.WHEEL], [t for t in targets if t != wheel]
     recipes = {Product(name): recipe_for(checkout, resolved, Product(name)) for name in products}
     for product, recipe in recipes.items():
         _refuse_if_unusable(checkout, resolved, product, recipe)
