@@ -263,6 +263,7 @@ def test_doctors_findings_are_narrowed_to_the_targets_and_to_what_deep_leaves_op
     bazel = (scripted.sandbox.root / "bin/bazel").read_text()
     sandbox = hermetic(scripted.sandbox)
     sandbox.file("bin/bazel", bazel)
+    sandbox.file("tree/tensorflow/tools/pip_package/build_pip_package.py", "patchelf")
     plain = sandbox.run("doctor").stdout
     deep = sandbox.run("doctor", "--deep", "--", "//other:target").stdout
     for text in ("patchelf-missing", "its flags are not tried"):
