@@ -158,9 +158,9 @@ def _with_failures_cause(signed: list[_Seen], failure: Failure) -> list[_Seen]:
 
 
 def _seen_in(failure: Failure, kind: Kind) -> _Seen | None:
-    matches = failure.parts.matches(kind)
-    where = failure.decisive.number, failure.evidence, failure.context
-    return _Seen(*matches[0], *where) if matches else None
+    for shown, facts in failure.parts.matches(kind):
+        return _Seen(shown, facts, failure.decisive.number, failure.evidence, failure.context)
+    return None
 
 
 def _explains(seen: _Seen, failure: Failure) -> bool:
