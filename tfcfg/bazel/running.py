@@ -6,6 +6,7 @@ import hashlib
 import os
 import re
 import shutil
+import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -169,9 +170,10 @@ def exclusive_use(root: Path, show: Callable[[str], None]) -> Iterator[Path]:
     next run removes the folder.
     """
     # Each user has an output base of their own, and may not open the lock of another.
-    owner = os.fsencode(f"{os.path.expanduser('~')}\0{os.path.realpath(root)}")
-    name = f"tfcfg-{hashlib.sha256(owner).hexdigest()[:12]}"
-    lock = FileLock(Path(gettempdir(), f"{name}.lock"))
+    user = 0 if sys.platform == "win32" else os.getuid()
+    name = f"tfcfg-{user}-{hashlib.sha256(os.fsencode(root.resolve())).hexdigest()[:12]}"
+    # Two shells must find the same lock, even if each has its own TMPDIR.
+    lock = FileLock(Path("/tmp" if os.access("/tmp", os.W_OK) else gettempdir(), f"{name}.lock"))
     try:
         held = lock.acquire(timeout=0)
     except Timeout:

@@ -50,7 +50,7 @@ def deliver(
     try:
         (out / LOGS).mkdir(parents=True, exist_ok=True)
         # The lock is in the folder itself, since containers and machines may share only that.
-        with FileLock(out / LOGS / ".lock"):
+        with FileLock(out / LOGS / ".lock", mode=0o666):
             for abandoned in out.glob(f"{_INCOMING}*/"):
                 shutil.rmtree(abandoned, ignore_errors=True)
             return _Delivery(staging, checksums, entry, out, Record(out)).carry_out(variant)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count
+from itertools import count, filterfalse
 from pathlib import Path
 
 import attrs
@@ -86,14 +86,17 @@ def with_footnote(
 def dropped_configuration(new: writer.File, settings: Settings) -> Iterator[Finding]:
     """What a build must say before it replaces the rc file with this one."""
     old = writer.on_disk(new)
-    if not isinstance(old, writer.File) or _options(old.text) in ([], _options(new.text)):
+    if not isinstance(old, writer.File):
+        return
+    before, after = _options(old.text), _options(new.text)
+    if before in ([], after):
         return
     origin = origin_of(old.text)
     by_build, noted = _footnote(old.text)
     has_settings = settings.is_from_program or any(
         map(_file_of, [*settings.assignments, *(a for p in settings.profiles.values() for a in p)])
     )
-    gone = [option for option in _options(old.text) if option not in _options(new.text)]
+    gone = list(filterfalse(set(after).__contains__, before))
     if origin is None:
         if gone and (not has_settings or any(map(_DECIDES_THE_MACHINE.match, gone))):
             advice = f"`tfcfg init --from-rc {RC_NAME}` turns its lines into settings."
@@ -123,7 +126,7 @@ def _dropped(
     old: str, new: str, settings: Settings, noted: Sequence[str], *, all_keys: bool
 ) -> list[str]:
     """What made the old text, is not given now, and has not become part of the settings file."""
-    before, after = _by_setting(old), _by_setting(new)
+    before, after, given = _by_setting(old), _by_setting(new), _given(settings)
     names = {name: name for name in noted}
     for key, (source, _lines) in before.items():
         if source != "default" and (source or all_keys):
@@ -131,7 +134,7 @@ def _dropped(
     return [
         name
         for key, name in names.items()
-        if key not in _given(settings)
+        if key not in given
         and not (key in before and key in after and before[key][1] == after[key][1])
     ]
 
@@ -153,7 +156,7 @@ def _file_of(assignment: Assignment) -> str | None:
 def _footnote(text: str) -> tuple[bool, list[str]]:
     """Whether a build wrote the file, and what was given. Someone may have edited the line."""
     try:
-        note = json.loads(text.rpartition(writer.FOOTNOTE)[2])
+        note = json.loads(text.rpartition(writer.FOOTNOTE)[2].partition("\n")[0])
         return note["command"] == "build", list(map(str, note["given"]))
     except (ValueError, KeyError, TypeError, RecursionError):
         return False, []
