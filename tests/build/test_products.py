@@ -67,19 +67,20 @@ def test_programs_are_built_from_the_results_alone(
 def test_headers_are_placed_where_their_includes_look_for_them(sandbox):
     texts = {
         "tensorflow/a.h": '#include "nsync_cv.h"\n#include "config.h"\n#include <sys/types.h>\n'
-        '  # include "xla/b.h"\n#include "external/zlib/zlib.h"\n',
-        "external/local_xla/xla/b.h": '#include "ml_dtypes/float8.h"\n',
+        '  # include "xla/b.h"\n#include "external/snappy/snappy.h"\n',
+        "external/local_xla/xla/b.h": '#include "ml_dtypes/float8.h"\n#include <openssl/ssl.h>',
         "external/types/deep/ml_dtypes/float8.h": "",
         "external/types/deep/stdio.h": "",
         "external/local_xla/_virtual_includes/b/b.h": "",
         "external/nsync/public/nsync_cv.h": "",
         "external/nsync/public/nsync_mu.h": "",
         "external/absl/absl/base/config.h": "",
-        "external/curl/compat/sys/types.h": "",
-        "external/zlib/zlib.h": "",
+        "external/icu/compat/sys/types.h": "",
+        "external/boringssl/src/include/openssl/ssl.h": "",
+        "external/snappy/snappy.h": "",
     }
     assert sorted(lay_out({name: sandbox.file(name, text) for name, text in texts.items()})) == [
-        "external/zlib/zlib.h",
+        "external/snappy/snappy.h",
         "ml_dtypes/float8.h",
         "nsync_cv.h",
         "nsync_mu.h",

@@ -18,13 +18,19 @@ _ALIASES = "_virtual_includes/"  # Where Bazel links a header that is included b
 _USUAL_SEARCH_PATH = re.compile(
     rf"external/[^/]+/((src|public)/|(.+/)?include/)?|.*/{_ALIASES}[^/]+/"
 )
+# No header of the API needs these. A program that uses one links to the system's library, whose
+# headers must then not be hidden by another version's.
+_COMMON_LIBRARY = re.compile(
+    r"external/(boringssl|curl|gif|jpeg|jsoncpp_git|libjpeg_turbo|org_sqlite|png|zlib)(_archive)?/"
+)
 
 
 def lay_out(headers: Mapping[str, Path]) -> dict[str, Path]:
     """Take headers by Bazel's names, and return those that are needed by their included names."""
     by_file_name = defaultdict(list)
     for name in sorted(headers, key=lambda name: (name.count("/"), name)):
-        by_file_name[posixpath.basename(name)].append(name)
+        if not _COMMON_LIBRARY.match(name):
+            by_file_name[posixpath.basename(name)].append(name)
     layout = {name: path for name, path in headers.items() if _is_tensorflows(name)}
     unread = sorted(layout)
     while unread:
