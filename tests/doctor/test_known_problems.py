@@ -155,12 +155,6 @@ def test_xnnpacks_newest_kernels_are_left_out_for_an_old_compiler(clinic):
     ]
 
 
-def test_a_choice_that_would_lose_is_an_error(clinic):
-    assert clinic.checkout("2.15").examine({"cuda.enabled": True}, os="windows").errors == [
-        "no-effect"
-    ]
-
-
 def test_options_on_the_command_line_count(clinic):
     clinic.checkout("2.5").compiler("GCC 11.4.0")
     assert clinic.examine({"fixes": []}).errors == ["missing-limits-include"]

@@ -141,7 +141,7 @@ def test_a_wheel_for_another_python_is_foreseen_and_the_fix_cures_it(clinic):
 )
 def test_the_offsetof_warning_goes_by_its_name_in_that_clang(clinic, clang, warning):
     clinic.checkout("2.16").compiler(f"Clang {clang}")
-    findings = clinic.examine({"fixes": []})
+    findings = clinic.examine({"fixes": ["hermetic-python"]})
     assert (findings.errors, findings.warnings) == (["clang-offsetof-extension"], [])
     assert findings.change_for("clang-offsetof-extension") == {"fixes+": ["offsetof-warning"]}
     by_hand = {"fixes": [], "extra_lines": [f"build --copt=-Wno-{warning}"]}

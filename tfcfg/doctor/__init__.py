@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Finding, InputError, Severity, errors_in, listed
+from tfcfg.base.findings import Finding, InputError, errors_in, listed
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.cpu.compilers import UNUSABLE_COMPILER
 from tfcfg.doctor import compiler, cuda, machine, programs, rocm, system_libs, toolchain
@@ -97,7 +97,7 @@ def check_plan(plan: Plan, *, host: Host | None = None) -> list[Finding]:
     """
     with TemporaryDirectory() as scratch:
         build = Build(plan, host or plan.host, scratch=scratch)
-        return _report(build, _with_losses_as_errors(plan), deep=False)
+        return _report(build, plan.findings, deep=False)
 
 
 def examine(
@@ -142,14 +142,7 @@ def _planned(
     failed_rules = errors_by_rule.keys() - {bazel_rule}  # That rule writes nothing.
     # The settings that a failed rule never reached only seem to have no effect.
     inherited = [f for f in plan.findings if not (failed_rules and f.code == NO_EFFECT.name)]
-    build = Build(plan, host, failed_rules, scratch, products(plan))
-    return build, [*errors, *(inherited if errors else _with_losses_as_errors(plan))]
-
-
-def _with_losses_as_errors(plan: Plan) -> list[Finding]:
-    """`write` only warns of a choice that would not take effect, and `build` refuses it."""
-    lost = [attrs.evolve(each, severity=Severity.ERROR) for each in plan.lost_choices]
-    return [*lost, *(each for each in plan.findings if each not in plan.lost_choices)]
+    return Build(plan, host, failed_rules, scratch, products(plan)), [*errors, *inherited]
 
 
 def _report(build: Build, planned: Iterable[Finding], *, deep: bool) -> list[Finding]:

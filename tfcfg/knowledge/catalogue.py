@@ -216,6 +216,12 @@ def foreseeable() -> tuple[Problem, ...]:
     return tuple(map(problem, _codes_with("when")))
 
 
+def with_options() -> list[Problem]:
+    """Those of them whose cure adds options. `write` needs no others, and so parses no others."""
+    likely = (problem(code) for code in _codes_with("when") if "options:" in _entries()[code][0])
+    return [each for each in likely if each.options]
+
+
 def codes() -> list[str]:
     return list(_entries())
 

@@ -81,7 +81,8 @@ def known_problems(context: Context, effect: Effect) -> Iterator[Change]:
     survey = Survey(context, effect)
     # The generated file serves every product.
     facts = survey.facts(Product)
-    for problem in (each for each in curable() if context.wants_fix(each.name)):
+    curable = (*catalogue.with_options(), catalogue.problem(XNNPACK))
+    for problem in (each for each in curable if context.wants_fix(each.name)):
         if problem.name == XNNPACK:
             defines = (f"xnn_enable_{each.family}" for each in survey.refused_kernels())
             options = [f"--define={d}=false" for d in defines if not effect.last("define", d)]
@@ -89,11 +90,6 @@ def known_problems(context: Context, effect: Effect) -> Iterator[Change]:
             options = list(problem.options if applies(problem, facts) else ())
         why = context.because(problem.code.summary, general.FIXES)
         yield from applied(problem.name, Repair([why.flag(each) for each in options]), context)
-
-
-def curable() -> list[Problem]:
-    """The entries that are also fixes, each under its code."""
-    return [*(each for each in catalogue.foreseeable() if each.options), catalogue.problem(XNNPACK)]
 
 
 def applies(problem: Problem, facts: Facts) -> bool:
