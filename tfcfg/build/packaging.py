@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from packaging.utils import parse_wheel_filename
 from packaging.version import Version
-from wheel.wheelfile import WheelError, WheelFile
+from wheel.wheelfile import WheelError, WheelFile  # type: ignore[import-untyped]
 
 from tfcfg.base.findings import Code, Finding, Severity
 from tfcfg.base.systems import System
