@@ -31,9 +31,10 @@ class Archive(NamedTuple):
     def __str__(self) -> str:
         name = urlsplit(self.urls[0]).path.rpartition("/")[2]
         checksum = self.checksum if "-" in self.checksum else f"sha256 {self.checksum}"
+        urls = [re.sub(r"^file:/(?!/)", "file:///", url) for url in self.urls]  # Java shortens it.
         details = [
             checksum if self.checksum else "no checksum, so no cache can hold it",
-            *self.urls,
+            *urls,
         ]
         return "\n  ".join([f"{name}, for @{self.repository}", *details])
 
