@@ -61,7 +61,7 @@ if TYPE_CHECKING:
     from tfcfg.doctor.deep import check_with_bazel
     from tfcfg.explain import Explanation, explain_command
     from tfcfg.host import Completed, Host
-    from tfcfg.host.installed_flags import InstalledFlags, installed_flags
+    from tfcfg.host.installation import InstalledFlags, installed_flags
     from tfcfg.knowledge.compilers import Family
     from tfcfg.planning.context import Context, Rule
     from tfcfg.planning.plan import Plan
@@ -85,7 +85,7 @@ else:
         "doctor.deep": ("check_with_bazel",),
         "explain": ("Explanation", "explain_command"),
         "host": ("Completed", "Host"),
-        "host.installed_flags": ("InstalledFlags", "installed_flags"),
+        "host.installation": ("InstalledFlags", "installed_flags"),
         "knowledge.compilers": ("Family",),
         "planning.context": ("Context", "Rule"),
         "planning.plan": ("Plan",),

@@ -25,7 +25,7 @@ bazel:
 
 configs: [nogcp]
 accept:
-  - no-bazel  # The recipe puts Bazel on PATH only for the build step.
+  - bazel-not-installed  # The recipe puts Bazel on PATH only for the build step.
 
 releases:
   "<=2.17":

@@ -8,9 +8,8 @@ import pytest
 
 from tests.bazel.workspace_rc import read_workspace_rc
 from tfcfg.base.findings import errors_in
-from tfcfg.bazel import vocabulary
 from tfcfg.bazel.expansion import expand
-from tfcfg.bazel.syntax import quote
+from tfcfg.bazel.syntax import PER_VARIABLE, accumulates, quote, takes_value
 
 VERSIONS = pytest.mark.parametrize(
     ("version", "mode"), [("6.5.0", "workspace"), ("7.7.1", "workspace"), ("9.0.0", "bzlmod")]
@@ -159,9 +158,9 @@ def test_the_short_lists_of_flags_agree_with_bazels_table(bazel, version, mode):
     flags = [dict(protobuf_fields(flag)) for _, flag in protobuf_fields(table)]
     flags = {flag[name].decode(): flag for flag in flags}
 
-    valued = [flag for flag in flags if vocabulary.takes_value(flag)]
-    repeatable = [flag for flag in flags if vocabulary.accumulates(flag)]
-    repeatable += vocabulary.PER_VARIABLE & flags.keys()
+    valued = [flag for flag in flags if takes_value(flag)]
+    repeatable = [flag for flag in flags if accumulates(flag)]
+    repeatable += PER_VARIABLE & flags.keys()
 
     assert len(valued) > 100
     assert [flag for flag in valued if not flags[flag].get(requires_value)] == []

@@ -8,8 +8,8 @@ import pytest
 import tfcfg
 from tests.build.projects import CORE2, OWN
 from tfcfg.doctor.build import Build
-from tfcfg.doctor.deep import comparison
 from tfcfg.doctor.deep.actions import Compilation, Kind, Language
+from tfcfg.doctor.deep.comparison import compiler, instruction_sets
 from tfcfg.doctor.deep.rehearsal import Stage, rehearse
 
 pytestmark = pytest.mark.skipif(
@@ -33,7 +33,7 @@ def kind(*flags, label="//:a", is_for_tool=False):
 
 def test_a_tool_is_not_held_against_the_targets_cpu(stage):
     kinds = [kind("-mavx2", label="//:tool", is_for_tool=True), kind("-mavx2", label="//:shipped")]
-    (found,) = comparison.instruction_sets(stage.build, kinds)
+    (found,) = instruction_sets(stage.build, kinds)
     assert found.message.endswith("in 1 file of //:shipped")
 
 
@@ -41,7 +41,7 @@ def test_a_tool_is_not_held_against_the_targets_cpu(stage):
     ("flags", "codes"), [((), []), (("-U__GNUC__", "-D__GNUC__=99"), ["other-compiler-runs"])]
 )
 def test_another_major_version_is_another_compiler(stage, flags, codes):
-    found = comparison.compiler(stage, [kind(*flags)], has_own_options=False)
+    found = compiler(stage, [kind(*flags)], has_own_options=False)
     assert [finding.code for finding in found] == codes
 
 

@@ -13,10 +13,8 @@ from tests.build.projects import finding
 from tests.build.small_tensorflow import small_libraries
 from tests.fixes.trees import hermetic
 from tfcfg import InputError
-from tfcfg.build.events import Output
-from tfcfg.build.headers import lay_out
 from tfcfg.build.packaging import WheelName, renamed, wanted_name
-from tfcfg.build.staging import Staging
+from tfcfg.build.staging import Output, Staging, lay_out
 from tfcfg.rendering.goals import goals_of
 
 WHEEL = "//tensorflow/tools/pip_package:wheel"

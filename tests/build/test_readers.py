@@ -6,11 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from tfcfg.bazel.log import Screen
+from tfcfg.bazel.running import Screen
 from tfcfg.build import folder_names
-from tfcfg.build.events import read_outputs
+from tfcfg.build.staging import read_outputs
 from tfcfg.doctor.deep.actions import read_actions
-from tfcfg.knowledge.dispatch import is_chosen_at_run_time
+from tfcfg.knowledge.compilers import is_chosen_at_run_time
 
 
 @pytest.mark.parametrize("text", [b"Starting Bazel", b'{"actions": [{"a"', b'{"targets": [{}]}'])

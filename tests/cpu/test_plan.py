@@ -1,6 +1,5 @@
 """`cpu.target` in a plan."""
 
-
 import pytest
 
 from tests.cpu.machines import ATOM, ATOM_FEATURES, PI5, SERVER, cpuinfo

@@ -4,7 +4,7 @@ import select
 import pytest
 
 from tfcfg import Host, InputError
-from tfcfg.host.compilers import identify_compiler
+from tfcfg.host.tools import identify_compiler
 
 
 def test_a_program_runs_once(sandbox):

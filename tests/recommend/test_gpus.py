@@ -8,8 +8,7 @@ from tests.support.sandbox import lines
 from tfcfg import InputError
 from tfcfg.cpu.reading import render_target_file
 from tfcfg.host.gpus import installed_gpus
-from tfcfg.knowledge.capability import split_gpus, upstream_spelling
-from tfcfg.knowledge.gpus import Gpu, gpu_named
+from tfcfg.knowledge.gpus import Gpu, gpu_named, split_gpus, upstream_spelling
 from tfcfg.verify.fact import Fact, Facts, unknown
 from tfcfg.verify.targets import compare_with_target
 

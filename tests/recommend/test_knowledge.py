@@ -9,8 +9,8 @@ import pytest
 from tests.support.programs import require_program
 from tfcfg.base.versions import Version
 from tfcfg.knowledge import cuda
-from tfcfg.knowledge.capability import Capability
 from tfcfg.knowledge.cuda_solver import nearest_first
+from tfcfg.knowledge.gpus import Capability
 
 CANDIDATES = [
     Capability(major, minor, suffix)

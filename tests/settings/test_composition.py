@@ -5,7 +5,7 @@ import pytest
 from tests.support.sandbox import lines
 from tfcfg import InputError, Settings, read_target
 from tfcfg.base.versions import Version
-from tfcfg.settings.release_range import ReleaseRange
+from tfcfg.settings.assignments import ReleaseRange
 
 FILE = """\
 linkopts: [-ltop]

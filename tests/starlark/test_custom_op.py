@@ -7,7 +7,7 @@ import pytest
 
 from tests.starlark.conftest import USUAL, only_on, require_toolkit
 from tests.support.programs import TOOLS, missing, require_tool
-from tfcfg.host.installed_flags import installed_flags
+from tfcfg.host.installation import installed_flags
 
 SAVE_MODEL_AND_REPORT = """
 import json, tensorflow as tf

@@ -233,10 +233,10 @@ def test_the_example(project):
 @only_on(OLDEST)
 def test_workspace_example_works_with_an_archive(project, tmp_path):
     project.example("workspace")
-    archive = tmp_path / "tfcfg-0.1.0.tar.gz"
+    archive = tmp_path / "tfcfg-0.2.0.tar.gz"
     with tarfile.open(archive, "w:gz") as tar:
         for name in ("WORKSPACE", "starlark"):
-            tar.add(REPOSITORY / name, f"tfcfg-0.1.0/{name}")
+            tar.add(REPOSITORY / name, f"tfcfg-0.2.0/{name}")
     text = (REPOSITORY / "WORKSPACE.example").read_text()
     text = text.replace("<its SHA-256>", hashlib.sha256(archive.read_bytes()).hexdigest())
     (project.root / "WORKSPACE").write_text(text)

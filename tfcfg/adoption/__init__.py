@@ -16,20 +16,20 @@ from tfcfg.adoption.settings_text import LEFT_OUT, SCHEMA_NAME, settings_text, w
 from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.base.writer import File
 from tfcfg.bazel.redaction import redacted_findings
-from tfcfg.checkout import Checkout, read_checkout
-from tfcfg.checkout.reading import UNKNOWN_RELEASE
+from tfcfg.checkout import UNKNOWN_RELEASE, Checkout, read_checkout
 from tfcfg.host import Host
 from tfcfg.host.installation import read_installation
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.repository_variables import READ_BY_REPOSITORY_RULES
+from tfcfg.knowledge.trees import READ_BY_REPOSITORY_RULES
 from tfcfg.planning.context import Context
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
-from tfcfg.planning.rules.python_version import exported_version
-from tfcfg.planning.rules.unused import NO_EFFECT
+from tfcfg.planning.review.unused import NO_EFFECT
+from tfcfg.planning.rules.python import exported_version
 from tfcfg.settings import Settings, layers
 from tfcfg.settings.assignments import Assignment, assign
-from tfcfg.settings.keys import SETTINGS, accelerators, bazel, build, downstream, general, python
+from tfcfg.settings.keys import SETTINGS, bazel, build, downstream, general, python
+from tfcfg.settings.keys.features import ROCM, ROCM_TARGETS
 from tfcfg.settings.references import without_quotes
 from tfcfg.settings.schema import json_schema
 
@@ -242,8 +242,8 @@ def _variables_for_bazel(plan: Plan, environ: Mapping[str, str]) -> Iterator[Ass
 
 def _setting_for(context: Context, name: str, value: str) -> Iterator[Assignment]:
     own = {"WHEEL_NAME": build.WHEEL_NAME.key}
-    if context.peek(accelerators.ROCM) and context.has(releases.ROCM):
-        own["TF_ROCM_AMDGPU_TARGETS"] = accelerators.ROCM_TARGETS.key
+    if context.peek(ROCM) and context.has(releases.ROCM):
+        own["TF_ROCM_AMDGPU_TARGETS"] = ROCM_TARGETS.key
     if name in own and not (named := assign(own[name], value, f"${name}", os.curdir)).problem:
         yield named
     else:

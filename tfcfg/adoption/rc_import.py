@@ -28,14 +28,12 @@ from tfcfg.bazel.entries import Flag, RawLine
 from tfcfg.bazel.precedence import subject_of
 from tfcfg.bazel.reader import read_rc_files
 from tfcfg.bazel.redaction import redacted
-from tfcfg.bazel.syntax import Role, quote, scan_options, split_file
-from tfcfg.bazel.vocabulary import PER_VARIABLE
+from tfcfg.bazel.syntax import PER_VARIABLE, Role, quote, scan_options, split_file
 from tfcfg.checkout import RC_NAME, Checkout
 from tfcfg.host import Host
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.context import NOT_FOUND, Context
-from tfcfg.planning.draft import Draft
-from tfcfg.planning.effect import Effect
+from tfcfg.planning.effect import Draft, Effect
 from tfcfg.planning.planner import Attempt, plan_despite_errors
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import Assignment

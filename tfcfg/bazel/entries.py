@@ -9,8 +9,7 @@ from typing import NamedTuple
 import attrs
 
 from tfcfg.base.findings import Code, Severity
-from tfcfg.bazel.syntax import Role, scan_options, split_line
-from tfcfg.bazel.vocabulary import SECTIONS
+from tfcfg.bazel.syntax import SECTIONS, Role, scan_options, split_line
 
 BAD_FLAG = Code("bad-flag", Severity.ERROR, "An option cannot be written to an rc file.")
 

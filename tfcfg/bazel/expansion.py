@@ -13,17 +13,18 @@ from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mea
 from tfcfg.base.systems import System
 from tfcfg.bazel.reader import MAX_DEPTH, MAX_SIZE, RcFiles, RcLine
 from tfcfg.bazel.redaction import HIDDEN, redacted
-from tfcfg.bazel.syntax import Role, scan_options
-from tfcfg.bazel.vocabulary import (
+from tfcfg.bazel.syntax import (
     RENAMED,
     SHORT_FLAGS,
+    Role,
     is_starlark,
     is_switch,
+    scan_options,
     sections_of,
     takes_value,
 )
 from tfcfg.knowledge.catalogue import problem
-from tfcfg.knowledge.dropped_configs import DROPPED_CONFIGS
+from tfcfg.knowledge.trees import DROPPED_CONFIGS
 
 UNDEFINED_CONFIG = problem("undefined-bazel-config").code
 CONFIG_CYCLE = Code("rc-config-cycle", Severity.ERROR, "A config expands to itself.")

@@ -1,12 +1,18 @@
-"""Which option overrides which."""
+"""Which option overrides which, and which compiler flag cancels which."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from tfcfg.bazel.expansion import Option
-from tfcfg.bazel.vocabulary import PER_VARIABLE, accumulates
+from tfcfg.bazel.syntax import PER_VARIABLE, accumulates
+
+_COMPILER_CHOICE = re.compile(
+    r"(?P<choice>--(?:host_)?(?:copt|cxxopt|conlyopt)="
+    r"(?:-march=|-mtune=|-mcpu=|-std=|/std:|/arch:|-O|-D_GLIBCXX_USE_CXX11_ABI=))[\w.+-]{0,400}"
+)
 
 
 class Override(NamedTuple):
@@ -44,3 +50,11 @@ def find_overrides(options: Sequence[Option]) -> dict[Option, Override]:
             if rival and rival.value != option.value:
                 overrides[option] = Override(rival, only_in_repository_rules=True)
     return overrides
+
+
+def find_rivals(options: Iterable[Option]) -> dict[Option, Option]:
+    """Each compiler flag that a later one cancels, with that one."""
+    matches = ((option, _COMPILER_CHOICE.fullmatch(option.text)) for option in options)
+    choices = [(match["choice"], option) for option, match in matches if match]
+    last = dict(choices)
+    return {option: last[choice] for choice, option in choices if last[choice].text != option.text}

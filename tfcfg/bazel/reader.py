@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from tfcfg.base.files import MIB, NOT_UTF8, OVER_LIMIT, UNREADABLE_FILE, read_bytes
 from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean
-from tfcfg.bazel.syntax import split_file
-from tfcfg.bazel.vocabulary import SECTIONS
+from tfcfg.bazel.syntax import SECTIONS, split_file
 
 BAD_IMPORT = Code(
     "rc-bad-import", Severity.ERROR, "An rc file's import is malformed or cannot be read."

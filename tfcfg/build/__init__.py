@@ -15,8 +15,7 @@ import attrs
 
 from tfcfg.base import writer
 from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.bazel.log import Log
-from tfcfg.bazel.running import exclusive_use
+from tfcfg.bazel.running import Log, exclusive_use
 from tfcfg.build.model import (
     EARLIER,
     LOGS,
@@ -37,7 +36,7 @@ from tfcfg.knowledge.products import ProductName
 from tfcfg.planning.foreign_files import dropped_configuration
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import make_plan
-from tfcfg.planning.rules.wheel import VERSION_NEEDS_BUILD
+from tfcfg.planning.rules.build import VERSION_NEEDS_BUILD
 from tfcfg.rendering.goals import BAD_GOAL, goals_of
 from tfcfg.settings import Settings, layers
 from tfcfg.settings.assignments import assign

@@ -16,7 +16,7 @@ from wheel.wheelfile import WheelError, WheelFile  # type: ignore[import-untyped
 
 from tfcfg.base.findings import Code, Finding, Severity
 from tfcfg.base.systems import System
-from tfcfg.bazel.log import Log
+from tfcfg.bazel.running import Log
 from tfcfg.build.model import Variant
 from tfcfg.build.staging import RESULT_MISSING, Staging
 from tfcfg.doctor.deep.session import Session

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,26 +12,27 @@ import attrs
 
 from tfcfg.base import writer
 from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
-from tfcfg.bazel.log import Log
 from tfcfg.bazel.redaction import redacted_findings
+from tfcfg.bazel.running import Log
 from tfcfg.build.delivery import deliver
-from tfcfg.build.events import Output, read_outputs
 from tfcfg.build.model import REJECTED, Check, Status, Variant
 from tfcfg.build.packaging import package_wheel
 from tfcfg.build.record import describe
-from tfcfg.build.staging import RESULT_MISSING, Staging
-from tfcfg.build.verification import verify_products
+from tfcfg.build.staging import RESULT_MISSING, Output, Staging, read_outputs
 from tfcfg.doctor.build import Build
 from tfcfg.doctor.deep import deep_findings
 from tfcfg.doctor.deep.session import Session
 from tfcfg.host import Host
 from tfcfg.host.resources import usable_cores
 from tfcfg.knowledge.catalogue import current_code, problem
+from tfcfg.knowledge.products import Product
 from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept, with_footnote
 from tfcfg.planning.plan import outputs as outputs_of
 from tfcfg.settings.keys import build as keys
 from tfcfg.settings.keys import general
 from tfcfg.settings.layers import value_of
+from tfcfg.verify import verify_build
+from tfcfg.verify.sources import is_lite
 
 FEWER_JOBS = Code(
     "fewer-jobs", Severity.NOTE, "The build ran out of memory, and carried on with half the jobs."
@@ -186,3 +187,33 @@ def _outputs(events: Path) -> dict[str, list[Output]]:
             "be able to write to this machine's temporary folder.",
             evidence=str(error),
         ) from error
+
+
+def verify_products(variant: Variant, staging: Staging, *, run: bool = True) -> Iterator[Finding]:
+    """An error among the findings means that the results must not be delivered."""
+    for path, products, is_run in _results(staging):
+        name = path.relative_to(staging.folder).as_posix()
+        try:
+            report = verify_build(path, variant.plan, run=run and is_run, products=products)
+        except InputError as error:
+            yield from (attrs.evolve(finding, place=name) for finding in error.findings)
+        else:
+            variant.verified[name] = dict(report.facts)
+            yield from (attrs.evolve(item, place=item.place or name) for item in report.findings)
+
+
+def _results(staging: Staging) -> Iterator[tuple[Path, Sequence[Product], bool]]:
+    """Each thing to verify, with the products that it stands for, and whether to run it."""
+    for wheel in staging.of(Product.WHEEL):
+        yield wheel, [Product.WHEEL], True
+    files = {product: staging.of(product) for product in (Product.C, Product.CXX)}
+    lib = staging.folder / "lib"
+    in_lib = [product for product, paths in files.items() if any(p.parent == lib for p in paths)]
+    if in_lib:
+        yield lib, in_lib, True
+    for archive in (path for path in files[Product.C] if path.name.endswith(".tar.gz")):
+        yield archive, [Product.C], Product.C not in in_lib  # It has the libraries of lib/.
+    if lite := staging.of(Product.LITE):
+        # Each on its own, since the facts of a folder are those of one library.
+        for library in [path for path in lite if is_lite(path.name)] or [lib]:
+            yield library, [Product.LITE], True

@@ -1,24 +1,44 @@
-"""Copying what Bazel built into a folder of its own, laid out as it will be delivered."""
+"""Copying what Bazel built into a folder of its own, laid out as it will be delivered.
+
+Bazel gives the compiler a search path for each of dozens of repositories. Here the `#include`
+lines say which of those paths matter: `<google/protobuf/any.h>` shows that protobuf's `src` is
+one, and then all the headers below that folder go to the top of the layout.
+"""
 
 from __future__ import annotations
 
+import json
 import os
+import posixpath
 import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 from tfcfg.base.findings import Code, Severity
 from tfcfg.base.systems import System
-from tfcfg.build.events import Output
-from tfcfg.build.headers import lay_out
 from tfcfg.knowledge.products import HEADER_GROUP, IMPORT_LIBRARY_GROUP, Product
-from tfcfg.rendering.build_commands import PYWRAP_BINARIES, Recipe
-from tfcfg.rendering.goals import Goals
+from tfcfg.rendering.goals import PYWRAP_BINARIES, Goals, Recipe
 from tfcfg.verify import damaged
 from tfcfg.verify.images import DamagedError
 from tfcfg.verify.package import Library, read_library
+
+_WANTED_EVENT = re.compile(rb'"(workspaceDirectory|namedSetOfFiles|targetCompleted)"')
+
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*(["<])([\w./+-]+)[">]', re.MULTILINE)
+_ALIASES = "_virtual_includes/"  # Where Bazel links a header that is included by another name.
+_USUAL_SEARCH_PATH = re.compile(
+    rf"external/[^/]+/((src|public)/|(.+/)?include/)?|.*/{_ALIASES}[^/]+/"
+)
+# No header of the API needs these. A program that uses one links to the system's library, whose
+# headers must then not be hidden by another version's.
+_COMMON_LIBRARY = re.compile(
+    r"external/(boringssl|curl|gif|jpeg|jsoncpp_git|libjpeg_turbo|org_sqlite|png|zlib)(_archive)?/"
+)
 
 RESULT_MISSING = Code(
     "result-missing", Severity.ERROR, "The build succeeded, but a file that it made is not there."
@@ -29,6 +49,113 @@ _IMPORT_LIBRARY = re.compile(r"(.*?)(\.dll)?(\.if)?\.lib")
 # Beside these are Python's extension modules. On Windows all the code is in the common library.
 _LIBRARY_OF_PYWRAP = re.compile(r"libtensorflow_.*|_pywrap_tensorflow_common\..*")
 _LAST_VERSION_PART = re.compile(r"\.[0-9]+(?=(\.dylib)?$)")
+
+
+class Output(NamedTuple):
+    name: PurePosixPath
+    """Its path below bazel-bin, or below its repository for a source file."""
+    path: Path | None
+    """None if it is only in a remote cache."""
+    group: str = "default"
+    repository: str = ""
+    """For a source file of another repository, the folder `external/NAME` that `name` is in."""
+
+
+def read_outputs(lines: Iterable[bytes]) -> dict[str, list[Output]]:
+    """The files of each target that was built, by its label. Raise ValueError for other text."""
+    sets: dict[str, Mapping[str, Any]] = {}
+    outputs: dict[str, list[Output]] = {}
+    workspace = None
+    try:
+        for line in lines:
+            if not _WANTED_EVENT.search(line):
+                continue
+            event = json.loads(line)
+            if "started" in event:
+                workspace = Path(event["started"]["workspaceDirectory"])
+            elif "namedSetOfFiles" in event:
+                sets[event["id"]["namedSet"]["id"]] = event["namedSetOfFiles"]
+            elif "completed" in event:
+                label = re.sub(r"^@+(?=//)", "", event["id"]["targetCompleted"]["label"])
+                for group in event["completed"].get("outputGroup", ()):
+                    if not group["name"].startswith("_"):
+                        files = (_output(f, group["name"], workspace) for f in _files(group, sets))
+                        outputs.setdefault(label, []).extend(files)
+    except (KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise ValueError(f"unexpected content: {error!r}") from error
+    return outputs
+
+
+def _files(group: Mapping[str, Any], sets: Mapping[str, Mapping[str, Any]]) -> Iterator[Any]:
+    """Sets hold files and further sets, and share those."""
+    seen, pending = set(), list(group.get("fileSets", ()))
+    while pending:
+        if (key := pending.pop()["id"]) not in seen:
+            seen.add(key)
+            pending += sets[key].get("fileSets", ())
+            yield from sets[key].get("files", ())
+
+
+def _output(file: Mapping[str, Any], group: str, workspace: Path | None) -> Output:
+    parts = [part for part in file["name"].split("/") if part not in ("", "..")]
+    uri = urlsplit(file.get("uri", ""))
+    path = Path(url2pathname(uri.path)) if uri.scheme == "file" else None
+    # Old releases of Bazel have the repository in the name, and later ones only in the path.
+    root = Path(*path.parts[: -len(parts)]) if path else Path()
+    repository = ""
+    if file["name"].startswith("../"):
+        repository = "external"
+    elif root.parent.name == "external" and root != workspace:
+        repository = f"external/{root.name}"
+    return Output(PurePosixPath(*parts), path, group, repository)
+
+
+def lay_out(headers: Mapping[str, Path]) -> dict[str, Path]:
+    """Take headers by Bazel's names, and return those that are needed by their included names."""
+    by_file_name = defaultdict(list)
+    for name in sorted(headers, key=lambda name: (name.count("/"), name)):
+        if not _COMMON_LIBRARY.match(name):
+            by_file_name[posixpath.basename(name)].append(name)
+    layout = {name: path for name, path in headers.items() if _is_tensorflows(name)}
+    unread = sorted(layout)
+    while unread:
+        includer = unread.pop()
+        for included, is_quoted in _includes(layout[includer]):
+            beside = posixpath.normpath(posixpath.join(posixpath.dirname(includer), included))
+            if included in layout or (is_quoted and beside in layout):
+                continue
+            candidates = by_file_name.get(posixpath.basename(included), [])
+            if found := _locate(included, is_quoted, candidates):
+                search_path, folder = found
+                for name, path in headers.items():
+                    short = name.removeprefix(search_path)
+                    if name.startswith(folder) and short not in layout and _ALIASES not in short:
+                        layout[short] = path
+                        unread.append(short)
+    return layout
+
+
+def _is_tensorflows(name: str) -> bool:
+    return not name.startswith("external/") and _ALIASES not in name
+
+
+def _includes(header: Path) -> Iterator[tuple[str, bool]]:
+    for quote, name in _INCLUDE.findall(header.read_bytes()):
+        yield name.decode(), quote == b'"'
+
+
+def _locate(included: str, is_quoted: bool, candidates: list[str]) -> tuple[str, str] | None:
+    """The search path that finds an included name, and the folder whose headers go with it."""
+    paths = [name.removesuffix(included) for name in candidates if name.endswith(f"/{included}")]
+    if usual := next(filter(_USUAL_SEARCH_PATH.fullmatch, paths), None):
+        return usual, usual
+    # Elsewhere, <time.h> or "config.h" would find a namesake, which would then hide the system's.
+    if not (is_quoted and "/" in included):
+        return None
+    if included in candidates:  # It is spelt external/NAME/...
+        return "", posixpath.dirname(included) + "/"
+    return (paths[0], paths[0] + included.partition("/")[0] + "/") if paths else None
+
 
 Outputs = Mapping[str, Sequence[Output]]
 

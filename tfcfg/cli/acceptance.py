@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import pkgutil
+import sys
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from importlib import import_module
+from itertools import chain
 from pathlib import Path
 
 import attrs
 import click
 
-from tfcfg.base.findings import Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean
 from tfcfg.base.versions import Version
 from tfcfg.checkout import read_checkout
-from tfcfg.cli.known_codes import unknown_codes
 from tfcfg.cli.output import DROP_ACCEPTED, STRICT, remark
 from tfcfg.host import Host
+from tfcfg.knowledge import catalogue
 from tfcfg.knowledge.catalogue import current_code
 from tfcfg.settings import Settings
 from tfcfg.settings.keys import general
 from tfcfg.settings.layers import in_force
+
+UNKNOWN_CODE = Code("unknown-code", Severity.WARNING, "A name under `accept` is no finding's code.")
 
 
 def _remember_strict(ctx: click.Context, _parameter: click.Parameter, strict: bool) -> None:
@@ -61,3 +67,28 @@ def _without(codes: tuple[str, ...], findings: Iterable[Finding]) -> list[Findin
         elif finding.severity is Severity.ERROR:
             kept.append(attrs.evolve(finding, fix=f"{finding.fix}\n{refusal}".lstrip()))
     return kept
+
+
+def unknown_codes(names: Iterable[str], place: str) -> Iterator[Finding]:
+    """Codes are declared where they are used, so modules are loaded until all are found."""
+    unknown, known = dict.fromkeys(map(catalogue.current_code, names)), set()
+    for code in _declared_codes():
+        known.add(code)
+        unknown.pop(code, None)
+        if not unknown:
+            return
+    for name in unknown:
+        yield UNKNOWN_CODE.finding(
+            f"accept lists {name!r}, and no finding has that code",
+            fix=f"{did_you_mean(name, sorted(known))}A message ends with its code, in brackets.",
+            place=place,
+        )
+
+
+def _declared_codes() -> Iterator[str]:
+    yield from catalogue.codes()
+    loaded = [name for name in sys.modules if name.startswith("tfcfg.")]
+    others = (each.name for each in pkgutil.walk_packages(sys.modules["tfcfg"].__path__, "tfcfg."))
+    for name in chain(loaded, others):
+        values = [] if name.endswith("__main__") else list(vars(import_module(name)).values())
+        yield from (value.name for value in values if isinstance(value, Code))

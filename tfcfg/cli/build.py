@@ -18,25 +18,22 @@ from tfcfg.base.findings import InputError, Severity
 from tfcfg.build import run_build
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
 from tfcfg.build.record import RECORD_NAME
-from tfcfg.cli.bazel_output import (
-    bazel_arguments,
-    product_option,
-    show,
-    terminal_width,
-    typed_commands,
-)
-from tfcfg.cli.options import Request, plan_options
+from tfcfg.cli.options import PATH, Request, plan_options
 from tfcfg.cli.output import (
     EXIT_FINDING,
     STRICT,
+    bazel_arguments,
     exit_for,
     json_option,
     lost_remarks,
     print_findings,
     print_json,
+    product_option,
     say,
+    show,
+    terminal_width,
+    typed_commands,
 )
-from tfcfg.cli.paths import PATH
 from tfcfg.settings.assignments import setting_named
 
 MOST_VARIANTS = 256

@@ -8,9 +8,8 @@ from typing import BinaryIO
 import click
 
 from tfcfg.base.findings import InputError
-from tfcfg.cli.options import Request, plan_options
+from tfcfg.cli.options import PATH_OR_NAME, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
-from tfcfg.cli.paths import PATH_OR_NAME
 from tfcfg.diagnose import Diagnosis, examine_log
 from tfcfg.diagnose.report import render_report
 from tfcfg.planning.plan import Plan

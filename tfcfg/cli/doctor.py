@@ -8,15 +8,20 @@ from collections.abc import Sequence
 import click
 
 from tfcfg.base.findings import Finding, Severity, errors_in, listed
-from tfcfg.cli.bazel_output import (
+from tfcfg.cli.options import Request, plan_options
+from tfcfg.cli.output import (
     bazel_arguments,
+    exit_for,
+    json_option,
+    print_findings,
+    print_json,
     product_option,
+    say,
     show,
     terminal_width,
     typed_commands,
+    unaccepted,
 )
-from tfcfg.cli.options import Request, plan_options
-from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say, unaccepted
 from tfcfg.doctor import examine
 from tfcfg.doctor.build import CHECK_SKIPPED
 from tfcfg.doctor.cmake import check_cmake_route, takes_cmake_route
@@ -24,7 +29,7 @@ from tfcfg.doctor.deep import check_with_bazel
 from tfcfg.doctor.deep.session import with_goals
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
-from tfcfg.planning.rules.bazel import BAZEL_OUT_OF_RANGE, NO_BAZEL
+from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE, NO_BAZEL
 from tfcfg.rendering.goals import goals_of
 
 _WITHOUT_BAZEL = (NO_BAZEL.name, BAZEL_OUT_OF_RANGE.name)

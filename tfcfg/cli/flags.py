@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
+from tfcfg.cli.options import PATH_OR_NAME
 from tfcfg.cli.output import json_option, print_findings, print_json, say
-from tfcfg.cli.paths import PATH_OR_NAME
 from tfcfg.cpu import cpu_flags, in_order, read_target
 from tfcfg.host import Host
 

@@ -13,9 +13,8 @@ from tfcfg.base import writer
 from tfcfg.base.files import UNREADABLE_FILE
 from tfcfg.base.findings import Code, Severity, listed
 from tfcfg.checkout import RC_NAME, read_tree_file
-from tfcfg.cli.options import Request, plan_options
+from tfcfg.cli.options import PATH, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim, say
-from tfcfg.cli.paths import PATH
 from tfcfg.rendering.rc_file import origin_of
 from tfcfg.settings import FILE_NAME
 

@@ -1,27 +1,28 @@
-"""The options that every command which makes a plan shares."""
+"""The options that several commands share, and what the shell offers to complete them."""
 
 from __future__ import annotations
 
 import functools
 import os
 import shlex
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import click
 
 from tfcfg.base.files import UNREADABLE_FILE
-from tfcfg.base.findings import Code, Finding, Severity
+from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.base.systems import SystemName
 from tfcfg.checkout import find_workspace, workspace_root
-from tfcfg.cli import acceptance, completion
+from tfcfg.cli import acceptance
 from tfcfg.cli.output import remark
-from tfcfg.cli.paths import PATH, PATH_OR_NAME
 from tfcfg.host import OPERATING_SYSTEMS, Host
+from tfcfg.planning.context import EVERY_FIX
+from tfcfg.planning.fixes import entries_by_fix
 from tfcfg.settings import FILE_NAME, Settings, layers
 from tfcfg.settings.assignments import Assignment, assign, bad_assignment, setting_named
-from tfcfg.settings.keys import cpu, general
+from tfcfg.settings.keys import SETTINGS, cpu, general
 from tfcfg.settings.kinds import BadValueError, Kind, Raw
 from tfcfg.settings.yaml_file import read_brackets
 
@@ -32,6 +33,40 @@ FILE_NOT_READ = Code(
 F = TypeVar("F", bound=Callable[..., Any])
 
 _ARCHITECTURES = ("x86_64", "aarch64", "ppc64le", "s390x", "armv7l", "riscv64", "arm64", "amd64")
+
+
+class _UserPath(click.Path):
+    """Expands `~`, which a shell leaves alone in quotes and in `--option=~/x`."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)
+
+
+# The library reports a file that it cannot read, in the same words for every command.
+PATH = _UserPath(path_type=Path, readable=False)
+PATH_OR_NAME = _UserPath(readable=False)
+"""Stays text, for an argument that may also be `-`, a program's name or a CPU level."""
+
+
+def profiles(ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
+    try:
+        path = ctx.params.get("file")
+        path = path or (ctx.params.get("workspace") or find_workspace(Path.cwd())) / FILE_NAME
+        return _starting_with(typed, layers.read_file(path, FILE_NAME).profiles)
+    except InputError:  # The command will say so, when it runs.
+        return []
+
+
+def settings(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
+    return _starting_with(typed, (f"{key}=" for key in SETTINGS))
+
+
+def fixes(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
+    return _starting_with(typed, [*entries_by_fix(), EVERY_FIX])
+
+
+def _starting_with(typed: str, words: Iterable[str]) -> list[str]:
+    return [word for word in words if word.startswith(typed)]
 
 
 class Request(NamedTuple):
@@ -162,7 +197,7 @@ _plan_options = _stack(
         "profiles",
         multiple=True,
         metavar="NAME",
-        shell_complete=completion.profiles,
+        shell_complete=profiles,
         help="Apply one of the settings file's profiles.",
     ),
     click.option(
@@ -170,7 +205,7 @@ _plan_options = _stack(
         "values",
         multiple=True,
         metavar="KEY=VALUE",
-        shell_complete=completion.settings,
+        shell_complete=settings,
         help="Give a setting a value, or add to a list with KEY+=VALUE. See `tfcfg schema`.",
     ),
     click.option(
@@ -178,7 +213,7 @@ _plan_options = _stack(
         "fixes",
         multiple=True,
         metavar="NAME|all",
-        shell_complete=completion.fixes,
+        shell_complete=fixes,
         help="Add a fix to the list under `fixes`. Without such a list, every fix is on.",
     ),
     click.option(

@@ -15,6 +15,8 @@ import click
 
 from tfcfg.base.findings import Code, Finding, InputError, LostChoice, Severity, errors_in
 from tfcfg.bazel.redaction import redacted, redacted_findings, without_secrets
+from tfcfg.knowledge.products import Product
+from tfcfg.rendering.goals import Goals
 
 SYSTEM_ERROR = Code(
     "system-error", Severity.ERROR, "The system refuses a step, such as printing to a full disk."
@@ -36,6 +38,15 @@ _REMARKS = "tfcfg.remarks"
 _REMARKS_PRINTED = "tfcfg.remarks_printed"
 _COLOURS = {Severity.NOTE: "cyan", Severity.WARNING: "yellow", Severity.ERROR: "red"}
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+bazel_arguments = click.argument("arguments", nargs=-1, metavar="[-- BAZEL_ARGS]")
+product_option = click.option(
+    "--product",
+    "products",
+    multiple=True,
+    type=click.Choice(list(map(str, Product))),
+    help="What to build in a checkout. Default: the `products` setting, or else the wheel.",
+)
 
 
 def _remember_json(ctx: click.Context, _parameter: click.Parameter, wanted: bool) -> bool:
@@ -185,3 +196,24 @@ def _printable(text: str, err: bool) -> str:
     encoding = stream.encoding if stream else "utf-8"  # There is none after the shell's `>&-`.
     shown = _CONTROL_CHARACTERS.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
     return shown.encode(encoding, "backslashreplace").decode(encoding)
+
+
+def typed_commands(goals: Goals, *options: str) -> list[list[str]]:
+    """Bazel's command, then any that packages the wheel, as they would be typed."""
+    packagers = (recipe.packager for recipe in goals.recipes.values() if recipe.packager)
+    commands = [["bazel", "build", *goals.arguments(*options)]]
+    commands += ([program, "dist", *rest] for program, *rest in packagers)
+    return [list(map(redacted, command)) for command in commands]
+
+
+def show(text: str) -> None:
+    """To stderr, as Bazel does, so that stdout holds only the result."""
+    click.echo(text.encode(errors="replace"), err=True, nl=False)
+
+
+def terminal_width() -> int | None:
+    """None where a progress bar would only clutter a log."""
+    is_terminal = sys.stderr and sys.stderr.isatty()
+    if not is_terminal or os.environ.get("CI") or os.environ.get("TERM") == "dumb":
+        return None
+    return os.get_terminal_size(sys.stderr.fileno()).columns or 80

@@ -5,8 +5,8 @@ from __future__ import annotations
 import click
 
 from tfcfg.base.systems import System
+from tfcfg.cli.options import PATH_OR_NAME
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim
-from tfcfg.cli.paths import PATH_OR_NAME
 from tfcfg.cpu import FEATURES
 from tfcfg.host import OPERATING_SYSTEMS, Host, canonical_arch
 from tfcfg.knowledge.products import Product

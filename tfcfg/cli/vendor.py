@@ -8,8 +8,8 @@ from pathlib import Path
 import click
 
 from tfcfg.base.findings import Code, Severity
+from tfcfg.cli.options import PATH
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
-from tfcfg.cli.paths import PATH
 from tfcfg.starlark import Vendored, vendor_macros
 
 STALE_MACROS = Code("stale-macros", Severity.ERROR, "The vendored macros are not this tfcfg's.")

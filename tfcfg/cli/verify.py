@@ -11,9 +11,8 @@ import click
 
 from tfcfg.base.files import MIB
 from tfcfg.base.findings import InputError
-from tfcfg.cli.options import Request, plan_options
+from tfcfg.cli.options import PATH, PATH_OR_NAME, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
-from tfcfg.cli.paths import PATH, PATH_OR_NAME
 from tfcfg.cpu import read_target
 from tfcfg.host import Host
 from tfcfg.verify import verify_build

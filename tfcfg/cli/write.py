@@ -3,28 +3,45 @@
 from __future__ import annotations
 
 import shlex
+from pathlib import Path
 
 import click
 
-from tfcfg.base.findings import Code, Finding, Severity
+from tfcfg.base import writer
+from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import Request, plan_options
-from tfcfg.cli.portable import portable_plan
+from tfcfg.host import PROGRAM_FAILED, Host
 from tfcfg.knowledge.products import Product, ProductName
-from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept, with_footnote
-from tfcfg.planning.plan import outputs
-from tfcfg.planning.planner import make_plan
+from tfcfg.planning.context import NOT_FOUND
+from tfcfg.planning.foreign_files import JSON_NAME, copies_of_foreign, copy_kept, with_footnote
+from tfcfg.planning.plan import Plan, outputs
+from tfcfg.planning.planner import attempt_plan, make_plan
+from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE, NO_BAZEL
 from tfcfg.rendering.rc_file import Origin, origin_of
 from tfcfg.rendering.summary import summary
+from tfcfg.settings import Settings
 
 WRITTEN_BY_SCRIPT = Code(
     "written-by-script", Severity.NOTE, "A script wrote the rc file, so `write` cannot check it."
 )
 OTHER_PROFILES = Code(
     "other-profiles", Severity.NOTE, "The rc file that is replaced was made with other profiles."
+)
+
+NOTHING_PORTABLE = Code(
+    "nothing-portable", Severity.NOTE, "No generated file is the same on every machine."
+)
+
+_COMMITTED = (JSON_NAME, ".bazelignore")
+_ABOUT_PROGRAMS = (
+    NOT_FOUND.name,
+    "cuda-component-not-found",
+    PROGRAM_FAILED.name,
+    BAZEL_OUT_OF_RANGE.name,
 )
 
 
@@ -104,3 +121,34 @@ def _as_json(flag: Flag) -> dict[str, str | None]:
         "setting": flag.setting,
         "reason": flag.reason,
     }
+
+
+def portable_plan(
+    root: Path, settings: Settings, host: Host
+) -> tuple[Plan, list[writer.Output], list[Finding]]:
+    """The plan, those of its files that hold no path of this machine, and what to report.
+
+    A program or folder that is missing here is an error only if it may be why a file differs.
+    """
+    plan, errors, _ = attempt_plan(root, settings, host)
+    files = [output for output in outputs(plan) if output.path.name in _COMMITTED]
+    is_settings_fault = not all(_is_about_machine(error, settings) for error in errors)
+    if is_settings_fault or (errors and writer.stale(files)):
+        raise InputError(*errors)
+    findings = [item for item in plan.findings if item.code != NO_BAZEL.name]
+    if not files:
+        findings.append(
+            NOTHING_PORTABLE.finding(
+                "only the settings were checked, because every generated file holds local paths",
+                fix=f"With `starlark: true` there is also {JSON_NAME}, which is portable.",
+            )
+        )
+    return plan, files, findings
+
+
+def _is_about_machine(error: Finding, settings: Settings) -> bool:
+    """An error with no place is about what tfcfg found by itself, such as the Python on PATH."""
+    if error in settings.problems:
+        return False
+    unset_paths = (a.problem for a in settings.assignments if a.template and a.template.is_path)
+    return error.code in _ABOUT_PROGRAMS or error.place is None or error in unset_paths

@@ -19,20 +19,11 @@ from tfcfg.cmake.context import CMakeContext, Entry, Rule
 from tfcfg.cmake.scripts import Choices, facts_of
 from tfcfg.host import Host
 from tfcfg.planning.context import Context, independently
-from tfcfg.planning.rules import unused
+from tfcfg.planning.review.unused import NO_EFFECT, unused_settings
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import Assignment
-from tfcfg.settings.keys import (
-    SETTINGS,
-    accelerators,
-    build,
-    cmake,
-    cpu,
-    cuda,
-    features,
-    general,
-    python,
-)
+from tfcfg.settings.keys import SETTINGS, build, cmake, cpu, cuda, features, general, python
+from tfcfg.settings.keys.features import ROCM, SYCL
 from tfcfg.settings.layers import applies
 
 __all__ = ["CMakePlan", "make_cmake_plan"]
@@ -58,7 +49,7 @@ RULES: tuple[Rule, ...] = (
 _FOR_BINDINGS = (cmake.SWIG, cmake.PYTHON_LIBRARY, cmake.PYTHON_HEADERS)
 # Without these the result would be another one than was asked for.
 _ONLY_WITH_BAZEL = (
-    *(accelerators.ROCM, accelerators.SYCL, cuda.TENSORRT, features.XLA, features.MPI),
+    *(ROCM, SYCL, cuda.TENSORRT, features.XLA, features.MPI),
     *(build.WHEEL_NAME, build.WHEEL_VERSION),
 )
 
@@ -181,7 +172,7 @@ def _asks_for_something(item: Assignment) -> bool:
 
 
 def _left_out(item: Assignment, cause: str) -> Finding:
-    return unused.NO_EFFECT.finding(
+    return NO_EFFECT.finding(
         f"{item.name} is left out: {cause}",
         fix=f"Unset it, or pass --isolated. The setting is {item.key}.",
         place=item.source,
@@ -198,7 +189,7 @@ def _no_effect(context: CMakeContext, item: Assignment) -> Finding:
         cause = f"while {cpu.TARGET.key} chooses the flag"
     else:
         cause = f"on the CMake build of TensorFlow {context.release}"
-    return unused.NO_EFFECT.finding(
+    return NO_EFFECT.finding(
         f"{item.name} has no effect {cause}",
         fix="Remove it, or move it to a profile.",
         place=item.source,
@@ -209,7 +200,7 @@ def _no_effect(context: CMakeContext, item: Assignment) -> Finding:
 def _spoils_the_result(context: CMakeContext, item: Assignment) -> bool:
     """Whether the build would end as something else than this unused setting asks for."""
     setting, settings = SETTINGS[item.key], context.settings
-    if unused.NO_EFFECT.name in (context.peek(general.ACCEPT) or ()):
+    if NO_EFFECT.name in (context.peek(general.ACCEPT) or ()):
         return False
     if setting is python.PYTHON_VERSION:  # CMake would take whichever Python it finds.
         has_wheel = context.once(rules.choose_products).python_bindings
@@ -234,4 +225,4 @@ def _as_for_bazel(context: CMakeContext) -> Iterator[Finding]:
     settings = attrs.evolve(context.settings, assignments=assignments)
     bazel_context = Context(context.checkout, settings, context.host)
     bazel_context.used = context.used
-    return unused.unused_settings(bazel_context)
+    return unused_settings(bazel_context)

@@ -18,7 +18,7 @@ from tfcfg.bazel.entries import DEFAULT
 from tfcfg.checkout import Checkout
 from tfcfg.host import Host
 from tfcfg.planning.context import Context
-from tfcfg.rendering.build_commands import library_targets
+from tfcfg.rendering.goals import library_targets
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.declaration import Setting

@@ -11,13 +11,13 @@ from tfcfg.cmake.context import CMAKE_CANNOT_BUILD, CMakeContext, Outcome, cuda_
 from tfcfg.cmake.rules import choose_visual_studio
 from tfcfg.cmake.scripts import Cuda
 from tfcfg.knowledge import cmake as releases
-from tfcfg.knowledge.capability import Capability
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.cuda import NEWEST_UPDATE_OF_2017, NEWEST_VISUAL_STUDIO, dotted
+from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.releases import look_up
 from tfcfg.planning.context import independently
-from tfcfg.planning.rules.cuda.capabilities import capabilities_on
-from tfcfg.planning.rules.unused import NO_EFFECT
+from tfcfg.planning.review.unused import NO_EFFECT
+from tfcfg.planning.rules.cuda import capabilities_on
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import cuda as keys
 from tfcfg.settings.keys.cmake import VISUAL_STUDIO

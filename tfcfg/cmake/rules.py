@@ -34,12 +34,13 @@ from tfcfg.host.resources import MIB_PER_JOB, usable_memory
 from tfcfg.knowledge import cmake as releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import is_machine_flag
-from tfcfg.planning.rules.unused import NO_EFFECT
+from tfcfg.planning.review.unused import NO_EFFECT
 from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import build, cpu, platforms
+from tfcfg.settings.keys import build, cpu
 from tfcfg.settings.keys import cmake as keys
 from tfcfg.settings.keys import features as feature_keys
+from tfcfg.settings.keys.features import OVERRIDE_STRONG_INLINE
 from tfcfg.settings.keys.python import INTERPRETER, PYTHON_VERSION
 
 _TESTED_YEAR = "2015"
@@ -93,7 +94,7 @@ _FEATURES = (
     (feature_keys.HDFS, "tensorflow_ENABLE_HDFS_SUPPORT", None),
     (feature_keys.JEMALLOC, "tensorflow_ENABLE_JEMALLOC_SUPPORT", None),
     (
-        platforms.OVERRIDE_STRONG_INLINE,
+        OVERRIDE_STRONG_INLINE,
         "tensorflow_DISABLE_EIGEN_FORCEINLINE",
         releases.EIGEN_INLINE_OPTION,
     ),

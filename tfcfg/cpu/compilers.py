@@ -13,7 +13,7 @@ from tfcfg.base.systems import System
 from tfcfg.cpu.reading import probe_target
 from tfcfg.cpu.target import FEATURES, LEVELS, Feature, Target, with_needs
 from tfcfg.host import Completed, Host
-from tfcfg.host.compilers import InstalledCompiler, identify_compiler, macros_in, print_macros
+from tfcfg.host.tools import InstalledCompiler, identify_compiler, macros_in, print_macros
 from tfcfg.knowledge.compilers import Family, is_machine_flag
 
 UNUSABLE_COMPILER = Code(

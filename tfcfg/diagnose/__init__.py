@@ -21,7 +21,7 @@ from tfcfg.knowledge.cuda import toolkits_for
 
 if TYPE_CHECKING:
     from tfcfg.planning.plan import Plan
-    from tfcfg.resolved.model import Resolved
+    from tfcfg.resolved import Resolved
 
 _ONLY_THE_CLASS = "tfcfg recognises this kind of failure, but not its exact cause."
 _UNKNOWN_REASON = (

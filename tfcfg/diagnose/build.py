@@ -17,7 +17,7 @@ from tfcfg.diagnose.wordings import TABLES, look_up
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.release_table import tested_with
-from tfcfg.resolved.model import Resolved
+from tfcfg.resolved import Resolved
 
 _GENERATED_FILE = ".tf_configure.bazelrc"
 

@@ -19,8 +19,7 @@ from tfcfg.doctor import compiler, cuda, machine, programs, rocm, system_libs, t
 from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable
 from tfcfg.doctor.machine import STALE_CONFIGURATION
 from tfcfg.doctor.trial import trial_of
-from tfcfg.host import PROGRAM_FAILED, Host
-from tfcfg.host.programs import TimeLimitError
+from tfcfg.host import PROGRAM_FAILED, Host, TimeLimitError
 from tfcfg.knowledge import catalogue
 from tfcfg.knowledge.conditions import VERSIONS
 from tfcfg.knowledge.cuda_solver import problems_of_choices
@@ -31,10 +30,10 @@ from tfcfg.planning.fixes.model import turning_on
 from tfcfg.planning.known_problems import applies
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
-from tfcfg.planning.rules.bazel import BAZEL_OUT_OF_RANGE
-from tfcfg.planning.rules.bazel import bazel as bazel_rule
-from tfcfg.planning.rules.python_version import NO_PYTHON_LOCK
-from tfcfg.planning.rules.unused import NO_EFFECT
+from tfcfg.planning.review.unused import NO_EFFECT
+from tfcfg.planning.rules.python import NO_PYTHON_LOCK
+from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE
+from tfcfg.planning.rules.workspace import bazel as bazel_rule
 from tfcfg.rendering.goals import goals_of
 from tfcfg.settings import Settings
 

@@ -12,8 +12,7 @@ from tfcfg.bazel.expansion import Option
 from tfcfg.bazel.reader import read_rc_files
 from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import pair_options, split_line
-from tfcfg.host import Host
-from tfcfg.host.machine import native_arch, native_os
+from tfcfg.host import Host, native_arch, native_os
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.products import Product
 from tfcfg.knowledge.release_table import tested_with

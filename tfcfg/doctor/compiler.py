@@ -34,8 +34,8 @@ from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import LANGUAGE_STANDARD, LAUNCHERS, Family, is_machine_flag
 from tfcfg.planning.context import NOT_FOUND
+from tfcfg.planning.fixes.flags import OPT_FLAG_PLACES
 from tfcfg.planning.fixes.model import turning_on
-from tfcfg.planning.fixes.opt_flags import OPT_FLAG_PLACES
 from tfcfg.planning.known_problems import XNNPACK
 from tfcfg.planning.rules.compiler import compiler as compiler_rule
 from tfcfg.resolved import Compiler

@@ -14,18 +14,18 @@ from tfcfg.base.versions import Version
 from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable, adding_lines, without
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.trial import CompilerTrial
-from tfcfg.host.compilers import identify_compiler
-from tfcfg.host.cuda import installed_cuda_version, installed_cudnn_version, installed_nccl_version
+from tfcfg.host.gpus import installed_cuda_version, installed_cudnn_version, installed_nccl_version
+from tfcfg.host.tools import identify_compiler
 from tfcfg.knowledge import cuda_solver as solver
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.capability import Capability, dotted
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.cuda_solver import Choice, Compilers, nearest_first
+from tfcfg.knowledge.gpus import Capability, dotted
 from tfcfg.knowledge.release_table import hermetic_cuda
 from tfcfg.knowledge.toolchains import NVCC_WITH_CLANG_CONFIGS
+from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.planning.rules.cuda import cuda as cuda_rule
-from tfcfg.planning.rules.cuda.capabilities import chosen_capabilities
 from tfcfg.resolved import Cuda, Provider, Sourced
 from tfcfg.settings.keys import cuda as keys
 from tfcfg.settings.keys import general

@@ -16,16 +16,16 @@ from tfcfg.checkout import read_bazel_version
 from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, adding_lines, origin_of
 from tfcfg.doctor.machine import tools_rc_imports
 from tfcfg.host import PROGRAM_FAILED, Host
-from tfcfg.host.bazel import bazel_version
 from tfcfg.host.interpreters import find_headers, find_module, interpreter_version
+from tfcfg.host.tools import bazel_version
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.bazel import HAS_NATIVE_HTTP_ARCHIVE, READS_TOOLS_RC
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.release_table import UNTESTED_VERSION, BuildTool
-from tfcfg.knowledge.rocm import RULE_FOLDERS
+from tfcfg.knowledge.trees import ROCM_RULE_FOLDERS
 from tfcfg.planning.resolution.toolchains import Toolchain, crosstool_option, toolchain_of
-from tfcfg.rendering.build_commands import uses_pywrap
+from tfcfg.rendering.goals import uses_pywrap
 from tfcfg.settings.keys import general
 from tfcfg.settings.keys import python as keys
 from tfcfg.settings.keys.bazel import PATH as BAZEL_PATH
@@ -116,7 +116,7 @@ def _wrapper_python(build: Build) -> Iterator[Finding]:
     else:
         return
     # Later trees download CUDA's wrapper with rules_ml_toolchain, and keep a copy that is not used.
-    path = f"{RULE_FOLDERS[0]}/{name}"
+    path = f"{ROCM_RULE_FOLDERS[0]}/{name}"
     script = build.checkout.read(path) or ""
     if not (first_line := re.match(r"#!/usr/bin/env (python3?)\n", script)):
         return

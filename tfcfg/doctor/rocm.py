@@ -11,9 +11,9 @@ from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
 from tfcfg.doctor.build import CHECK_SKIPPED, Build, Remediable
 from tfcfg.host import Host
-from tfcfg.knowledge import rocm as known
+from tfcfg.knowledge import trees as known
 from tfcfg.knowledge.catalogue import problem
-from tfcfg.settings.keys import accelerators as keys
+from tfcfg.settings.keys.features import ROCM_PATH, ROCM_TARGETS
 
 _MOST_NAMED = 5
 _NO_GPU = "gfx000"  # How rocm_agent_enumerator lists the CPU.
@@ -24,7 +24,7 @@ def rocm(build: Build) -> Iterator[Finding | Remediable]:
     if not (chosen and build.sources.is_tensorflow and build.host.os == System.LINUX):
         return
     rule = rule_text(build)
-    folder = chosen.path.value if chosen.path else known.DEFAULT_FOLDER
+    folder = chosen.path.value if chosen.path else known.ROCM_DEFAULT_FOLDER
     place = chosen.path.source if chosen.path else chosen.source
     is_usable = False
     if variable := _other_source(build, rule):
@@ -33,8 +33,8 @@ def rocm(build: Build) -> Iterator[Finding | Remediable]:
         finding = problem("rocm-component-not-found").finding(
             message=lack, place=place, build=build.facts
         )
-        others = reversed(build.host.glob(*os.path.split(f"{known.DEFAULT_FOLDER}*")))
-        yield Remediable(finding, [{keys.ROCM_PATH.key: other} for other in others])
+        others = reversed(build.host.glob(*os.path.split(f"{known.ROCM_DEFAULT_FOLDER}*")))
+        yield Remediable(finding, [{ROCM_PATH.key: other} for other in others])
     else:
         is_usable = True
         yield CHECK_SKIPPED.finding(
@@ -48,12 +48,14 @@ def rocm(build: Build) -> Iterator[Finding | Remediable]:
 
 
 def rule_text(build: Build, name: str = "rocm_configure.bzl") -> str:
-    texts = (build.sources.read(f"{folder}/{name}") for folder in known.RULE_FOLDERS)
+    texts = (build.sources.read(f"{folder}/{name}") for folder in known.ROCM_RULE_FOLDERS)
     return next(filter(None, texts), "")
 
 
 def _other_source(build: Build, rule: str) -> str | None:
-    is_on = (n for n in known.OTHER_SOURCES if f'"{n[0]}"' in rule and all(map(build.variable, n)))
+    is_on = (
+        n for n in known.ROCM_OTHER_SOURCES if f'"{n[0]}"' in rule and all(map(build.variable, n))
+    )
     return next((names[0] for names in is_on), None)
 
 
@@ -70,7 +72,7 @@ def _problem_of(build: Build, rule: str, folder: str) -> str | None:
     wanted = [
         paths
         for component, paths in needs
-        if not version or known.NEEDED_FROM.get(component, Span()).covers(version)
+        if not version or known.ROCM_NEEDED_FROM.get(component, Span()).covers(version)
     ]
     missing = [p[0] for p in wanted if not any(host.exists(f"{folder}/{path}") for path in p)]
     if not missing:
@@ -98,7 +100,7 @@ def _libraries(rule: str) -> Iterator[tuple[str, list[str]]]:
             subfolders = re.findall(r'"/([\w/]+)"', place)
             # A variable such as `miopen_path` is the top folder or, before ROCm 5.2, its own.
             bases = subfolders or [".", *re.findall(r"^(miopen|rccl)_path", place)]
-            folders = (f"{base}/{lib}" for base in bases for lib in known.LIBRARY_FOLDERS)
+            folders = (f"{base}/{lib}" for base in bases for lib in known.ROCM_LIBRARY_FOLDERS)
             yield name, [os.path.normpath(f"{folder}/lib{name}.so") for folder in folders]
 
 
@@ -108,7 +110,7 @@ def _programs(rule: str) -> Iterator[tuple[str, list[str]]]:
 
 
 def _version_in(host: Host, folder: str) -> Version | None:
-    text = "".join(host.read_text(f"{folder}/{name}") or "" for name in known.VERSION_HEADERS)
+    text = "".join(host.read_text(f"{folder}/{name}") or "" for name in known.ROCM_VERSION_HEADERS)
     parts = re.findall(r"#define ROCM_VERSION_(?:MAJOR|MINOR|PATCH) +([0-9]{1,9})", text)
     if parts:
         return Version(map(int, parts[:3]))
@@ -131,7 +133,7 @@ def _found_targets(build: Build, rule: str, folder: str, place: str) -> Iterator
     goes_on = program and "if amdgpu]" in rule
     outcome = "the kernels are compiled for no GPU of yours" if goes_on else "the build stops"
     yield problem("rocm-target-invalid").finding(
-        message=f"{keys.ROCM_TARGETS.key} is not set and ROCm finds no AMD GPU here, so {outcome}",
+        message=f"{ROCM_TARGETS.key} is not set and ROCm finds no AMD GPU here, so {outcome}",
         place=place,
         build=build.facts,
     )
@@ -148,7 +150,7 @@ def _named_targets(
             f"{_name_of(build.host, folder)} cannot compile for {listed(refused, 'or')}",
             fix="Use the names that rocm_agent_enumerator prints. A new GPU needs a newer ROCm.",
             place=place,
-            settings={keys.ROCM_TARGETS.key: accepted} if accepted else {},
+            settings={ROCM_TARGETS.key: accepted} if accepted else {},
         )
     yield from _unsupported(build, accepted, place)
 
@@ -161,7 +163,7 @@ def _is_refused(host: Host, clang: str | None, target: str) -> bool:
 
 
 def _unsupported(build: Build, targets: list[str], place: str) -> Iterator[Finding]:
-    text = "".join(build.sources.read(path) or "" for path in known.GPU_LISTS)
+    text = "".join(build.sources.read(path) or "" for path in known.ROCM_GPU_LISTS)
     lists = re.findall(r"(?:kSupportedGfxVersions\[\]|supported_gfx_versions\(\)) *\{[^}]*", text)
     supported = re.findall(r'"(gfx\w+)"', "".join(lists))
     # A name may carry features, as in gfx90a:xnack-, or stand for a family: gfx11-generic.

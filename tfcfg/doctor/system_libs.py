@@ -20,7 +20,7 @@ from tfcfg.doctor.trial import (
     trial_of,
     words_of,
 )
-from tfcfg.knowledge import system_libs as known
+from tfcfg.knowledge import trees as known
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
 from tfcfg.settings.keys import system as keys
@@ -90,7 +90,9 @@ def system_libs(build: Build) -> Iterator[Finding | Remediable]:
             place=place,
             settings=change,
         )
-    if not trial and (compiled := [lib.name for lib in usable if lib.name in known.HEADERS]):
+    if not trial and (
+        compiled := [lib.name for lib in usable if lib.name in known.SYSTEM_LIB_HEADERS]
+    ):
         yield _not_tried(build, compiled)
 
 
@@ -127,7 +129,7 @@ def _why_unusable(build: Build, library: _Library) -> str | None:
         and f'"{target}"' not in library.build_file
     ):
         return f"the tree's BUILD file for it lacks the target {target}"
-    target = known.NEEDED_TARGETS.get(library.name, "")
+    target = known.SYSTEM_LIB_NEEDED_TARGETS.get(library.name, "")
     if target and target not in library.build_file:
         if any(target in text for text in _texts(build, *known.PROTO_MACROS)):
             return f"the tree's BUILD file for it lacks the target {target}"
@@ -136,20 +138,22 @@ def _why_unusable(build: Build, library: _Library) -> str | None:
 
 def _missing(build: Build, library: _Library, trial: CompilerTrial | None) -> Iterator[str]:
     text = library.build_file or ""
-    is_used = set(known.ONLY_BUILDS.get(library.name, ())).isdisjoint(build.resolved.system_libs)
+    is_used = set(known.SYSTEM_LIB_ONLY_BUILDS.get(library.name, ())).isdisjoint(
+        build.resolved.system_libs
+    )
     if is_used and not build.resolved.resources.remote_executor:
         for program in dict.fromkeys(re.findall(r"\$\(which ([\w.+-]+)\)", text)):
-            if program not in known.SELDOM_USED and not build.survey.program(program):
+            if program not in known.SYSTEM_LIB_SELDOM_USED and not build.survey.program(program):
                 yield f"the program {program}"
     if build.is_on_this_machine:
         yield from _missing_linked_file(build, library)
-    if trial and library.name in known.HEADERS:
+    if trial and library.name in known.SYSTEM_LIB_HEADERS:
         yield from _missing_for_compiler(build, library, trial)
 
 
 def _missing_linked_file(build: Build, library: _Library) -> Iterator[str]:
     """Some BUILD files link files into place themselves, from a folder that a --define names."""
-    name = known.LINKED_FILES.get(library.name)
+    name = known.SYSTEM_LIB_LINKED_FILES.get(library.name)
     folder = re.search(r"ln -sf (\$\(\w+\))/", library.build_file or "")
     if not (name and folder):
         return
@@ -163,14 +167,17 @@ def _missing_linked_file(build: Build, library: _Library) -> Iterator[str]:
 def _missing_for_compiler(build: Build, library: _Library, trial: CompilerTrial) -> Iterator[str]:
     text = library.build_file or ""
     if "$(INCLUDEDIR)" not in text:  # Otherwise the headers are linked into place.
-        header = known.HEADERS[library.name]
+        header = known.SYSTEM_LIB_HEADERS[library.name]
         source = f"#if !__has_include(<{header}>)\n#error not found\n#endif\n"
         if trial.compile(_search_flags(build, "copt", "cxxopt"), source).status:
             yield f"the header {header}"
     # One that a select chooses is on a line with its condition, and is passed over.
     for flag in dict.fromkeys(re.findall(r'(?m)^[^:#\n]*"(-l[\w+.-]+)"', text)):
         libraries = [*_search_flags(build, "linkopt"), flag]
-        if flag not in known.SELDOM_USED and trial.link([], libraries, EMPTY_PROGRAM).status:
+        if (
+            flag not in known.SYSTEM_LIB_SELDOM_USED
+            and trial.link([], libraries, EMPTY_PROGRAM).status
+        ):
             yield f"the library {flag}"
 
 

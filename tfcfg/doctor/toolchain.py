@@ -26,9 +26,9 @@ from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.declarations import declarations_in, file_of
 from tfcfg.doctor.rocm import rule_text
 from tfcfg.doctor.trial import trial_of
-from tfcfg.knowledge import platforms as known
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.platforms import CONTAINER_FOLDERS
+from tfcfg.knowledge import toolchains as known
+from tfcfg.knowledge.toolchains import CONTAINER_FOLDERS
 from tfcfg.planning.context import NOT_FOUND
 from tfcfg.planning.resolution.gpu import cuda_switch, rocm_switch
 from tfcfg.planning.resolution.toolchains import (
@@ -41,8 +41,9 @@ from tfcfg.planning.resolution.toolchains import (
     toolchain_of,
 )
 from tfcfg.resolved import Provider
-from tfcfg.settings.keys import accelerators, cuda
 from tfcfg.settings.keys import compiler as keys
+from tfcfg.settings.keys import cuda
+from tfcfg.settings.keys.features import ROCM
 from tfcfg.verify.targets import OLDER_GLIBC
 
 TOOLCHAIN_NOT_HERE = Code(
@@ -202,7 +203,7 @@ def _gpus(build: Build) -> Iterator[Remediable]:
         yield _clash(build, with_rocm, message, "Build for CUDA and for ROCm in two profiles.")
         return
     switch, name, setting = (
-        (with_cuda, "CUDA", cuda.ENABLED) if with_cuda else (with_rocm, "ROCm", accelerators.ROCM)
+        (with_cuda, "CUDA", cuda.ENABLED) if with_cuda else (with_rocm, "ROCm", ROCM)
     )
     if not (switch and build.sources.is_tensorflow):
         return

@@ -14,11 +14,10 @@ from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.bazel.expansion import MAX_WORDS, Option, parse_options
+from tfcfg.bazel.precedence import find_rivals
 from tfcfg.bazel.reader import IGNORED_LINES, RcFiles
 from tfcfg.bazel.redaction import redacted
-from tfcfg.bazel.rivals import find_rivals
-from tfcfg.bazel.syntax import Role, scan_options
-from tfcfg.bazel.vocabulary import COMMANDS
+from tfcfg.bazel.syntax import COMMANDS, Role, scan_options
 from tfcfg.host import Host
 from tfcfg.knowledge import bazel as bazel_versions
 from tfcfg.knowledge.bazel import READS_BAZELRC_VARIABLE

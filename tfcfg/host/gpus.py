@@ -1,15 +1,17 @@
-"""The GPUs of a machine and their driver, as the vendors' own programs report them."""
+"""The GPUs of a machine, their driver, and the CUDA libraries that are installed."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
-from tfcfg.host.machine import Host
-from tfcfg.knowledge.capability import Capability
-from tfcfg.knowledge.gpus import GFX_NAME, HOW_TO_ASK, Gpu, gpu_named
+from tfcfg.base.systems import System
+from tfcfg.base.versions import Version
+from tfcfg.host import Host
+from tfcfg.knowledge.gpus import GFX_NAME, HOW_TO_ASK, Capability, Gpu, gpu_named
 
 GPU_NOT_READ = Code("gpu-not-read", Severity.WARNING, "A GPU of this machine cannot be identified.")
 
@@ -17,6 +19,8 @@ GPU_NOT_READ = Code("gpu-not-read", Severity.WARNING, "A GPU of this machine can
 _QUERIES = ("name,compute_cap,driver_version", "name,driver_version")
 _DRIVER = r"[0-9]{3,4}(\.[0-9]{1,4}){1,2}"
 _CPU_AGENT = "gfx000"
+
+_HEADER_FOLDERS = ("include", "targets/*/include", "include/*-linux-gnu")
 
 
 class InstalledGpus(NamedTuple):
@@ -99,3 +103,53 @@ def _amd(host: Host) -> list[Gpu]:
     program = host.which(name) or host.which(f"/opt/rocm/bin/{name}")
     words = host.run([program]).checked().stdout.split() if program else []
     return [gpu_named(w) for w in words if w != _CPU_AGENT and re.fullmatch(GFX_NAME, w)]
+
+
+def installed_cuda_version(host: Host, folder: str) -> Version | None:
+    return next(filter(None, map(cuda_version_in, _headers(host, folder, "cuda.h"))), None)
+
+
+def installed_cudnn_version(host: Host, folder: str) -> Version | None:
+    headers = _headers(host, folder, "cudnn_version*.h", "cudnn.h")
+    return next(filter(None, (library_version_in(text, "CUDNN") for text in headers)), None)
+
+
+def installed_nccl_version(host: Host, folder: str) -> Version | None:
+    headers = _headers(host, folder, "nccl.h")
+    return next(filter(None, (library_version_in(text, "NCCL") for text in headers)), None)
+
+
+def cuda_version_in(header: str) -> Version | None:
+    """12.5 for a cuda.h that defines CUDA_VERSION as 12050."""
+    number = _macro(header, "CUDA_VERSION")
+    return Version((number // 1000, number % 1000 // 10)) if number else None
+
+
+def library_version_in(header: str, prefix: str) -> Version | None:
+    """The version in macros such as CUDNN_MAJOR, CUDNN_MINOR and CUDNN_PATCHLEVEL."""
+    parts = [_macro(header, f"{prefix}_{part}") for part in ("MAJOR", "MINOR", "PATCH(?:LEVEL)?")]
+    return Version(part for part in parts if part is not None) or None
+
+
+def _headers(host: Host, folder: str, *names: str) -> Iterator[str]:
+    for subfolder in _HEADER_FOLDERS:
+        for name in names:
+            yield from filter(None, map(host.read_text, host.glob(folder, f"{subfolder}/{name}")))
+
+
+def _macro(header: str, name: str) -> int | None:
+    match = re.search(rf"#[ \t]*define[ \t]+{name}[ \t]+([0-9]{{1,9}})", header)
+    return int(match[1]) if match else None
+
+
+def cached_libraries(host: Host) -> list[tuple[str, str]]:
+    """The name and path of each library in ldconfig's cache; none where there is no such cache."""
+    ldconfig = host.os == System.LINUX and (host.which("ldconfig") or host.which("/sbin/ldconfig"))
+    listing = host.run([ldconfig, "-p"]).stdout if ldconfig else ""
+    return re.findall(r"(?m)^\s*(\S+) .*=> (.+)$", listing)
+
+
+def linked_libraries(host: Host, library: str) -> list[str]:
+    """The names of the libraries that a library needs."""
+    ldd = host.which("ldd") or "/usr/bin/ldd"
+    return re.findall(r"(?m)^\s*(\S+) =>", host.run([ldd, library]).stdout)

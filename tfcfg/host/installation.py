@@ -1,17 +1,20 @@
-"""An installed TensorFlow, as its files describe it. Importing it would take seconds, or crash."""
+"""An installed TensorFlow, and the flags that compile and link against it."""
 
 from __future__ import annotations
 
 import mmap
 import os
 import re
+import sys
 from typing import NamedTuple
+
+import attrs
 
 from tfcfg.base.files import unreadable
 from tfcfg.base.findings import Code, Severity, listed
 from tfcfg.base.versions import Version
+from tfcfg.host import Host
 from tfcfg.host.interpreters import find_module
-from tfcfg.host.machine import Host
 from tfcfg.knowledge import releases
 
 NOT_INSTALLED = Code(
@@ -170,3 +173,33 @@ def _cuda_build(host: Host, package: str) -> CudaBuild | None:
 
 def _text(host: Host, *parts: str) -> str:
     return host.read_text(os.path.join(*parts)) or ""
+
+
+@attrs.frozen
+class InstalledFlags:
+    """What GCC or Clang needs to build a library that the installed TensorFlow can load."""
+
+    release: str
+    compile_flags: tuple[str, ...]
+    """The include folder, the C++ standard and the defines."""
+    link_flags: tuple[str, ...]
+    """The framework library and its folder. They belong after the object files."""
+
+
+def installed_flags(
+    where: str | os.PathLike[str] | None = None, *, host: Host | None = None
+) -> InstalledFlags:
+    """The flags for the TensorFlow of an interpreter, a venv or a site-packages folder.
+
+    The default is the running interpreter. Raise InputError if there is no TensorFlow there.
+    """
+    host = host or Host()
+    installed = read_installation(host, host.expand_home(os.fspath(where or sys.executable)))
+    package, library = os.path.abspath(installed.package), installed.library
+    # Apple's linker has no way to take a file's whole name.
+    name = library[len("lib") : -len(".dylib")] if library.endswith(".dylib") else f":{library}"
+    return InstalledFlags(
+        release=str(installed.release),
+        compile_flags=(f"-I{os.path.join(package, 'include')}", *installed.cxx_flags),
+        link_flags=(f"-L{package}", f"-l{name}"),
+    )

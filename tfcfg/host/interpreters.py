@@ -9,8 +9,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from tfcfg.base.versions import Version
-from tfcfg.host.machine import Host
-from tfcfg.host.programs import PROGRAM_FAILED
+from tfcfg.host import PROGRAM_FAILED, Host
 
 # Answers are written as bytes, since the encoding of stdout may lack a path's letters. The current
 # folder leaves the search path, because a file there could take the place of a standard module.

@@ -11,7 +11,7 @@ from typing import Literal
 import psutil
 
 from tfcfg.base.files import KIB, MIB
-from tfcfg.host.machine import Host
+from tfcfg.host import Host
 
 Limit = int | Literal["auto"]
 

@@ -14,8 +14,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, AnyStr
 
-from tfcfg.host.machine import Host
-from tfcfg.host.programs import PROGRAM_FAILED
+from tfcfg.host import PROGRAM_FAILED, Host
 
 _CHUNK = 1 << 20
 _SECONDS_TO_STOP = 60

@@ -10,9 +10,9 @@ from functools import cache
 
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
-from tfcfg.knowledge.capability import Capability
-from tfcfg.knowledge.capability import dotted as dotted
 from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.gpus import Capability
+from tfcfg.knowledge.gpus import dotted as dotted
 from tfcfg.knowledge.releases import ALL, look_up
 
 # The toolkits that compile for each capability. This restates Spack's build_systems/cuda.py, except

@@ -16,10 +16,10 @@ from typing import Literal, NamedTuple
 from tfcfg.base.findings import Code, Finding, Severity, errors_in, listed
 from tfcfg.base.versions import Span, Version
 from tfcfg.knowledge import cuda as limits
-from tfcfg.knowledge.capability import Capability
 from tfcfg.knowledge.catalogue import Problem, foreseeable, problem
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.conditions import Facts
+from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.release_table import hermetic_cuda, versions_in
 from tfcfg.knowledge.releases import look_up
 

@@ -1,18 +1,22 @@
-"""Keeping only those `--config` flags of a draft that Bazel can use."""
+"""The `--config` flags that a workspace does not define."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 import attrs
 
-from tfcfg.base.findings import Code, Severity, listed
+from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
+from tfcfg.base.versions import Span
 from tfcfg.bazel.entries import Flag
+from tfcfg.knowledge.trees import DROPPED_CONFIGS
 from tfcfg.planning.context import Context
-from tfcfg.planning.draft import Draft
-from tfcfg.planning.rules.downstream.carried import keep_chosen
+from tfcfg.planning.effect import Draft, Effect
+from tfcfg.planning.rules.dependency import keep_chosen
 from tfcfg.settings.assignments import BAD_VALUE
-from tfcfg.settings.keys import build, downstream
+from tfcfg.settings.declaration import Setting
+from tfcfg.settings.keys import SETTINGS, build, downstream
 
 CONFIG_WITHHELD = Code(
     "config-withheld", Severity.NOTE, "A choice needs a --config that the workspace lacks."
@@ -20,6 +24,8 @@ CONFIG_WITHHELD = Code(
 
 # To any other config, such as cuda, the plan only adds.
 _GENERATED_CONFIGS = {"opt", "v2", "xla"}
+
+UNKNOWN_CONFIG = Code("unknown-config", Severity.ERROR, "The tree does not define a chosen config.")
 
 
 def without_repeated_configs(flags: Iterable[Flag]) -> tuple[Flag, ...]:
@@ -68,3 +74,34 @@ def settle_configs(context: Context, draft: Draft) -> Draft:
     )
     flags = tuple(flag for flag in draft.flags if not is_undefined(flag))
     return attrs.evolve(draft, flags=flags, withheld=withheld, findings=(*draft.findings, note))
+
+
+def undefined_configs(context: Context, effect: Effect) -> Iterator[Finding]:
+    """Outside a checkout, such a config is left out instead."""
+    for flag in effect.draft.flags if context.checkout.is_tensorflow else ():
+        config = flag.option.removeprefix("--config=")
+        if flag.setting in (build.MKL.key, build.CONFIGS.key):
+            if config not in effect.defined_configs:
+                yield _unknown(context, SETTINGS[flag.setting], config, effect.defined_configs)
+
+
+def _unknown(
+    context: Context, setting: Setting[Any], config: str, defined: Collection[str]
+) -> Finding:
+    message = f"this tree does not define --config={config}"
+    fix = f"{did_you_mean(config, sorted(defined))}Its configs are listed in its .bazelrc."
+    dropped = DROPPED_CONFIGS.get(config)
+    if dropped and not context.has(Span(last=dropped.last_seen)):
+        message += f", which TensorFlow dropped after {dropped.last_seen}"
+        fix = (
+            f"{dropped.advice}\nTo keep it for older releases, move it to a section: "
+            f'releases: {{"<={dropped.last_seen}": {{{setting.key}+: [{config}]}}}}'
+        )
+    chosen = context.peek(setting) if setting.kind.is_list else None
+    others = [name for name in chosen or () if name in defined]
+    return UNKNOWN_CONFIG.finding(
+        message,
+        fix=fix,
+        place=context.place(setting),
+        settings={setting.key: others} if dropped and chosen else None,
+    )

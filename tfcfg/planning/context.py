@@ -15,7 +15,7 @@ from tfcfg.base.writer import Output
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.checkout import Checkout, read_bazel_version
 from tfcfg.host import Host
-from tfcfg.host.bazel import bazel_version, find_bazel
+from tfcfg.host.tools import bazel_version, find_bazel
 from tfcfg.knowledge import releases
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import BAD_VALUE, Assignment, unknown_setting

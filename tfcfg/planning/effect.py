@@ -1,4 +1,4 @@
-"""What Bazel will make of a draft, among the workspace's own rc files."""
+"""What the rules have decided to write, and what Bazel will make of it among the other rc files."""
 
 from __future__ import annotations
 
@@ -12,19 +12,39 @@ import attrs
 from tfcfg.base.findings import Finding
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
-from tfcfg.base.writer import File
-from tfcfg.bazel.entries import DEFAULT, Flag
+from tfcfg.base.writer import File, Output
+from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.bazel.expansion import COMMAND_LINE, Expansion, Option, expand
 from tfcfg.bazel.precedence import subject_of
 from tfcfg.bazel.reader import RcFiles, RcLine
-from tfcfg.checkout import RC_NAME, read_bazel_version
+from tfcfg.checkout import RC_NAME, Checkout, read_bazel_version
 from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES
 from tfcfg.planning.context import Context
-from tfcfg.planning.draft import Draft
 from tfcfg.settings.keys import downstream
 
 _PLACEHOLDER = "--tfcfg_plan"
 _IMPORT = re.compile(r"\s*(try-)?import\s")
+
+
+@attrs.frozen
+class Draft:
+    checkout: Checkout
+    flags: tuple[Flag, ...]
+    """In the order that they are written."""
+    raw_lines: tuple[RawLine, ...] = ()
+    side_files: tuple[Output, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    withheld: tuple[Flag, ...] = ()
+    """Each `--config` that is left out because the workspace does not define it."""
+    fixes: tuple[str, ...] = ()
+    """The names of the fixes that changed it."""
+    command_line: tuple[str, ...] = ()
+    """The options that the user gives to Bazel's command. They count, and are not written."""
+
+    @property
+    def options(self) -> tuple[Flag, ...]:
+        """Every option in the rc file: the flags, then those on the user's extra lines."""
+        return (*self.flags, *(flag for line in self.raw_lines for flag in line.flags()))
 
 
 class Withdrawn(NamedTuple):

@@ -14,13 +14,12 @@ from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
 from tfcfg.cpu.compilers import demands, live_compiler
 from tfcfg.host import Completed
-from tfcfg.host.bazel import bazel_version
-from tfcfg.host.compilers import macros_in, print_macros
-from tfcfg.knowledge import catalogue, releases, rocm
-from tfcfg.knowledge.capability import Capability
+from tfcfg.host.tools import bazel_version, macros_in, print_macros
+from tfcfg.knowledge import catalogue, releases, trees
 from tfcfg.knowledge.catalogue import Problem
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.conditions import Facts
+from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.products import Product
 from tfcfg.knowledge.release_table import hermetic_toolchain
 from tfcfg.planning.context import Context
@@ -270,7 +269,7 @@ class Survey:
     def _rocm(self) -> object:
         if not (chosen := self.resolved.rocm):
             return ()
-        folder = chosen.path.value if chosen.path else rocm.DEFAULT_FOLDER
+        folder = chosen.path.value if chosen.path else trees.ROCM_DEFAULT_FOLDER
         return Version.search(self._host.read_text(f"{folder}/.info/version") or "")
 
     def _bazel(self) -> Version | None:

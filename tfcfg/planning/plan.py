@@ -15,15 +15,13 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
 from tfcfg.host import Host
 from tfcfg.planning.context import Context
-from tfcfg.planning.draft import Draft
-from tfcfg.planning.effect import Effect
+from tfcfg.planning.effect import Draft, Effect
 from tfcfg.planning.foreign_files import copies_of_foreign
 from tfcfg.planning.resolution import resolve
-from tfcfg.rendering.build_commands import build_commands
+from tfcfg.rendering.goals import build_commands
 from tfcfg.rendering.json_config import json_config
 from tfcfg.rendering.rc_file import Origin, render
-from tfcfg.resolved import Resolved
-from tfcfg.resolved.facts import facts_of
+from tfcfg.resolved import Resolved, facts_of
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import Assignment
 

@@ -20,15 +20,14 @@ from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import current_code
 from tfcfg.planning.configs import settle_configs, without_repeated_configs
 from tfcfg.planning.context import Context, Outcome, Rule, independently
-from tfcfg.planning.draft import Draft
-from tfcfg.planning.effect import Applied, Change, Effect, Step, Withdrawn
+from tfcfg.planning.effect import Applied, Change, Draft, Effect, Step, Withdrawn
 from tfcfg.planning.fixes import unknown_fixes
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.resolution import resolve
 from tfcfg.planning.review import review
+from tfcfg.planning.review.unused import NEVER_READ, NO_EFFECT, unused_settings
 from tfcfg.planning.rules import optimisation
 from tfcfg.planning.rules.registry import RULES
-from tfcfg.planning.rules.unused import NEVER_READ, NO_EFFECT, unused_settings
 from tfcfg.planning.steps import STEPS
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import BAD_VALUE

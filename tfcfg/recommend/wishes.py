@@ -14,9 +14,8 @@ from tfcfg.base.versions import PythonVersion, Version, parse_release
 from tfcfg.cpu import HOST, Target, is_target_name, read_target
 from tfcfg.host import Host
 from tfcfg.host.gpus import gpus_of_host, installed_gpus
-from tfcfg.knowledge.capability import Capability, split_gpus
 from tfcfg.knowledge.cuda import oldest_driver
-from tfcfg.knowledge.gpus import Gpu, comes_with_arm, gpu_named
+from tfcfg.knowledge.gpus import Capability, Gpu, comes_with_arm, gpu_named, split_gpus
 from tfcfg.knowledge.products import Product
 
 T = TypeVar("T")

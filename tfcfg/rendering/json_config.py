@@ -18,7 +18,7 @@ from tfcfg.bazel.reader import RcFiles, RcLine
 from tfcfg.bazel.redaction import holds_secret
 from tfcfg.checkout import Checkout
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.capability import Capability
+from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.macros import PACKAGE_LINK
 from tfcfg.resolved import Resolved
 from tfcfg.settings.kinds import is_bare_name

@@ -1,8 +1,11 @@
-"""A value given to a setting, with where it was given."""
+"""A value given to a setting, with where it was given and the releases that it is for."""
 
 from __future__ import annotations
 
+import operator
 import os
+import re
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -16,10 +19,56 @@ from tfcfg.settings.declaration import Setting, Variable
 from tfcfg.settings.keys import SECTIONS, SETTINGS, cpu
 from tfcfg.settings.kinds import BadValueError, Raw
 from tfcfg.settings.references import Template, without_quotes
-from tfcfg.settings.release_range import ReleaseRange
+
+_COMPARISONS = {
+    "<=": operator.le,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    ">": operator.gt,
+    "": operator.eq,
+}
+_CONDITION = r"(<=|>=|==|!=|<|>|) *[vr]?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})(?:\.[*x])?"
 
 BAD_VALUE = Code("bad-value", Severity.ERROR, "A setting or variable has a value that cannot work.")
 UNKNOWN_SETTING = Code("unknown-setting", Severity.ERROR, "A key is not one of tfcfg's settings.")
+
+
+class ReleaseRange(NamedTuple):
+    """Conditions that must all hold. A number stands for its series: 2.17.1 is `<=2.17`."""
+
+    conditions: tuple[tuple[str, Version], ...]
+
+    @classmethod
+    def parse(cls, text: str) -> ReleaseRange:
+        parts = re.split(r" *, *|(?<=[0-9*x]) +", text.strip())
+        matches = [match for part in parts if (match := re.fullmatch(_CONDITION, part))]
+        if len(matches) < len(parts):
+            raise BadValueError(
+                f"{text!r} is not a range of releases",
+                'Write "2.15", "<=2.17" or ">=2.16, <2.20", in quotes.',
+            )
+        parsed = cls(tuple((match[1], Version.parse(match[2])) for match in matches))
+        if not any(map(parsed.covers, parsed._releases_at_its_ends())):
+            raise BadValueError(
+                f"no release meets all of {text!r}",
+                "A comma means `and`. Give each range a section of its own.",
+            )
+        return parsed
+
+    def covers(self, release: Version) -> bool:
+        newest = (*release, sys.maxsize, sys.maxsize)  # 2.17 alone is the last of its series.
+        return all(
+            _COMPARISONS[sign](newest[: len(bound)], bound) for sign, bound in self.conditions
+        )
+
+    def _releases_at_its_ends(self) -> list[Version]:
+        return [
+            Version((*bound[:-1], bound[-1] + step, 0, 0))
+            for _, bound in self.conditions
+            for step in (-1, 0, 1)
+        ]
 
 
 class Assignment(NamedTuple):

@@ -14,6 +14,7 @@ from tfcfg.base.yaml_nodes import BAD_YAML, compose, is_empty, line_of, pairs
 from tfcfg.settings.assignments import (
     BAD_VALUE,
     Assignment,
+    ReleaseRange,
     assign,
     bad_assignment,
     setting_named,
@@ -21,7 +22,6 @@ from tfcfg.settings.assignments import (
 )
 from tfcfg.settings.keys import CHOOSE_THE_RELEASE, FORMAT_VERSION, SECTIONS
 from tfcfg.settings.kinds import BadValueError, Raw
-from tfcfg.settings.release_range import ReleaseRange
 
 REPEATED_KEY = Code("repeated-key", Severity.ERROR, "A settings file gives one key twice.")
 UNKNOWN_FORMAT = Code(

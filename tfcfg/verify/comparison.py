@@ -23,19 +23,19 @@ from tfcfg.checkout import RC_NAME, Checkout, read_checkout, read_release, works
 from tfcfg.cpu import Target, read_target
 from tfcfg.cpu.compilers import demands
 from tfcfg.host import Host
-from tfcfg.host.compilers import identify_compiler
 from tfcfg.host.interpreters import interpreter_version
+from tfcfg.host.tools import identify_compiler
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.capability import Capability
 from tfcfg.knowledge.cmake import FIXES_CUDA_VERSIONS
 from tfcfg.knowledge.compilers import Family, is_machine_flag
+from tfcfg.knowledge.gpus import Capability
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes import unknown_fixes
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import plan_despite_errors
-from tfcfg.planning.requested import requested_compiler, stands_in_the_way
-from tfcfg.planning.rules.cuda.capabilities import chosen_capabilities
+from tfcfg.planning.resolution.compilers import requested_compiler, stands_in_the_way
+from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.resolved import Compiler, Provider, Resolved, Sourced
 from tfcfg.settings import Settings
 from tfcfg.settings.declaration import Setting

@@ -28,8 +28,8 @@ from tfcfg.base.versions import Version
 from tfcfg.cpu import FEATURES, Target
 from tfcfg.cpu.compilers import demands
 from tfcfg.host import Completed, Host
-from tfcfg.host.compilers import identify_compiler
 from tfcfg.host.interpreters import describe_interpreter
+from tfcfg.host.tools import identify_compiler
 from tfcfg.knowledge.products import Product
 from tfcfg.knowledge.release_table import runtime_pins
 from tfcfg.planning.effect import Effect

@@ -5,7 +5,7 @@ import pytest
 
 from tests.rules.downstream.conftest import NEW_ABI, OLD_ABI, STRING_VIEW, config_of, refusal
 from tests.support.sandbox import codes, lines
-from tfcfg.host.installed_flags import installed_flags
+from tfcfg.host.installation import installed_flags
 
 
 @pytest.mark.parametrize(

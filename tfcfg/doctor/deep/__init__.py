@@ -8,14 +8,12 @@ from pathlib import Path
 from tempfile import TemporaryFile
 
 from tfcfg.base.findings import Finding, errors_in, listed
-from tfcfg.bazel.log import Log
 from tfcfg.bazel.redaction import redacted_findings
-from tfcfg.bazel.running import NoAnswerError, exclusive_use
+from tfcfg.bazel.running import Log, NoAnswerError, exclusive_use
 from tfcfg.doctor.build import CHECK_SKIPPED, Build
 from tfcfg.doctor.deep import comparison
 from tfcfg.doctor.deep.actions import MNEMONICS, Actions, Kind, read_actions
-from tfcfg.doctor.deep.rehearsal import rehearse, staged
-from tfcfg.doctor.deep.samples import compile_samples
+from tfcfg.doctor.deep.rehearsal import compile_samples, rehearse, staged
 from tfcfg.doctor.deep.session import Session, needed_in_workspace
 from tfcfg.knowledge.bazel import ANSWERS_DEEP_CHECKS
 from tfcfg.planning.plan import Plan

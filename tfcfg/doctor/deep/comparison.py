@@ -9,15 +9,13 @@ from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.cpu import Target, in_order, probe_target
-from tfcfg.cpu.compilers import live_compiler
-from tfcfg.cpu.demands import NATIVE, demands
+from tfcfg.cpu.compilers import NATIVE, demands, live_compiler
 from tfcfg.doctor.build import CHECK_SKIPPED, Build
 from tfcfg.doctor.deep.actions import Compilation, Kind, Language, name_targets
 from tfcfg.doctor.deep.rehearsal import Stage
-from tfcfg.host.compilers import macros_in
+from tfcfg.host.tools import macros_in
 from tfcfg.knowledge.catalogue import problem
-from tfcfg.knowledge.compilers import Family, is_machine_flag
-from tfcfg.knowledge.dispatch import is_chosen_at_run_time
+from tfcfg.knowledge.compilers import Family, is_chosen_at_run_time, is_machine_flag
 
 OTHER_COMPILER = Code(
     "other-compiler-runs", Severity.ERROR, "Bazel runs another compiler than the plan expects."

@@ -14,15 +14,14 @@ import attrs
 from tfcfg.base import writer
 from tfcfg.base.findings import Finding, errors_in
 from tfcfg.bazel.downloads import missing_archives
-from tfcfg.bazel.log import Log, Ran
 from tfcfg.bazel.redaction import remember_secrets
-from tfcfg.bazel.running import Bazel
+from tfcfg.bazel.running import Bazel, Log, Ran
 from tfcfg.diagnose import UNKNOWN_FAILURE, diagnose_log
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.macros import LOCAL_FOLDER
 from tfcfg.planning.foreign_files import JSON_NAME
 from tfcfg.planning.plan import Plan, outputs
-from tfcfg.planning.rules.bazel import NO_BAZEL
+from tfcfg.planning.rules.workspace import NO_BAZEL
 from tfcfg.settings import Settings, layers
 from tfcfg.settings.assignments import assign
 from tfcfg.settings.keys.build import PRODUCTS

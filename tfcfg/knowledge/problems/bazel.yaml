@@ -7,7 +7,7 @@
   explanation: Bazel's options and built-in rules change between versions, so each release builds
     with only a few of them.
   source: [tensorflow/tensorflow#77176, tensorflow/tensorflow#26249]
-  check: [doctor.programs, planning.rules.bazel]
+  check: [doctor.programs, planning.rules.workspace]
   cure:
     advice:
       - Install Bazel {wanted}, or run Bazelisk with USE_BAZEL_VERSION={wanted}.

@@ -257,7 +257,7 @@
   summary: Bazel is not installed, or is not on PATH.
   explanation: TensorFlow is built with Bazel, and each release needs a particular version.
   source: {use: unrecorded}
-  check: [doctor.programs, planning.rules.bazel]
+  check: [doctor.programs, planning.rules.workspace]
   cure:
     advice:
       - Install Bazelisk under the name bazel. It fetches the version that a tree names.

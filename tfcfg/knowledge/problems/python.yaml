@@ -7,7 +7,7 @@
   explanation: It needs a requirements lock for the version, which is taken from `python3` on PATH
     unless it is set.
   source: Homebrew/homebrew-core#201589
-  check: [doctor.programs, planning.rules.python_version]
+  check: [doctor.programs, planning.rules.python]
   cure:
     advice:
       - The tree has locks for {supported}.

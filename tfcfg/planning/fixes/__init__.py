@@ -7,18 +7,11 @@ from collections.abc import Iterator
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean
 from tfcfg.knowledge import catalogue
 from tfcfg.planning.context import EVERY_FIX, Context
-from tfcfg.planning.fixes import (
-    bazel,
-    choices,
-    compiler,
-    cuda,
-    macos,
-    opt_flags,
-    paths,
-    python,
-    toolchain,
-)
+from tfcfg.planning.fixes import choices, cuda, toolchain
+from tfcfg.planning.fixes.choices import HERMETIC_PYTHON, MACOS_WHEEL_TAG, REPO_ENV
+from tfcfg.planning.fixes.flags import NO_SSE42, OPT_FLAG_PLACES, PATHS_FOR_TOOLS, USE_PREFIX
 from tfcfg.planning.fixes.model import Fix, Repair
+from tfcfg.planning.fixes.toolchain import NO_LOCAL_COMPILER, OFFSETOF_WARNING
 from tfcfg.settings.keys import general
 
 __all__ = ["FIXES", "Fix", "Repair", "entries_by_fix", "unknown_fixes"]
@@ -31,22 +24,22 @@ OF_CHOICES = (
     cuda.INSTALLED_CUDA_VERSION,
     cuda.SUPPORTED_CAPABILITIES,
     cuda.NO_TENSORRT,
-    python.HERMETIC_PYTHON,
+    HERMETIC_PYTHON,
     choices.KEEP_CHOICES,
     toolchain.CLANG_LOCAL,
     toolchain.CHOSEN_COMPILER,
     toolchain.CUDA_TOOLCHAIN,
-    compiler.NO_LOCAL_COMPILER,
+    NO_LOCAL_COMPILER,
 )
 """These settle which compiler, CUDA and Python the build has."""
 OF_FLAGS = (
-    compiler.OFFSETOF_WARNING,
-    opt_flags.OPT_FLAG_PLACES,
-    opt_flags.NO_SSE42,
-    paths.USE_PREFIX,
-    paths.PATHS_FOR_TOOLS,
-    macos.MACOS_WHEEL_TAG,
-    bazel.REPO_ENV,
+    OFFSETOF_WARNING,
+    OPT_FLAG_PLACES,
+    NO_SSE42,
+    USE_PREFIX,
+    PATHS_FOR_TOOLS,
+    MACOS_WHEEL_TAG,
+    REPO_ENV,
 )
 """These come after the flags for the CPU target, which depend on that compiler."""
 FIXES = (*OF_CHOICES, *OF_FLAGS)

@@ -1,21 +1,33 @@
-"""The trap of the tree's configs: one that is turned on later replaces a choice."""
+"""Traps in which a choice does not reach the rule that should read it."""
 
 from __future__ import annotations
 
 import attrs
 
+from tfcfg.base.findings import listed
+from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option
 from tfcfg.bazel.precedence import find_overrides
 from tfcfg.bazel.redaction import redacted
+from tfcfg.checkout import USER_RC_NAME
+from tfcfg.knowledge import releases
+from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES
 from tfcfg.planning.context import Context
-from tfcfg.planning.effect import Effect
+from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.planning.fixes.model import Fix, Repair
-from tfcfg.planning.requested import is_choice
+from tfcfg.planning.resolution import python_of, selected_python
+from tfcfg.planning.resolution.compilers import is_choice
+from tfcfg.planning.rules.python import exported_version, has_lock, selecting, version_of_program
 from tfcfg.settings.keys import SETTINGS, cuda, general
+from tfcfg.settings.keys import python as keys
 
 # The first has a fix of its own, and the second is written as it is.
 _LEFT_ALONE = (cuda.CAPABILITIES.key, general.EXTRA_LINES.key)
+
+_VARIABLE = "MACOSX_DEPLOYMENT_TARGET"
+_WHEEL_RULE = "tensorflow/tools/pip_package/utils/tf_wheel.bzl"
+_OLDEST_MACOS = "12.0"  # That of the trees' release_macos_arm64.
 
 
 def _keep_choices(_context: Context, effect: Effect) -> Repair | None:
@@ -76,3 +88,90 @@ def _is_upstreams(flag: Flag) -> bool:
 
 
 KEEP_CHOICES = Fix("keep-choices", _keep_choices)
+
+
+def _hermetic_python(context: Context, effect: Effect) -> Repair | None:
+    if not context.has(releases.HERMETIC_PYTHON):
+        return None
+    # A config of the tree may select one, but not over an interpreter that the user chose.
+    selected = selected_python(context, effect)
+    if selected and (selected.is_chosen or not _is_trees_default(context, effect, selected.source)):
+        return None
+    python = python_of(context, effect)
+    version = version_of_program(context, python.path.value) if python.path else None
+    if version is None:
+        return None
+    # A version that the shell names is a choice too, and the more direct one.
+    if exported := exported_version(context):
+        why = context.because(f"The Python that ${exported[0]} named.", keys.PYTHON_VERSION)
+        return Repair([why.flag(selecting(context, exported[1]))], trap=None)
+    if not has_lock(context, version):
+        return None
+    why = context.because("Bazel downloads the interpreter's version of Python.", keys.INTERPRETER)
+    own, picked = str(version), python.version and python.version.value
+    trap = (
+        f"the wheel will be for Python {picked}, though the interpreter is Python {own}: "
+        "this release downloads its own, and does not go by PYTHON_BIN_PATH"
+    )
+    return Repair(
+        [why.flag(selecting(context, own))],
+        trap if picked not in (None, own) else None,
+        context.place(keys.INTERPRETER) or (python.path.value if python.path else None),
+    )
+
+
+def _is_trees_default(context: Context, effect: Effect, place: str) -> bool:
+    in_config = any(option.place == place and option.configs for option in effect.options)
+    return in_config and not place.startswith(USER_RC_NAME) and context.was_read(keys.INTERPRETER)
+
+
+HERMETIC_PYTHON = Fix("hermetic-python", _hermetic_python)
+
+
+def _repo_env(context: Context, effect: Effect) -> Repair | None:
+    bazel = effect.pinned_bazel
+    # A workspace of the user's own that pins no Bazel may meet any.
+    may_be_9 = (
+        HIDES_ACTION_ENV_FROM_REPOSITORIES.covers(bazel)
+        if bazel
+        else not context.checkout.is_tensorflow and context.has(releases.BAZEL_HAS_REPO_ENV)
+    )
+    if not may_be_9:
+        return None
+    reason = "Bazel 9 shows repository rules only --repo_env."
+    hidden = {}
+    for flag in effect.draft.flags:
+        name, _, assignment = flag.option.partition("=")
+        variable = assignment.partition("=")[0]
+        if name == "--action_env" and not effect.last("repo_env", variable):
+            hidden[variable] = attrs.evolve(flag, option=f"--repo_env={assignment}", reason=reason)
+    if not hidden:
+        return None
+    trap = f"Bazel {bazel} keeps --action_env from repository rules, which will not see "
+    return Repair(
+        [*hidden.values()], trap + listed(hidden, "or") if bazel else None, ".bazelversion"
+    )
+
+
+REPO_ENV = Fix("repo-env", _repo_env)
+
+
+def _macos_wheel_tag(context: Context, effect: Effect) -> Repair | None:
+    rule = context.checkout.read(_WHEEL_RULE) if context.host.os == System.MACOS else None
+    if _VARIABLE not in (rule or ""):
+        return None
+    if assigned_value(effect.repository_option(_VARIABLE)):
+        return None
+    compiled_for, exported = effect.value("macos_minimum_os"), context.host.environ.get(_VARIABLE)
+    oldest = compiled_for or exported or _OLDEST_MACOS
+    # A tag has two numbers, and from macOS 11 pip accepts only 0 as the second.
+    major, minor, *_ = [*oldest.split("."), "0"]
+    why = context.because("The oldest macOS that the wheel is for, which its tag must name.")
+    flags = [why.flag(f"--repo_env={_VARIABLE}={major}.{minor if major == '10' else 0}")]
+    if not compiled_for:
+        flags.append(why.flag(f"--macos_minimum_os={oldest}"))
+    trap = "the wheel's platform tag will have no version of macOS, so pip will refuse the wheel"
+    return Repair(flags, None if exported else trap)
+
+
+MACOS_WHEEL_TAG = Fix("macos-wheel-tag", _macos_wheel_tag)

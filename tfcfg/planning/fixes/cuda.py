@@ -11,13 +11,13 @@ from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import DEFAULT, Flag
 from tfcfg.bazel.syntax import pair_options
 from tfcfg.knowledge import cuda_solver, release_table, releases
-from tfcfg.knowledge.capability import Capability
 from tfcfg.knowledge.conditions import Facts
+from tfcfg.knowledge.gpus import Capability
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.planning.fixes.model import Fix, Repair
 from tfcfg.planning.resolution.gpu import cuda_of
-from tfcfg.planning.resolution.sources import variable as repository_variable
+from tfcfg.planning.resolution.toolchains import variable as repository_variable
 from tfcfg.settings.keys import compiler, general
 from tfcfg.settings.keys import cuda as keys
 

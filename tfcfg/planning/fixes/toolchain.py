@@ -1,4 +1,4 @@
-"""Traps in which toolchain runs: the tree selects one that ignores the chosen compiler."""
+"""Traps in which compiler runs, and in what it accepts."""
 
 from __future__ import annotations
 
@@ -6,24 +6,32 @@ import posixpath
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from tfcfg.base.findings import errors_in
 from tfcfg.base.systems import System
 from tfcfg.bazel.entries import DEFAULT, Flag
 from tfcfg.knowledge import releases
 from tfcfg.knowledge import toolchains as known
-from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.compilers import CLANG_OFFSETOF_FLAGS, Family
 from tfcfg.planning.context import Context, Reason
 from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.planning.fixes.model import Fix, Repair
-from tfcfg.planning.requested import RequestedCompiler, requested_compiler, stands_in_the_way
-from tfcfg.planning.resolution.compilers import lookup_of, rocm_families
-from tfcfg.planning.resolution.sources import is_set_to_one
+from tfcfg.planning.resolution.compilers import (
+    RequestedCompiler,
+    compilers_of,
+    lookup_of,
+    requested_compiler,
+    rocm_families,
+    stands_in_the_way,
+)
 from tfcfg.planning.resolution.toolchains import (
     Toolchain,
     crosstool_option,
     is_cross_build,
+    is_set_to_one,
     resolves_toolchains,
     toolchain_of,
 )
+from tfcfg.planning.rules.compiler import missing_compilers
 from tfcfg.settings.keys import compiler as keys
 from tfcfg.settings.keys import general
 
@@ -187,3 +195,28 @@ def _builds_cuda(context: Context, effect: Effect) -> bool:
 CLANG_LOCAL = Fix("clang-local", _clang_local)
 CHOSEN_COMPILER = Fix("chosen-compiler", _chosen_compiler_elsewhere)
 CUDA_TOOLCHAIN = Fix("cuda-toolchain", _cuda_toolchain)
+
+
+def _no_local_compiler(context: Context, effect: Effect) -> Repair | None:
+    if not errors_in(effect.draft.findings) or toolchain_of(context, effect) != Toolchain.HERMETIC:
+        return None
+    missing = [error for error in missing_compilers(context) if error in effect.draft.findings]
+    trap = "./configure insists on an installed compiler, though this build downloads its own"
+    return Repair(trap=trap, replaces=missing) if missing else None
+
+
+def _offsetof_warning(context: Context, effect: Effect) -> Repair | None:
+    tree, clang = context.checkout.sources, compilers_of(context, effect).target
+    version = clang.version if clang.family == Family.CLANG and clang.path else None
+    if not (version and tree.is_tensorflow and context.has(releases.BUNDLES_UPB)):
+        return None
+    present = {option.text for option in effect.options}
+    options = [f"--copt={o}" for span, o in CLANG_OFFSETOF_FLAGS.items() if span.covers(version)]
+    if not options or options[-1] in present:
+        return None
+    why = context.because("Silences a warning that stops the bundled upb library.", general.FIXES)
+    return Repair([why.flag(option) for option in options if option not in present])
+
+
+NO_LOCAL_COMPILER = Fix("no-local-compiler", _no_local_compiler)
+OFFSETOF_WARNING = Fix("offsetof-warning", _offsetof_warning)

@@ -1,22 +1,41 @@
-"""Working out, once, what the build will do: from the options as Bazel would expand them."""
+"""Working out what the build will do, from the options as Bazel would expand them."""
 
 from __future__ import annotations
 
 import re
+from contextlib import suppress
 
+import attrs
+
+from tfcfg.base.findings import InputError
+from tfcfg.base.versions import Version
+from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.redaction import redacted
+from tfcfg.cpu import FEATURES, Target, in_order
+from tfcfg.cpu.compilers import demands
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.compilers import is_machine_flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.planning.resolution.compilers import compilers_of
-from tfcfg.planning.resolution.cpu import cpu_of
-from tfcfg.planning.resolution.downstream import downstream_of
-from tfcfg.planning.resolution.features import cxx11_abi_of, mkl_of
-from tfcfg.planning.resolution.gpu import cuda_of, is_on, rocm_of
-from tfcfg.planning.resolution.python import python_of
-from tfcfg.planning.resolution.sources import chosen, variable
-from tfcfg.resolved import Resolved, Resources, Sourced
+from tfcfg.planning.resolution.gpu import cuda_of, downstream_of, is_on, rocm_of
+from tfcfg.planning.resolution.toolchains import (
+    architecture_in,
+    chosen,
+    from_cause,
+    from_option,
+    platform_option,
+    variable,
+)
+from tfcfg.planning.rules.optimisation import chosen_target
+from tfcfg.planning.rules.python import exported_version, version_of_program
+from tfcfg.resolved import Cpu, Python, Resolved, Resources, Sourced
 from tfcfg.settings.keys import build, downstream
+from tfcfg.settings.keys import cpu as cpu_keys
+from tfcfg.settings.keys import python as python_keys
+
+# What the trees' BUILD files test, on x86-64 and on AArch64, and in the oldest releases.
+_MKL_DEFINES = ("build_with_mkl", "build_with_mkl_aarch64", "using_mkl")
 
 
 def resolve(context: Context, effect: Effect) -> Resolved:
@@ -81,3 +100,97 @@ def _variables(effect: Effect) -> dict[str, str]:
     names = (option.value.partition("=")[0] for option in effect.named("action_env", "repo_env"))
     values = {name: assigned_value(effect.repository_option(name)) for name in names}
     return {name: value for name, value in values.items() if value is not None}
+
+
+def python_of(context: Context, effect: Effect) -> Python:
+    path = _in_rc_files(effect, "PYTHON_BIN_PATH")
+    wanted = chosen(context, python_keys.PYTHON_VERSION)
+    version = selected_python(context, effect) or wanted
+    if not version and context.checkout.is_tensorflow and context.has(releases.HERMETIC_PYTHON):
+        version = _hermetic_default(context)
+    elif not version and path and (found := version_of_program(context, path.value)):
+        version = attrs.evolve(path, value=str(found))
+    # The free-threaded `3.13-ft` is 3.13 too.
+    number = Version.search(version.value) if version else None
+    return Python(
+        path, attrs.evolve(version, value=str(number.series)) if version and number else None
+    )
+
+
+def selected_python(context: Context, effect: Effect) -> Sourced[str] | None:
+    """The version that an rc file selects for Bazel to download."""
+    names = context.look_up(releases.PYTHON_VERSION_VARIABLES)
+    return next(filter(None, (_in_rc_files(effect, name) for name in names)), None)
+
+
+def _hermetic_default(context: Context) -> Sourced[str] | None:
+    if exported := exported_version(context):
+        return Sourced(exported[1], f"${exported[0]}")
+    default = context.look_up(releases.DEFAULT_HERMETIC_PYTHON)
+    version = default or version_of_program(context, "python3")
+    return Sourced(str(version), DEFAULT) if version else None
+
+
+def _in_rc_files(effect: Effect, name: str) -> Sourced[str] | None:
+    option = effect.last("repo_env", name) or effect.last("action_env", name)
+    value = assigned_value(option)
+    return from_option(effect, option, value) if option and value else None
+
+
+def cpu_of(context: Context, effect: Effect) -> Cpu:
+    target = None
+    if any(flag.setting == cpu_keys.TARGET.key for flag in effect.draft.flags):
+        with suppress(InputError):
+            target = context.once(chosen_target)
+    # Bazel puts every --copt before any --cxxopt.
+    options = (*effect.named("copt"), *effect.named("cxxopt"))
+    machine_flags = tuple(option.value for option in options if is_machine_flag(option.value))
+    platform = platform_option(effect)
+    arch = architecture_in(platform) if platform else context.host.arch
+    return Cpu(
+        arch=target.arch if target else arch,
+        opt_flags=_opt_flags(effect),
+        machine_flags=machine_flags,
+        target=target,
+        target_names=tuple(map(_name_of, context.peek(cpu_keys.TARGET) or ())) if target else (),
+        features=_features(context, target, machine_flags) if target else None,
+    )
+
+
+def _name_of(source: str | Target) -> str:
+    return source if isinstance(source, str) else source.name
+
+
+def _opt_flags(effect: Effect) -> Sourced[tuple[str, ...]]:
+    settings = (cpu_keys.TARGET.key, cpu_keys.OPT_FLAGS.key)
+    flags = [f for f in effect.draft.flags if f.setting in settings and f.option[:7] == "--copt="]
+    source = flags[-1].source if flags else DEFAULT
+    values = tuple(flag.option.removeprefix("--copt=") for flag in flags)
+    return Sourced(values, source, is_chosen=source != DEFAULT)
+
+
+def _features(context: Context, target: Target, flags: tuple[str, ...]) -> tuple[str, ...]:
+    added = filter(None, demands(flags, target.arch, None, context.host).values())
+    return tuple(
+        in_order(target.arch, target.features.union(*added) & FEATURES[target.arch].keys())
+    )
+
+
+def mkl_of(context: Context, effect: Effect) -> Sourced[bool]:
+    defines = [option for name in _MKL_DEFINES if (option := effect.last("define", name))]
+    if defines:
+        on = [option for option in defines if assigned_value(option) == "true"]
+        return from_cause(effect, (on or defines)[0], bool(on))
+    # A workspace that is not TensorFlow has only the config's name.
+    configs = [option for option in effect.named("config") if re.match(r"mkl(_|$)", option.value)]
+    if configs:
+        return from_cause(effect, configs[0], True)
+    turned_off_at = context.place(build.MKL) if context.peek(build.MKL) is False else None
+    return Sourced(False, turned_off_at or DEFAULT, is_chosen=turned_off_at is not None)
+
+
+def cxx11_abi_of(effect: Effect) -> Sourced[bool] | None:
+    for option in reversed((*effect.named("copt"), *effect.named("cxxopt"))):
+        if abi := re.fullmatch(r"-D_GLIBCXX_USE_CXX11_ABI=([01])", option.value):
+            return from_option(effect, option, abi[1] == "1")
+    return None

@@ -1,4 +1,4 @@
-"""The compilers that the selected toolchains run, as their repository rules choose them."""
+"""The compilers that the selected toolchains run, and the one that the user asked for."""
 
 from __future__ import annotations
 
@@ -11,21 +11,32 @@ import attrs
 from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
-from tfcfg.bazel.entries import DEFAULT
-from tfcfg.host.compilers import identify_compiler
+from tfcfg.bazel.entries import DEFAULT, Flag
+from tfcfg.host.tools import identify_compiler
 from tfcfg.knowledge import release_table, releases
 from tfcfg.knowledge import toolchains as known
 from tfcfg.knowledge.compilers import Family
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.resolution.downstream import nvcc_against_installed
-from tfcfg.planning.resolution.gpu import cuda_switch, rocm_switch
-from tfcfg.planning.resolution.sources import chosen, is_set_to_one, variable
-from tfcfg.planning.resolution.toolchains import Toolchain, crosstool_option, toolchain_of
+from tfcfg.planning.resolution.gpu import cuda_switch, nvcc_against_installed, rocm_switch
+from tfcfg.planning.resolution.toolchains import (
+    Toolchain,
+    chosen,
+    crosstool_option,
+    is_cross_build,
+    is_set_to_one,
+    toolchain_of,
+    variable,
+)
 from tfcfg.resolved import Compiler, Compilers, Provider, Sourced
-from tfcfg.settings.keys import cpu
+from tfcfg.settings.keys import SETTINGS, cpu, cuda
+from tfcfg.settings.keys import compiler as keys
 
 _ROCM_RULES = ("third_party/gpus", "third_party/xla/third_party/gpus")
+
+_PATH_SETTINGS = {
+    s.key for s in (keys.COMPILER, keys.CLANG_PATH, cuda.CLANG_PATH, cuda.HOST_COMPILER)
+}
 
 
 class Lookup(NamedTuple):
@@ -155,3 +166,60 @@ def _runs_nvcc(context: Context, effect: Effect) -> bool:
     if named := effect.value(known.CUDA_COMPILER_OPTION):
         return named == Family.NVCC
     return not (effect.config("cuda_clang") or is_set_to_one(context, effect, "TF_CUDA_CLANG"))
+
+
+class RequestedCompiler(NamedTuple):
+    path: str | None
+    """None if the user only turned Clang off, which asks for this machine's own compiler."""
+    family: Family | None
+    setting: str | None
+    """None for an option on Bazel's command line."""
+    source: str
+
+    def __str__(self) -> str:
+        return self.path or "this machine's GCC"
+
+
+def is_choice(flag: Flag) -> bool:
+    """False for a default, and for a variable that shells export for other reasons."""
+    setting = SETTINGS.get(flag.setting or "")
+    ambient = [f"${v.name}" for v in setting.variables if v.ambient] if setting else []
+    return flag.source not in (DEFAULT, *ambient)
+
+
+def requested_compiler(context: Context, effect: Effect) -> RequestedCompiler | None:
+    """A setting that names one comes first. Failing that, an option that sets CC asks for one."""
+    named = [flag for flag in effect.draft.flags if flag.setting in _PATH_SETTINGS]
+    if (option := effect.repository_option("CC")) and (by_option := effect.flag_of(option)):
+        named.append(by_option)
+    for flag in named:
+        name, _, assignment = flag.option.partition("=")
+        if flag.source != DEFAULT and name.endswith("_env"):
+            path = assignment.partition("=")[2]
+            with suppress(InputError):
+                if path and context.host.which(path):
+                    family = identify_compiler(context.host, path).family
+                    return RequestedCompiler(path, family, flag.setting, flag.source)
+    switch = context.assignment(keys.USE_CLANG)
+    if switch and switch in context.used and switch.value is False:
+        return RequestedCompiler(None, None, switch.key, switch.source)
+    return None
+
+
+def stands_in_the_way(
+    context: Context, effect: Effect, request: RequestedCompiler
+) -> Compiler | None:
+    """The other compiler that the build runs, if it does. In a cross build, that of the tools."""
+    compilers = compilers_of(context, effect)
+    is_cross = is_cross_build(context, effect) or bool(context.assignment(cpu.CROSS_CONFIG))
+    running = compilers.tools if is_cross else compilers.target
+    if request.path is None:
+        is_met = running.provider != Provider.DOWNLOAD
+    elif context.host.os == System.WINDOWS:
+        is_met = running.family == request.family
+    elif running.provider == Provider.TOOLCHAIN:
+        is_met = is_cross  # A cross toolchain may well bring its own compiler for tools.
+    else:
+        real_path = context.host.real_path
+        is_met = running.path is not None and real_path(running.path) == real_path(request.path)
+    return None if is_met else running

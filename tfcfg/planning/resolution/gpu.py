@@ -2,23 +2,31 @@
 
 from __future__ import annotations
 
+import os
 from contextlib import suppress
+from typing import NamedTuple
 
 import attrs
 
 from tfcfg.base.findings import InputError
+from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import Option
-from tfcfg.host.cuda import installed_cuda_version, installed_cudnn_version
+from tfcfg.host.gpus import installed_cuda_version, installed_cudnn_version
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.cuda_solver import Tree, compilable
+from tfcfg.knowledge.macros import CUDA_FLAG
 from tfcfg.knowledge.toolchains import CUDA_SWITCH_OPTION
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
-from tfcfg.planning.resolution.downstream import cuda_against_installed
-from tfcfg.planning.resolution.sources import chosen, from_cause, variable
+from tfcfg.planning.resolution.toolchains import chosen, from_cause, from_option, variable
+from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.planning.rules.cuda.by_search import find_libraries
-from tfcfg.resolved import Cuda, Rocm, Sourced
-from tfcfg.settings.keys import cuda as keys
+from tfcfg.resolved import Compiler, Cuda, Downstream, Provider, Rocm, Sourced
+from tfcfg.settings.keys import cpu, cuda
+from tfcfg.settings.keys import cuda as cuda_keys
+from tfcfg.settings.keys import downstream as downstream_keys
 
 
 def is_on(effect: Effect, platform: str, switch: str) -> Option | None:
@@ -83,8 +91,12 @@ def _hermetic_cuda(context: Context, effect: Effect, source: str) -> Cuda:
 
 def _local_cuda(context: Context, effect: Effect, source: str) -> Cuda:
     """A version that is asked for counts even if it is not installed: the build then stops."""
-    version = variable(context, effect, "TF_CUDA_VERSION") or chosen(context, keys.CUDA_VERSION)
-    cudnn = variable(context, effect, "TF_CUDNN_VERSION") or chosen(context, keys.CUDNN_VERSION)
+    version = variable(context, effect, "TF_CUDA_VERSION") or chosen(
+        context, cuda_keys.CUDA_VERSION
+    )
+    cudnn = variable(context, effect, "TF_CUDNN_VERSION") or chosen(
+        context, cuda_keys.CUDNN_VERSION
+    )
     path = variable(context, effect, "CUDA_TOOLKIT_PATH")
     if context.has(releases.CUDA_BY_SEARCH) and path:
         with suppress(InputError):
@@ -112,3 +124,82 @@ def _made_exact(asked: Sourced[str] | None, found: str) -> Sourced[str]:
 
 def _list_in(text: Sourced[str] | None) -> Sourced[tuple[str, ...]] | None:
     return Sourced(tuple(text.value.split(",")), text.source, text.is_chosen) if text else None
+
+
+class Nvcc(NamedTuple):
+    path: str
+    version: Version
+
+
+def downstream_of(context: Context) -> Downstream:
+    installed, dependency = context.checkout.installed, context.checkout.dependency
+    capabilities = kernel_capabilities(context, None) if installed else None
+    return Downstream(
+        installed=installed.package if installed else None,
+        checkout=str(dependency.root) if dependency else None,
+        repository=(context.peek(downstream_keys.REPOSITORY) or downstream_keys.OWN_NAME)
+        if dependency
+        else None,
+        configs=(context.peek(downstream_keys.CONFIGS) or ()) if dependency else (),
+        capabilities=capabilities.value if capabilities else (),
+    )
+
+
+def cuda_against_installed(context: Context, effect: Effect) -> Cuda | None:
+    """The version is that of the installed package. The toolkit's own is the GPU compiler's."""
+    installed, switch = context.checkout.installed, kernels_switch(context, effect)
+    if not (installed and switch):
+        return None
+    version = installed.cuda and installed.cuda.version
+    return Cuda(
+        source=switch.source,
+        version=Sourced(str(version), installed.package) if version else None,
+        cudnn_version=None,
+        capabilities=kernel_capabilities(context, context.once(find_nvcc)),
+        path=chosen(context, cuda.TOOLKIT_PATH),
+        cudnn_path=None,
+        nccl_path=None,
+    )
+
+
+def nvcc_against_installed(context: Context, effect: Effect) -> Compiler | None:
+    if not kernels_switch(context, effect):
+        return None
+    path, version = context.once(find_nvcc) or (None, None)
+    place = context.place(cuda.TOOLKIT_PATH)
+    return Compiler(Provider.MACHINE, Family.NVCC, version, path, place or DEFAULT, bool(place))
+
+
+def kernels_switch(context: Context, effect: Effect) -> Sourced[bool] | None:
+    """What turns CUDA on for the macros: their own flag in an rc file, or else the setting."""
+    if option := effect.last(CUDA_FLAG):
+        return from_option(effect, option, True) if effect.switch(CUDA_FLAG) else None
+    return chosen(context, cuda.ENABLED)
+
+
+def kernel_capabilities(context: Context, nvcc: Nvcc | None) -> Sourced[tuple[str, ...]] | None:
+    """The chosen ones, or else those of the installed package that this nvcc can compile for."""
+    if names := chosen_capabilities(context):
+        place = context.place(cuda.CAPABILITIES) or context.place(cpu.TARGET)
+        return Sourced(names, place or DEFAULT, is_chosen=True)
+    installed = context.checkout.installed
+    if not (installed and installed.cuda):
+        return None
+    names = installed.cuda.capabilities
+    if nvcc:
+        names = compilable(names, nvcc.version, Tree())
+    return Sourced(names, installed.package) if names else None
+
+
+def find_nvcc(context: Context) -> Nvcc | None:
+    """The macros look in the same places, for a clone that has no rc file yet."""
+    toolkit = context.peek(cuda.TOOLKIT_PATH)
+    places = (
+        [os.path.join(toolkit, "bin/nvcc")] if toolkit else ["nvcc", "/usr/local/cuda/bin/nvcc"]
+    )
+    with suppress(InputError):
+        if path := next(filter(None, map(context.host.which, places)), None):
+            banner = context.host.run([path, "--version"]).checked().stdout
+            if version := Version.search(banner, after="release "):
+                return Nvcc(path, version)
+    return None

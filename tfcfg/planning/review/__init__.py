@@ -6,22 +6,22 @@ from tfcfg.base.findings import Finding
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes.model import FIX_IS_OFF
-from tfcfg.planning.review import choices, flag_words, outcomes, sharing
+from tfcfg.planning.review import choices, flags
 from tfcfg.resolved import Resolved
 
 
 def review(context: Context, effect: Effect, resolved: Resolved) -> list[Finding]:
     # A fix that is off has said which choice it would have saved.
     reported = {item.place for item in effect.draft.findings if item.code == FIX_IS_OFF.name}
-    lost = [*choices.lost_choices(effect), *outcomes.compiler(context, effect)]
+    lost = [*choices.lost_choices(effect), *choices.compiler(context, effect)]
     return [
         *(finding for finding in lost if finding.place not in reported),
         *choices.refused_by_bazel(effect),
-        *outcomes.switches(context, resolved),
-        *outcomes.processor_flags(context, effect, resolved),
-        *outcomes.flags_with_spaces(effect, resolved),
-        *flag_words.mistaken_flags(context, resolved),
-        *flag_words.unexpanded_variables(context),
-        *sharing.credentials(effect.draft),
-        *sharing.unshareable(effect),
+        *choices.switches(context, resolved),
+        *choices.processor_flags(context, effect, resolved),
+        *choices.flags_with_spaces(effect, resolved),
+        *flags.mistaken_flags(context, resolved),
+        *flags.unexpanded_variables(context),
+        *flags.credentials(effect.draft),
+        *flags.unshareable(effect),
     ]

@@ -3,20 +3,27 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, LostChoice, Severity, errors_in
+from tfcfg.base.findings import Code, Finding, LostChoice, Severity, errors_in, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option
-from tfcfg.bazel.precedence import find_overrides
+from tfcfg.bazel.precedence import find_overrides, find_rivals
 from tfcfg.bazel.redaction import redacted
-from tfcfg.bazel.rivals import find_rivals
+from tfcfg.cpu import FEATURES
+from tfcfg.cpu.compilers import demands, live_compiler, usual_compiler
+from tfcfg.knowledge.compilers import Family, is_machine_flag
+from tfcfg.knowledge.toolchains import CUDA_COMPILER_OPTION
+from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.fixes.model import turning_on as turning_on
-from tfcfg.planning.requested import is_choice
-from tfcfg.settings.keys import general
+from tfcfg.planning.resolution.compilers import is_choice, requested_compiler, stands_in_the_way
+from tfcfg.resolved import Provider, Resolved
+from tfcfg.settings.assignments import BAD_VALUE
+from tfcfg.settings.keys import build, cpu, cuda, general
+from tfcfg.settings.keys import compiler as compiler_keys
+from tfcfg.settings.keys.features import ROCM
 
 CHOICE_LOSES = Code("choice-loses", Severity.WARNING, "Another line overrides a choice.")
 
@@ -24,6 +31,13 @@ CHOICE_LOSES = Code("choice-loses", Severity.WARNING, "Another line overrides a 
 _ONLY_HOW_IT_RUNS = re.compile(
     r"jobs|local_\w*resources|\w+_cache|remote_\w+|distdir|\w*repository_disable_download"
     r"|keep_going|verbose_failures|subcommands|color|curses|announce_rc|\w+_strategy"
+)
+
+CONFIG_WITHOUT_SETTING = Code(
+    "config-without-setting", Severity.WARNING, "A GPU's config is on, and its setting is off."
+)
+FLAG_IS_SPLIT = Code(
+    "flag-is-split", Severity.WARNING, "The toolchain's wrapper splits a flag at its space."
 )
 
 
@@ -74,3 +88,100 @@ def _lost(choice: Flag, loser: Option, winner: Option) -> Finding:
         fix=f"{fix} `tfcfg explain` shows the order.",
         place=choice.source,
     )
+
+
+def compiler(context: Context, effect: Effect) -> Iterator[Finding]:
+    request = requested_compiler(context, effect)
+    if request is None:
+        return
+    key = request.setting or "CC"
+    severity = Severity.ERROR if key == compiler_keys.COMPILER.key else Severity.WARNING
+    if other := stands_in_the_way(context, effect, request):
+        finding = CHOICE_LOSES.finding(
+            f"{key} names {request}, but this build can only compile with {other}",
+            fix=f"Remove {key}, name a compiler of that kind, or drop what selects that toolchain.",
+            place=request.source,
+            severity=severity,
+        )
+        # A toolchain of the user's own may well run that very compiler.
+        yield finding if other.provider == Provider.TOOLCHAIN else LostChoice.of(finding)
+    elif request.family == Family.GCC and request.path:
+        option = effect.last(CUDA_COMPILER_OPTION)
+        if option and option.value == Family.CLANG:
+            cause = f"--config={option.configs[0]}" if option.configs else option.text
+            yield CHOICE_LOSES.lost_choice(
+                f"{key} names GCC, but {cause} gives the CUDA code and its options to Clang",
+                fix=f"Name a Clang, or leave out {cause}. With {cuda.ENABLED.key}, GCC gets nvcc.",
+                place=request.source,
+                severity=severity,
+            )
+
+
+def switches(context: Context, resolved: Resolved) -> Iterator[Finding]:
+    mkl = context.assignment(build.MKL)
+    if mkl and mkl.value is False and resolved.mkl.value:
+        yield BAD_VALUE.finding(
+            f"a config or a line here turns MKL on, and mkl is off at {mkl.source}",
+            fix="Remove one of the two.",
+            place=resolved.mkl.source,
+            settings={build.MKL.key: True},
+        )
+    for switch, gpu in ((cuda.ENABLED, resolved.cuda), (ROCM, resolved.rocm)):
+        if gpu and not context.peek(switch):
+            family = switch.key.partition(".")[0]
+            finding = CONFIG_WITHOUT_SETTING.finding(
+                f"this turns {family} on while {switch.key} is off, so the build has the tree's "
+                f"own versions and GPUs, and no {family}.* setting counts",
+                fix=f"To choose those yourself, set {switch.key}.",
+                place=gpu.source,
+                severity=None if context.assignment(switch) else Severity.NOTE,
+            )
+            # `TF_NEED_CUDA=0` and then `--config=cuda` is how many scripts have always done it.
+            assignment = context.assignment(switch)
+            yield LostChoice.of(finding) if assignment and not assignment.variable else finding
+
+
+def processor_flags(context: Context, effect: Effect, resolved: Resolved) -> Iterator[Finding]:
+    """People expect an -march to undo a config's -mavx, and it does not."""
+    own = resolved.cpu.opt_flags
+    chooses_processor = any(flag.startswith(("-march=", "-mcpu=")) for flag in own.value)
+    if resolved.cpu.target or not (own.is_chosen and chooses_processor):
+        return
+    inherited = {
+        option.value: option
+        for option in effect.named("copt")
+        if option.configs and is_machine_flag(option.value) and not effect.flag_of(option)
+    }
+    if inherited and (excess := _beyond_own_flags(context, resolved, inherited)):
+        yield CHOICE_LOSES.lost_choice(
+            f"{cpu.OPT_FLAGS.key} does not undo {listed(excess)}, which "
+            f"--config={inherited[excess[0]].configs[-1]} adds at {inherited[excess[0]].place}",
+            fix=f"Use {cpu.TARGET.key}, which turns off what the target lacks, or add -mno- flags.",
+            place=own.source,
+        )
+
+
+def _beyond_own_flags(context: Context, resolved: Resolved, flags: Container[str]) -> list[str]:
+    arch, host = resolved.cpu.arch, context.host
+    if arch is None or arch not in FEATURES:
+        return []
+    live = live_compiler(resolved.compilers.target.path or usual_compiler(arch, host), arch, host)
+    wanted = demands(resolved.cpu.opt_flags.value, arch, live, host).values()
+    if None in wanted:
+        return []
+    allowed = frozenset[str]().union(*filter(None, wanted))
+    demanded = demands(resolved.cpu.machine_flags, arch, live, host)
+    return [flag for flag, on in demanded.items() if flag in flags and on and on - allowed]
+
+
+def flags_with_spaces(effect: Effect, resolved: Resolved) -> Iterator[Finding]:
+    hermetic = resolved.compilers.target
+    if hermetic.provider != Provider.DOWNLOAD or hermetic.family != Family.CLANG:
+        return
+    for option in effect.named("copt", "cxxopt", "conlyopt"):
+        if " " in option.value and hermetic.version and effect.flag_of(option):
+            yield FLAG_IS_SPLIT.lost_choice(
+                f"the wrapper of the hermetic Clang splits {option.value!r} at its space",
+                fix="Leave the space out, or name an installed compiler in compiler.path.",
+                place=option.place,
+            )

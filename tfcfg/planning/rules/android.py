@@ -12,63 +12,68 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome, independently
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import platforms as keys
+from tfcfg.settings.keys.features import (
+    ANDROID,
+    BUILD_TOOLS_VERSION,
+    NDK_API_LEVEL,
+    NDK_PATH,
+    SDK_API_LEVEL,
+    SDK_PATH,
+)
 
 NO_ANDROID_SDK = Code("no-android-sdk", Severity.NOTE, "Android is set up with an NDK and no SDK.")
 
 
 def android(context: Context) -> Iterator[Outcome]:
-    if context.enabled(keys.ANDROID):
+    if context.enabled(ANDROID):
         yield from independently(context, _ndk, _sdk)
 
 
 def _ndk(context: Context) -> Iterator[Flag]:
-    ndk = _folder(context, keys.NDK_PATH, f"{_default_sdk(context)}/ndk-bundle")
+    ndk = _folder(context, NDK_PATH, f"{_default_sdk(context)}/ndk-bundle")
     properties = context.host.read_text(f"{ndk}/source.properties") or ""
     revision = re.search(r"Pkg\.Revision *= *([0-9]+)", properties)
     if not revision:
-        raise context.not_found(keys.NDK_PATH, f"{ndk} has no source.properties with a revision")
-    why = context.because("Where the Android NDK is.", keys.NDK_PATH)
+        raise context.not_found(NDK_PATH, f"{ndk} has no source.properties with a revision")
+    why = context.because("Where the Android NDK is.", NDK_PATH)
     yield why.action_env("ANDROID_NDK_HOME", ndk)
     if context.has(releases.NDK_REVISION_IS_API_LEVEL):
         yield why.action_env("ANDROID_NDK_API_LEVEL", revision[1])
         return
     if context.has(releases.NDK_HAS_PLATFORM_LIST):
         if not context.host.exists(f"{ndk}/meta/platforms.json"):
-            raise context.not_found(keys.NDK_PATH, f"{ndk} has no meta/platforms.json")
+            raise context.not_found(NDK_PATH, f"{ndk} has no meta/platforms.json")
         yield why.action_env("ANDROID_NDK_VERSION", revision[1])
     default = context.look_up(releases.DEFAULT_NDK_API_LEVEL)
-    level = context.get(keys.NDK_API_LEVEL) or default
+    level = context.get(NDK_API_LEVEL) or default
     if context.has(releases.NDK_HAS_PLATFORM_FOLDERS):
-        _installed(context, keys.NDK_API_LEVEL, f"{ndk}/platforms", "android-", default)
-    why = context.because("The oldest Android that native code runs on.", keys.NDK_API_LEVEL)
+        _installed(context, NDK_API_LEVEL, f"{ndk}/platforms", "android-", default)
+    why = context.because("The oldest Android that native code runs on.", NDK_API_LEVEL)
     yield why.action_env("ANDROID_NDK_API_LEVEL", level)
 
 
 def _sdk(context: Context) -> Iterator[Flag | Finding]:
-    sdk = _folder(context, keys.SDK_PATH, _default_sdk(context))
-    of_the_sdk = (keys.SDK_PATH, keys.SDK_API_LEVEL, keys.BUILD_TOOLS_VERSION)
+    sdk = _folder(context, SDK_PATH, _default_sdk(context))
+    of_the_sdk = (SDK_PATH, SDK_API_LEVEL, BUILD_TOOLS_VERSION)
     # ANDROID_API_LEVEL is exported for the NDK too, so a variable alone does not ask for an SDK.
     given = filter(None, map(context.assignment, of_the_sdk))
-    is_asked_for = any(each.key == keys.SDK_PATH.key or not each.variable for each in given)
+    is_asked_for = any(each.key == SDK_PATH.key or not each.variable for each in given)
     if not is_asked_for and not context.host.list_dir(f"{sdk}/platforms"):
         yield NO_ANDROID_SDK.finding(
             f"{sdk} holds no Android SDK, so only native code such as Lite's can be built",
-            fix=f"For Java code or an .aar, set {context.names(keys.SDK_PATH)}.",
+            fix=f"For Java code or an .aar, set {context.names(SDK_PATH)}.",
         )
         return
     for part in ("platforms", "build-tools"):
         if not context.host.list_dir(f"{sdk}/{part}"):
-            raise context.not_found(keys.SDK_PATH, f"{sdk} has no {part}")
-    tools = _installed(context, keys.BUILD_TOOLS_VERSION, f"{sdk}/build-tools", "")
-    level = _installed(context, keys.SDK_API_LEVEL, f"{sdk}/platforms", "android-")
-    why = context.because("The version of the Android SDK's build tools.", keys.BUILD_TOOLS_VERSION)
+            raise context.not_found(SDK_PATH, f"{sdk} has no {part}")
+    tools = _installed(context, BUILD_TOOLS_VERSION, f"{sdk}/build-tools", "")
+    level = _installed(context, SDK_API_LEVEL, f"{sdk}/platforms", "android-")
+    why = context.because("The version of the Android SDK's build tools.", BUILD_TOOLS_VERSION)
     yield why.action_env("ANDROID_BUILD_TOOLS_VERSION", tools)
-    why = context.because("The platform that Java code compiles against.", keys.SDK_API_LEVEL)
+    why = context.because("The platform that Java code compiles against.", SDK_API_LEVEL)
     yield why.action_env("ANDROID_SDK_API_LEVEL", level)
-    yield context.because("Where the Android SDK is.", keys.SDK_PATH).action_env(
-        "ANDROID_SDK_HOME", sdk
-    )
+    yield context.because("Where the Android SDK is.", SDK_PATH).action_env("ANDROID_SDK_HOME", sdk)
 
 
 def _default_sdk(context: Context) -> str:

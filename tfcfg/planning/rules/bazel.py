@@ -1,47 +1,112 @@
-"""Bazel's version. It changes no line, but the older releases refuse most versions."""
+"""Bazel's caches, and the options that the user gives to Bazel directly."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Finding, Severity
-from tfcfg.base.versions import Span
-from tfcfg.host.bazel import bazel_version
+import attrs
+
+from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
+from tfcfg.bazel.syntax import SECTIONS, Role, scan_options, split_line
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.catalogue import problem
-from tfcfg.planning.context import Context
-from tfcfg.settings.keys import bazel as keys
-from tfcfg.settings.keys import general
+from tfcfg.knowledge.bazel import HAS_DISABLE_DOWNLOAD, NAMES_DISABLE_DOWNLOAD
+from tfcfg.planning.context import Context, Outcome, Reason, independently
+from tfcfg.settings.assignments import BAD_VALUE
+from tfcfg.settings.keys import bazel, general
+from tfcfg.settings.keys import cache as keys
 
-NO_BAZEL = problem("bazel-not-installed").code._replace(severity=Severity.WARNING)
-BAZEL_OUT_OF_RANGE = problem("bazel-version-mismatch").code
+_PLACES = (
+    (keys.DISK, "disk_cache", "Keeps results for every checkout on this machine."),
+    (keys.REMOTE, "remote_cache", "Shares results between machines."),
+    (keys.EXECUTOR, "remote_executor", "Runs actions on other machines."),
+)
+# `query` and, before Bazel 7, `fetch` download too, and read no `build` line.
+_DOWNLOADING_COMMANDS = ("build", "query", "fetch")
+
+_HEADING = "Options for Bazel"
 
 
-def bazel(context: Context) -> Iterator[Finding]:
-    accepted = context.look_up(releases.BAZEL_VERSIONS)
-    if context.enabled(general.IGNORE_MAX_BAZEL_VERSION):
-        accepted = accepted._replace(last="")
-    program = context.program(keys.PATH) if context.get(keys.PATH) else context.bazel
-    if not program:
-        yield NO_BAZEL.finding(
-            "Bazel is not on PATH, and the build will need it",
-            fix="Install bazelisk under the name bazel; it fetches the version in .bazelversion. "
-            f"Or name a Bazel in {keys.PATH.key}.",
+def cache(context: Context) -> Iterator[Outcome]:
+    for setting, name, reason in _PLACES:
+        if place := context.get(setting):
+            yield context.because(reason, setting).flag(f"--{name}={place}")
+    if (upload := context.get(keys.UPLOAD)) is not None:
+        why = context.because("Whether this machine's results go to the remote cache.", keys.UPLOAD)
+        yield why.flag(f"--remote_upload_local_results={str(upload).lower()}")
+    for why, option in _download_options(context):
+        yield from (why.flag(option, command=command) for command in _DOWNLOADING_COMMANDS)
+
+
+def _download_options(context: Context) -> Iterator[tuple[Reason, str]]:
+    if folder := context.get(keys.REPOSITORY):
+        why = context.because("Keeps the archives that Bazel downloads.", keys.REPOSITORY)
+        yield why, f"--repository_cache={folder}"
+    for folder in context.get(keys.DISTDIR) or ():
+        why = context.because("Looks here for an archive before downloading it.", keys.DISTDIR)
+        yield why, f"--distdir={folder}"
+    if context.get(keys.OFFLINE):
+        yield context.because("Forbids downloads.", keys.OFFLINE), _offline_option(context)
+
+
+def _offline_option(context: Context) -> str:
+    bazel = context.bazel_version
+    if bazel and not HAS_DISABLE_DOWNLOAD.covers(bazel):
+        raise context.refuse(
+            keys.OFFLINE,
+            f"Bazel {bazel} has no option that forbids downloads",
+            fix=f"Turn {keys.OFFLINE.key} off. Bazel still downloads nothing that is in the cache.",
         )
-    elif accepted != releases.ALL and context.checkout.is_tensorflow:
-        yield from _check_version(context, program, accepted)
+    # Later versions still take the old name, with a warning.
+    prefix = "" if bazel and NAMES_DISABLE_DOWNLOAD.covers(bazel) else "experimental_"
+    return f"--{prefix}repository_disable_download"
 
 
-def _check_version(context: Context, program: str, accepted: Span) -> Iterator[Finding]:
-    found = bazel_version(context.host, program, context.checkout.root)
-    if found.answer and not found.version:
-        found.answer.checked()
-    elif found.version and not accepted.covers(found.version):
-        fix = f"Put such a Bazel first on PATH, or name it in {keys.PATH.key}."
-        if accepted._replace(last="").covers(found.version):
-            fix += f" To try it anyway, set {context.names(general.IGNORE_MAX_BAZEL_VERSION)}."
-        yield BAZEL_OUT_OF_RANGE.finding(
-            f"TensorFlow {context.release} needs Bazel {accepted}, and this is {found.version}",
-            fix=fix,
-            place=found.place,
-        )
+def extra_lines(context: Context) -> Iterator[Outcome]:
+    """The last rule, so that what the user gives to Bazel wins over the other settings."""
+    for outcome in independently(context, _named_options, _raw_lines):
+        yield attrs.evolve(outcome, subject=_HEADING) if isinstance(outcome, Flag) else outcome
+
+
+def _named_options(context: Context) -> Iterator[Outcome]:
+    repo_env = "repo_env" if context.has(releases.BAZEL_HAS_REPO_ENV) else "action_env"
+    for setting, option, reason in (
+        (bazel.DEFINES, "define", "Values that BUILD files select on."),
+        (bazel.LINKOPTS, "linkopt", "Flags for the linker."),
+        (bazel.REPO_ENV, repo_env, "Environment variables for the tree's repository rules."),
+        (bazel.ACTION_ENV, "action_env", "Environment variables for the build's actions."),
+    ):
+        for value in context.get(setting) or ():
+            yield context.because(reason, setting).flag(f"--{option}={value}")
+    for option in context.get(bazel.STARTUP) or ():
+        why = context.because("Options for starting Bazel's server.", bazel.STARTUP)
+        yield why.flag(option, command="startup")
+
+
+def _raw_lines(context: Context) -> Iterator[Outcome]:
+    place = context.place(general.EXTRA_LINES) or DEFAULT
+    for text in context.get(general.EXTRA_LINES) or ():
+        if problem := fault_in(text):
+            yield BAD_VALUE.finding(
+                f"an extra line {problem}",
+                fix="Write a command, then each option as --name=value, with spaces in quotes.",
+                place=place,
+            )
+        else:
+            yield RawLine(text, general.EXTRA_LINES.key, place)
+
+
+def fault_in(line: str) -> str | None:
+    """Why the line cannot go into an rc file, if it cannot."""
+    if line.endswith("\\"):
+        return "ends in a backslash, which would join it to the next"
+    first, *words = split_line(line) or ["build"]
+    if first in ("import", "try-import"):
+        return None if len(words) == 1 else "must import exactly one path"
+    if first.partition(":")[0] not in SECTIONS:
+        return "does not start with a Bazel command"
+    for _index, role, word in scan_options(words):
+        if role is Role.UNFINISHED:
+            return f"gives {word} no value"
+        if role is Role.LOOSE:
+            return f"has the stray word {word!r}, which Bazel would take for a target"
+    return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -9,17 +10,22 @@ from tfcfg.base.findings import Code, Severity, listed
 from tfcfg.base.systems import System
 from tfcfg.checkout import read_bazel_version
 from tfcfg.host.resources import resolve_jobs, usable_cores, usable_memory
-from tfcfg.knowledge import releases
+from tfcfg.knowledge import products, releases
 from tfcfg.knowledge.bazel import NAMES_RESOURCES
 from tfcfg.planning.context import Context, Outcome, independently
 from tfcfg.planning.rules.optimisation import wanted_architecture
-from tfcfg.planning.rules.wheel import wheel
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import build as keys
 
 MKL_ON_MACOS = Code("mkl-on-macos", Severity.WARNING, "TensorFlow does not support MKL on macOS.")
 
 _SHARE_OF_MEMORY = 0.75  # Bazel's own server needs the rest.
+
+VERSION_NEEDS_BUILD = Code(
+    "wheel-version-needs-build",
+    Severity.WARNING,
+    "The tree cannot add a suffix to the wheel's version, so only `tfcfg build` does.",
+)
 
 
 def build(context: Context) -> Iterator[Outcome]:
@@ -100,3 +106,31 @@ def _bazel_names_resources(context: Context) -> bool:
     in_checkout = context.checkout.is_tensorflow
     bazel = read_bazel_version(context.checkout.root) if in_checkout else context.bazel_version
     return NAMES_RESOURCES.covers(bazel) if bazel else context.has(releases.BAZEL_NAMES_RESOURCES)
+
+
+def wheel(context: Context) -> Iterator[Outcome]:
+    if name := context.get(keys.WHEEL_NAME):
+        if not context.has(releases.PACKAGES_WITH_SCRIPT):  # That script takes it as an argument.
+            # The wheel rule expects a file of this name, and setuptools names it in this way.
+            why = context.because("The name of the Python package.", keys.WHEEL_NAME)
+            yield why.flag(f"--repo_env=WHEEL_NAME={re.sub(r'[-_.]+', '_', name).lower()}")
+    if context.checkout.is_tensorflow and (version := context.get(keys.WHEEL_VERSION)):
+        yield from _version(context, version)
+
+
+def _version(context: Context, version: str) -> Iterator[Outcome]:
+    has_rule = context.has(products.ALWAYS_HAS_VERSION_SUFFIX_RULE) or (
+        products.VERSION_SUFFIX_RULE in (context.checkout.read("WORKSPACE") or "")
+    )
+    if has_rule:
+        why = context.because("What follows the number in the wheel's version.", keys.WHEEL_VERSION)
+        kind = "snapshot" if version == "snapshot" else "release"
+        yield why.flag(f"--repo_env=ML_WHEEL_TYPE={kind}")
+        if version.startswith("+"):
+            yield why.flag(f"--repo_env=ML_WHEEL_VERSION_SUFFIX={version}")
+    elif version != "release":
+        yield VERSION_NEEDS_BUILD.finding(
+            f"TensorFlow {context.release} has no option for the wheel version {version}",
+            fix="Build with `tfcfg build`, which gives the finished wheel that version.",
+            place=context.place(keys.WHEEL_VERSION),
+        )

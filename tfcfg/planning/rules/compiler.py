@@ -1,24 +1,23 @@
-"""The lines that name the C++ compiler, with or without CUDA."""
+"""Which compiler the settings ask for, and the lines that name it, with or without CUDA.
+
+Upstream has a switch and a path for each case. `compiler.path` stands in for those that the
+user leaves alone, and for variables that it comes after.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any, NamedTuple
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
-from tfcfg.host.compilers import identify_compiler
-from tfcfg.knowledge import releases
+from tfcfg.host.tools import InstalledCompiler, identify_compiler
+from tfcfg.knowledge import release_table, releases
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.toolchains import NVCC_WITH_CLANG_CONFIGS
-from tfcfg.planning.context import (
-    NOT_FOUND,
-    Context,
-    Outcome,
-    Reason,
-    independently,
-)
-from tfcfg.planning.rules import compiler_choice as choice
+from tfcfg.planning.context import NOT_FOUND, Context, Outcome, Reason, independently
 from tfcfg.planning.rules.cuda import configures_cuda, local_toolkit
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import compiler as keys
@@ -27,6 +26,8 @@ from tfcfg.settings.keys import cuda
 UNKNOWN_CLANG = Code(
     "unknown-clang", Severity.WARNING, "The program chosen as Clang does not give a Clang version."
 )
+
+_WINDOWS_CLANG = "C:/Program Files/LLVM/bin/clang.exe"
 
 
 def compiler(context: Context) -> Iterator[Outcome]:
@@ -49,16 +50,16 @@ def missing_compilers(context: Context) -> Iterator[Finding]:
 
 
 def _installed_compiler(context: Context) -> Iterator[Outcome]:
-    if choice.uses_clang(context, keys.USE_CLANG, keys.CLANG_PATH):
-        setting, clang = choice.find_clang(context, keys.USE_CLANG, keys.CLANG_PATH)
+    if uses_clang(context, keys.USE_CLANG, keys.CLANG_PATH):
+        setting, clang = find_clang(context, keys.USE_CLANG, keys.CLANG_PATH)
         why = context.because("Compiles with Clang.", setting)
         yield why.action_env("CLANG_COMPILER_PATH", clang)
         yield why.flag(f"--repo_env=CC={clang}")
         yield why.flag(f"--repo_env=BAZEL_COMPILER={clang}")
         yield from _for_this_clang(context, setting, clang)
-    elif context.offers(keys.USE_CLANG) and choice.names_clang(context):
-        choice.refuse_contradiction(context, keys.USE_CLANG)
-    elif named := context.once(choice.named_compiler):
+    elif context.offers(keys.USE_CLANG) and names_clang(context):
+        refuse_contradiction(context, keys.USE_CLANG)
+    elif named := context.once(named_compiler):
         path = context.program(keys.COMPILER)
         if named.family != Family.MSVC:  # Bazel finds that by itself.
             why = context.because("The compiler that Bazel's toolchain wraps.", keys.COMPILER)
@@ -67,13 +68,13 @@ def _installed_compiler(context: Context) -> Iterator[Outcome]:
 
 def _with_cuda(context: Context) -> Iterator[Outcome]:
     try:
-        clang = choice.uses_clang(context, cuda.USE_CLANG, cuda.CLANG_PATH)
+        clang = uses_clang(context, cuda.USE_CLANG, cuda.CLANG_PATH)
     except InputError as error:
         # CUDA is still on, which `doctor` and `verify` need to know on such a machine.
         yield from error.findings
         yield from _turn_cuda_on(context, "cuda")
         return
-    decider = keys.COMPILER if choice.stands_in_for(context, cuda.USE_CLANG) else cuda.USE_CLANG
+    decider = keys.COMPILER if stands_in_for(context, cuda.USE_CLANG) else cuda.USE_CLANG
     why = context.because("Whether Clang compiles the CUDA code, or nvcc.", decider)
     if context.has(releases.SWITCHES_ARE_ACTION_ENV):
         yield why.action_env("TF_CUDA_CLANG", clang)
@@ -93,7 +94,7 @@ def _turn_cuda_on(context: Context, config: str) -> Iterator[Flag]:
 def _cuda_clang(context: Context) -> Iterator[Outcome]:
     yield from _download_switch(context)
     if not context.enabled(keys.DOWNLOAD_CLANG):
-        setting, clang = choice.find_clang(context, cuda.USE_CLANG, cuda.CLANG_PATH)
+        setting, clang = find_clang(context, cuda.USE_CLANG, cuda.CLANG_PATH)
         why = context.because("The Clang that compiles CUDA code.", setting)
         yield why.action_env("CLANG_CUDA_COMPILER_PATH", clang)
         yield from _for_this_clang(context, setting, clang)
@@ -103,8 +104,8 @@ def _cuda_clang(context: Context) -> Iterator[Outcome]:
 
 
 def _nvcc_host_compiler(context: Context) -> Iterator[Outcome]:
-    is_named = choice.stands_in_for(context, cuda.HOST_COMPILER)
-    if is_named and choice.names_clang(context):
+    is_named = stands_in_for(context, cuda.HOST_COMPILER)
+    if is_named and names_clang(context):
         yield from _nvcc_with_clang(context)
         return
     setting = keys.COMPILER if is_named else cuda.HOST_COMPILER
@@ -112,7 +113,7 @@ def _nvcc_host_compiler(context: Context) -> Iterator[Outcome]:
     if context.has(releases.RESOLVES_EVERY_HOST_GCC) or (
         context.has(releases.RESOLVES_LINKED_HOST_GCC) and context.host.is_symlink(gcc)
     ):
-        gcc = choice.without_links(context, gcc)
+        gcc = without_links(context, gcc)
     why = context.because("nvcc hands the host code to this GCC.", setting)
     yield why.action_env("GCC_HOST_COMPILER_PATH", gcc)
 
@@ -135,7 +136,7 @@ def _nvcc_with_clang(context: Context) -> Iterator[Outcome]:
             fix=f"Set {keys.COMPILER.key} to a GCC, or let Clang compile the CUDA code too.",
             settings={cuda.USE_CLANG.key: True},
         )
-    clang = choice.without_links(context, context.program(keys.COMPILER))
+    clang = without_links(context, context.program(keys.COMPILER))
     why = context.because("nvcc hands the host code to this Clang.", keys.COMPILER)
     yield from (why.flag(f"--config={name}") for name in defined[:1])
     yield why.action_env("CLANG_CUDA_COMPILER_PATH", clang)
@@ -178,3 +179,102 @@ def _config(context: Context, why: Reason, name: str, under: str | None = None) 
     yield why.flag(f"--config={name}", config=under)
     if context.has(releases.REPEATS_CONFIGS_FOR_TEST):
         yield why.flag(f"--config={name}", command="test", config=under)
+
+
+class ChosenProgram(NamedTuple):
+    setting: Setting[str]
+    path: str
+
+
+def named_compiler(context: Context) -> InstalledCompiler | None:
+    """The one in `compiler.path`. Asking does not count as using that setting."""
+    if context.assignment(keys.COMPILER) is None:
+        return None
+    name = context.peek(keys.COMPILER)
+    path = (name and context.host.which(name)) or context.program(keys.COMPILER)
+    with context.errors_point_at(keys.COMPILER):
+        named = identify_compiler(context.host, path)
+    if named.family is None:
+        raise context.refuse(
+            keys.COMPILER,
+            f"{path} is neither GCC nor Clang: it does not predefine their macros",
+            fix="Name a C compiler such as gcc or clang-18.",
+        )
+    return named
+
+
+def stands_in_for(context: Context, specific: Setting[Any]) -> bool:
+    """Whether `compiler.path` decides what this more specific setting would."""
+    general, own = context.assignment(keys.COMPILER), context.assignment(specific)
+    if general is None or own is None:
+        return general is not None
+    order = context.settings.assignments
+    return own.variable is not None and order.index(general) > order.index(own)
+
+
+def uses_clang(context: Context, switch: Setting[bool], path: Setting[str]) -> bool:
+    if not context.offers(switch):
+        return False
+    if stands_in_for(context, switch):
+        return not stands_in_for(context, path) or names_clang(context)
+    if context.checkout.installed and not context.assignment(path):
+        # TensorFlow's own build wants Clang, but any compiler can build against the result.
+        return context.enabled(switch)
+    return context.enabled(switch, default=context.has(switch.on_by_default))
+
+
+def names_clang(context: Context) -> bool:
+    named = context.once(named_compiler)
+    return named is not None and named.family == Family.CLANG
+
+
+def find_clang(context: Context, switch: Setting[bool], path: Setting[str]) -> ChosenProgram:
+    if stands_in_for(context, path):
+        if names_clang(context):
+            path = keys.COMPILER
+        else:
+            refuse_contradiction(context, switch)
+    on_windows = context.host.os == System.WINDOWS
+    versions = release_table.release_of(context.release).preferred_llvm
+    preferred = [f"/usr/lib/llvm-{version}/bin/clang" for version in versions]
+    advice = f"To use GCC, set {keys.COMPILER.key} to gcc, or turn {context.names(switch)} off."
+    if on_windows:
+        preferred, advice = [_WINDOWS_CLANG], f"To use MSVC, turn {context.names(switch)} off."
+    # Without a Clang, the machine's other compiler is the way out.
+    way_out = {switch.key: False} if on_windows or context.host.which("gcc") else {}
+    clang = context.program(path, *preferred, "clang", advice=advice, settings=way_out)
+    if context.has(releases.PREFERS_CLANG):
+        with context.errors_point_at(path):
+            clang = without_links(context, clang)
+    return ChosenProgram(path, clang.replace("\\", "/") if on_windows else clang)
+
+
+def refuse_contradiction(context: Context, switch: Setting[bool]) -> None:
+    """The switch calls for another family than `compiler.path`. Only a variable may override it."""
+    given = context.assignment(switch)
+    if given and not given.variable:
+        raise context.refuse(
+            keys.COMPILER,
+            f"{switch.key} is {'on' if given.value else 'off'} at {given.source}, but "
+            f"{keys.COMPILER.key} names {'another compiler' if given.value else 'Clang'}",
+            fix="Remove one of the two, or make them agree.",
+            settings={switch.key: not given.value},
+        )
+
+
+def without_links(context: Context, path: str) -> str:
+    """As upstream resolves it, unless the link leads to a launcher such as ccache.
+
+    A launcher acts as the compiler whose name it is called by, so that name must stay.
+    """
+    real = context.host.real_path(path)
+    if real == path or _is_compiler(context, real) or not _is_compiler(context, path):
+        return real
+    return path
+
+
+def _is_compiler(context: Context, path: str) -> bool:
+    try:
+        return identify_compiler(context.host, path).family is not None
+    except InputError:
+        return False

@@ -1,27 +1,42 @@
-"""The interpreter and its packages."""
+"""The interpreter, its packages, and the version of Python that the wheel is for."""
 
 from __future__ import annotations
 
 import os
+import re
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 
+from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base.versions import PythonVersion, Version
 from tfcfg.base.writer import File
-from tfcfg.host.interpreters import Interpreter, describe_interpreter
-from tfcfg.knowledge import releases
+from tfcfg.bazel.entries import Flag
+from tfcfg.host.interpreters import Interpreter, describe_interpreter, interpreter_version
+from tfcfg.knowledge import catalogue, releases
 from tfcfg.planning.context import Context, Outcome
-from tfcfg.planning.rules.python_version import python_version, version_of_program, wanted_version
-from tfcfg.settings.keys import downstream, environment
+from tfcfg.settings.keys import bazel, downstream, general
 from tfcfg.settings.keys import python as keys
+from tfcfg.settings.keys.system import PYTHONPATH
 from tfcfg.settings.kinds import is_bare_name
+
+NO_PYTHON_LOCK = catalogue.problem("hermetic-python-unsupported").code
+TWO_PYTHONS = Code(
+    "two-pythons", Severity.WARNING, "The interpreter is not of the version to build for."
+)
+PYTHON_VARIABLE = Code(
+    "python-variable", Severity.NOTE, "A variable that only Bazel reads names the Python version."
+)
+
+_OWN_LOCK = "HERMETIC_REQUIREMENTS_LOCK"
+_PYTHON_RULE = "third_party/xla/third_party/py/python_repo.bzl"
 
 
 def python(context: Context) -> Iterator[Outcome]:
     """Pin the interpreter, which Bazel would otherwise take from PATH."""
     host = context.host
-    pythonpath = context.get(environment.PYTHONPATH) or ""
+    pythonpath = context.get(PYTHONPATH) or ""
     entries = pythonpath.split(os.pathsep) if pythonpath else []
     wanted = wanted_version(context)
     interpreter = _find_interpreter(context, wanted)
@@ -49,9 +64,7 @@ def python(context: Context) -> Iterator[Outcome]:
     rules = context.because(reason, keys.INTERPRETER)
     yield rules.flag(f"--python_path={interpreter}")
     if on_pythonpath and context.has(releases.PASSES_PYTHONPATH):
-        why = context.because(
-            "The interpreter finds its packages through PYTHONPATH.", environment.PYTHONPATH
-        )
+        why = context.because("The interpreter finds its packages through PYTHONPATH.", PYTHONPATH)
         yield why.action_env("PYTHONPATH", pythonpath)
     yield from python_version(context, wanted, interpreter, version.series)
     if context.checkout.is_tensorflow:
@@ -92,3 +105,135 @@ def _of_installed_tensorflow(context: Context) -> str | None:
 def _for_msys(path: str) -> str:
     """Windows builds run their scripts in MSYS2's bash, which wants forward slashes."""
     return (path if path[1:2] == ":" else os.path.abspath(path)).replace("\\", "/")
+
+
+def wanted_version(context: Context) -> Version | None:
+    text = context.get(keys.PYTHON_VERSION)
+    if text and "." not in text:
+        problem = f"Python {text} is too vague to build for"
+        raise context.refuse(keys.PYTHON_VERSION, problem, fix="Give two parts, as in 3.11.")
+    return PythonVersion.parse(text).number.series if text else None
+
+
+def exported_version(context: Context) -> tuple[str, str] | None:
+    """The variable, and its value, by which this shell would choose for Bazel."""
+    exported = dict(context.settings.unknown_variables)
+    names = context.look_up(releases.PYTHON_VERSION_VARIABLES)
+    if not (name := next(filter(exported.get, names), None)):
+        return None
+    with suppress(ValueError):
+        return name, str(PythonVersion.parse(exported[name]))
+    return name, exported[name]
+
+
+def version_of_program(context: Context, name: str) -> Version | None:
+    """None if it is missing, or is a version manager's shim with nothing behind it."""
+    with suppress(InputError):
+        if program := context.host.which(name):
+            return interpreter_version(context.host, program).series
+    return None
+
+
+def python_version(
+    context: Context, wanted: Version | None, interpreter: str, found: Version
+) -> Iterator[Flag | Finding]:
+    """`found` is the version of the interpreter."""
+    chosen = wanted and PythonVersion.parse(context.get(keys.PYTHON_VERSION) or "")
+    if wanted and chosen and chosen.is_free_threaded:
+        yield _free_threaded(context, PythonVersion(wanted, is_free_threaded=True))
+        return
+    exported = exported_version(context)
+    if exported and exported[1] != str(wanted):
+        yield _only_exported(*exported, wanted)
+    is_for_wheel = "wheel" in context.products
+    if wanted and wanted != found and is_for_wheel:
+        yield from _mismatch(context, wanted, f"{interpreter} is Python {found}")
+    if not context.has(releases.HERMETIC_PYTHON):
+        return
+    if (wanted or (is_for_wheel and not exported)) and not has_lock(context, wanted or found):
+        yield NO_PYTHON_LOCK.lost_choice(
+            f"this checkout cannot build for Python {wanted or found}",
+            fix=f"It has requirements locks for {listed(context.checkout.python_locks())}. "
+            f"Set {keys.PYTHON_VERSION.key} to one of those.",
+            place=context.place(keys.PYTHON_VERSION if wanted else keys.INTERPRETER),
+            severity=None if wanted else Severity.WARNING,
+            settings={keys.PYTHON_VERSION.key: str(_nearest_lock(context, wanted or found))},
+        )
+    if wanted:
+        reason = "Selects the Python that Bazel downloads, and its requirements lock."
+        yield context.because(reason, keys.PYTHON_VERSION).flag(selecting(context, str(wanted)))
+
+
+def _free_threaded(context: Context, python: PythonVersion) -> Flag:
+    """A tree that cannot select such a Python would build for the usual one without a word."""
+    tree = context.checkout.sources
+    if tree.is_tensorflow and "_VERSION_KIND" not in (tree.read(_PYTHON_RULE) or ""):
+        raise context.refuse(
+            keys.PYTHON_VERSION,
+            f"TensorFlow {context.release} cannot build for a free-threaded Python",
+            fix=f"Build 2.21 or later, or choose the usual Python {python.number}.",
+        )
+    has_trees_lock = not tree.is_tensorflow or f'"{python}"' in (tree.read("WORKSPACE") or "")
+    if not (has_trees_lock or _brings_own_lock(context)):
+        raise NO_PYTHON_LOCK.error(
+            f"this checkout has no requirements lock for the free-threaded Python {python.number}",
+            fix=f"Name your own lock in bazel.repo_env.{_OWN_LOCK}, or choose the usual Python.",
+            place=context.place(keys.PYTHON_VERSION),
+        )
+    reason = "Selects the free-threaded Python that Bazel downloads."
+    return context.because(reason, keys.PYTHON_VERSION).flag(selecting(context, str(python)))
+
+
+def selecting(context: Context, version: str) -> str:
+    """The option that selects this hermetic Python."""
+    return f"--repo_env={context.look_up(releases.PYTHON_VERSION_VARIABLES)[0]}={version}"
+
+
+def has_lock(context: Context, version: Version) -> bool:
+    """True also where the tree has no locks to go by, or the user brings one."""
+    locks = context.checkout.python_locks()
+    return not locks or version in locks or _brings_own_lock(context)
+
+
+def _brings_own_lock(context: Context) -> bool:
+    lines = (*(context.peek(general.EXTRA_LINES) or ()), *(context.peek(bazel.REPO_ENV) or ()))
+    is_exported = _OWN_LOCK in dict(context.settings.unknown_variables)
+    return is_exported or any(_OWN_LOCK in line for line in lines)
+
+
+def _nearest_lock(context: Context, version: Version) -> Version:
+    locks = context.checkout.python_locks()
+    return next((lock for lock in locks if lock > version), locks[-1])
+
+
+def _mismatch(context: Context, wanted: Version, found: str) -> Iterator[Finding]:
+    if not context.has(releases.HERMETIC_PYTHON):
+        outcome, severity = "which this release would build for", Severity.ERROR
+    elif context.has(releases.PACKAGES_WITH_SCRIPT):
+        outcome, severity = "which would package the wheel under its own tag", Severity.WARNING
+    elif context.assignment(keys.INTERPRETER):
+        outcome, severity = "which will not be able to install the wheel", Severity.WARNING
+    else:
+        return
+    report = (
+        TWO_PYTHONS.lost_choice
+        if context.has(releases.PACKAGES_WITH_SCRIPT)
+        else TWO_PYTHONS.finding
+    )
+    yield report(
+        f"{keys.PYTHON_VERSION.key} is {wanted}, but {found}, {outcome}",
+        fix=f"Set {context.names(keys.INTERPRETER)} to a Python {wanted}.",
+        place=context.place(keys.PYTHON_VERSION),
+        severity=severity,
+    )
+
+
+def _only_exported(name: str, value: str, wanted: Version | None) -> Finding:
+    key = keys.PYTHON_VERSION.key
+    if wanted:
+        message, fix = f"{name} is {value}, but {key} is {wanted} and wins", f"Unset {name}."
+    else:
+        message = f"{name} chooses the wheel's Python only while it is exported"
+        fix = f"Set {key} to {value}."
+    settings = {} if wanted or not re.fullmatch(r"[0-9]+\.[0-9]+", value) else {key: value}
+    return PYTHON_VARIABLE.finding(message, fix=fix, place=f"${name}", settings=settings)

@@ -6,53 +6,45 @@ from collections.abc import Mapping
 from types import MappingProxyType
 
 from tfcfg.planning.context import Rule
-from tfcfg.planning.rules import (
-    android,
-    bazel,
-    build,
-    cache,
-    compiler,
-    cuda,
-    downstream,
-    features,
-    ios,
-    mpi,
-    optimisation,
-    power,
-    python,
-    rocm,
-    sycl,
-    system_libs,
-    testing,
-    user_options,
-    windows,
-    workspace,
-)
+from tfcfg.planning.rules.accelerators import rocm, sycl
+from tfcfg.planning.rules.android import android
+from tfcfg.planning.rules.bazel import cache, extra_lines
+from tfcfg.planning.rules.build import build
+from tfcfg.planning.rules.compiler import compiler
+from tfcfg.planning.rules.cuda import cuda
+from tfcfg.planning.rules.downstream import downstream
+from tfcfg.planning.rules.features import api_version, features, grpc, mpi
+from tfcfg.planning.rules.optimisation import optimisation
+from tfcfg.planning.rules.platforms import ios, power, windows
+from tfcfg.planning.rules.python import python
+from tfcfg.planning.rules.system_libs import system_libs
+from tfcfg.planning.rules.testing import testing
+from tfcfg.planning.rules.workspace import bazel, workspace
 
 RULES: Mapping[str, Rule] = MappingProxyType(
     {
-        "Workspace": workspace.workspace,
-        "Bazel": bazel.bazel,
-        "TensorFlow": downstream.downstream,
-        "Python": python.python,
-        "POWER": power.power,
-        "Features": features.features,
-        "SYCL": sycl.sycl,
-        "ROCm": rocm.rocm,
-        "CUDA": cuda.cuda,
-        "Compiler": compiler.compiler,
-        "MPI": mpi.mpi,
-        "gRPC": features.grpc,
-        "Optimisation": optimisation.optimisation,
-        "System libraries": system_libs.system_libs,
-        "Windows": windows.windows,
-        "API version": features.api_version,
-        "Android": android.android,
-        "Tests": testing.testing,
-        "iOS": ios.ios,
-        "Build": build.build,
-        "Caches": cache.cache,
-        "Extra lines": user_options.extra_lines,
+        "Workspace": workspace,
+        "Bazel": bazel,
+        "TensorFlow": downstream,
+        "Python": python,
+        "POWER": power,
+        "Features": features,
+        "SYCL": sycl,
+        "ROCm": rocm,
+        "CUDA": cuda,
+        "Compiler": compiler,
+        "MPI": mpi,
+        "gRPC": grpc,
+        "Optimisation": optimisation,
+        "System libraries": system_libs,
+        "Windows": windows,
+        "API version": api_version,
+        "Android": android,
+        "Tests": testing,
+        "iOS": ios,
+        "Build": build,
+        "Caches": cache,
+        "Extra lines": extra_lines,
     }
 )
 """Each rule under its heading in the generated file, in the order of upstream's lines."""

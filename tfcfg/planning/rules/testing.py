@@ -8,7 +8,8 @@ from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
-from tfcfg.settings.keys import accelerators, cuda
+from tfcfg.settings.keys import cuda
+from tfcfg.settings.keys.features import ROCM
 
 
 def testing(context: Context) -> Iterator[Flag]:
@@ -42,9 +43,7 @@ def testing(context: Context) -> Iterator[Flag]:
 def _is_gpu_build(context: Context) -> bool:
     on_linux = context.host.os == System.LINUX
     counts = releases.ROCM_RUNS_GPU_TESTS_ON_LINUX if on_linux else releases.ROCM_RUNS_GPU_TESTS
-    return context.enabled(cuda.ENABLED) or (
-        context.enabled(accelerators.ROCM) and context.has(counts)
-    )
+    return context.enabled(cuda.ENABLED) or (context.enabled(ROCM) and context.has(counts))
 
 
 def _host_tags(context: Context, gpu: bool) -> list[str]:

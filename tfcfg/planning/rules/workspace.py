@@ -1,4 +1,4 @@
-"""The workspace itself: its release, and its import of the generated file."""
+"""The workspace itself: its release, its Bazel, and its import of the generated file."""
 
 from __future__ import annotations
 
@@ -9,13 +9,16 @@ from pathlib import Path
 
 from tfcfg.base.files import NOT_UTF8
 from tfcfg.base.findings import Code, Finding, Severity, errors_in
-from tfcfg.base.versions import Version
+from tfcfg.base.versions import Span, Version
 from tfcfg.base.writer import Absent, File
 from tfcfg.bazel.reader import BYTE_ORDER_MARK
 from tfcfg.checkout import RC_NAME
+from tfcfg.host.tools import bazel_version
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.relatives import relative_at
+from tfcfg.knowledge.catalogue import problem
+from tfcfg.knowledge.trees import relative_at
 from tfcfg.planning.context import Context, Outcome
+from tfcfg.settings.keys import bazel as keys
 from tfcfg.settings.keys import general
 
 RELEASE_TOO_NEW = Code(
@@ -34,6 +37,9 @@ RELATED_PROJECT = Code(
 _IMPORT = f"import %workspace%/{RC_NAME}"
 _ANY_IMPORT = re.compile(rf"(?m)^[ \t]*(try-)?import[ \t].*{re.escape(RC_NAME)}.*\n?")
 _MAKEFILE_DOWNLOADS = "tensorflow/contrib/makefile/downloads"
+
+NO_BAZEL = problem("bazel-not-installed").code._replace(severity=Severity.WARNING)
+BAZEL_OUT_OF_RANGE = problem("bazel-version-mismatch").code
 
 
 def workspace(context: Context) -> Iterator[Outcome]:
@@ -92,3 +98,33 @@ def _stray_build_files(root: Path) -> Iterator[Absent]:
     """The Makefile build downloads projects whose BUILD files Bazel would take for packages."""
     for folder, _, names in sorted(os.walk(root / _MAKEFILE_DOWNLOADS)):
         yield from (Absent(Path(folder, name)) for name in sorted(names) if name.endswith("BUILD"))
+
+
+def bazel(context: Context) -> Iterator[Finding]:
+    accepted = context.look_up(releases.BAZEL_VERSIONS)
+    if context.enabled(general.IGNORE_MAX_BAZEL_VERSION):
+        accepted = accepted._replace(last="")
+    program = context.program(keys.PATH) if context.get(keys.PATH) else context.bazel
+    if not program:
+        yield NO_BAZEL.finding(
+            "Bazel is not on PATH, and the build will need it",
+            fix="Install bazelisk under the name bazel; it fetches the version in .bazelversion. "
+            f"Or name a Bazel in {keys.PATH.key}.",
+        )
+    elif accepted != releases.ALL and context.checkout.is_tensorflow:
+        yield from _check_version(context, program, accepted)
+
+
+def _check_version(context: Context, program: str, accepted: Span) -> Iterator[Finding]:
+    found = bazel_version(context.host, program, context.checkout.root)
+    if found.answer and not found.version:
+        found.answer.checked()
+    elif found.version and not accepted.covers(found.version):
+        fix = f"Put such a Bazel first on PATH, or name it in {keys.PATH.key}."
+        if accepted._replace(last="").covers(found.version):
+            fix += f" To try it anyway, set {context.names(general.IGNORE_MAX_BAZEL_VERSION)}."
+        yield BAZEL_OUT_OF_RANGE.finding(
+            f"TensorFlow {context.release} needs Bazel {accepted}, and this is {found.version}",
+            fix=fix,
+            place=found.place,
+        )

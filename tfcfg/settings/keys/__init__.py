@@ -6,7 +6,6 @@ from typing import Any
 
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import (
-    accelerators,
     bazel,
     build,
     cache,
@@ -15,10 +14,8 @@ from tfcfg.settings.keys import (
     cpu,
     cuda,
     downstream,
-    environment,
     features,
     general,
-    platforms,
     python,
     system,
 )
@@ -26,8 +23,8 @@ from tfcfg.settings.keys import (
 FORMAT_VERSION = 1
 
 _SUBJECTS = (
-    *(general, python, compiler, cpu, build, cuda, accelerators, features, system, platforms),
-    *(environment, bazel, cache, downstream, cmake),
+    *(general, python, compiler, cpu, build, cuda, features, system),
+    *(bazel, cache, downstream, cmake),
 )
 
 SETTINGS: dict[str, Setting[Any]] = {

@@ -41,7 +41,7 @@ REPO_ENV = Setting(
 ACTION_ENV = Setting(
     "bazel.action_env",
     _VARIABLES,
-    "Environment variables for the compiler and the build's other actions, such as CPATH. "
+    "Environment variables for the compiler and the build's other actions, such as CCACHE_DIR. "
     "A name with no value takes the shell's when Bazel runs.",
 )
 STARTUP = Setting(

@@ -7,8 +7,7 @@ import re
 from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.capability import Capability, split_gpus, upstream_spelling
-from tfcfg.knowledge.gpus import gpu_named
+from tfcfg.knowledge.gpus import Capability, gpu_named, split_gpus, upstream_spelling
 from tfcfg.knowledge.releases import (
     ALL,
     CUDA_BY_LIBRARY_NAME,

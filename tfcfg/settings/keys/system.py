@@ -1,11 +1,43 @@
-"""Libraries taken from the system instead of being built."""
+"""What comes from the system: its libraries, and the general variables of its shell."""
 
 from __future__ import annotations
+
+import attrs
 
 from tfcfg.base.versions import Span
 from tfcfg.knowledge import releases
 from tfcfg.settings.declaration import Setting, Variable
-from tfcfg.settings.kinds import NAMES, PATH
+from tfcfg.settings.kinds import NAMES, PATH, TEXT
+
+LIBS = Setting(
+    "system_libs",
+    NAMES,
+    "Dependencies to take from the system, so that Bazel does not build them.",
+    "TF_SYSTEM_LIBS",
+    releases=releases.SYSTEM_LIBS,
+)
+
+_SEARCH_PATH = attrs.evolve(TEXT, name="search path", holds_paths=True)
+
+PYTHONPATH = Setting(
+    "environment.pythonpath",
+    _SEARCH_PATH,
+    "The PYTHONPATH to build with. It counts only if python.lib_path is one of its entries.",
+    Variable("PYTHONPATH", ambient=True),
+)
+LD_LIBRARY_PATH = Setting(
+    "environment.ld_library_path",
+    _SEARCH_PATH,
+    "The LD_LIBRARY_PATH of a CUDA or ROCm build.",
+    Variable("LD_LIBRARY_PATH", counts_when_empty=True, ambient=True),
+)
+CXX = Setting(
+    "environment.cxx",
+    TEXT,
+    "On ppc64le, the compiler whose linker decides the link options, unless compiler.path is set.",
+    (Variable("CC", ambient=True), Variable("CXX", ambient=True)),
+    releases=releases.POWER_DISPATCHES_MMA,
+)
 
 
 def _folder(name: str, variable: str, what: str, span: Span) -> Setting[str]:
@@ -18,13 +50,6 @@ def _folder(name: str, variable: str, what: str, span: Span) -> Setting[str]:
     )
 
 
-LIBS = Setting(
-    "system_libs",
-    NAMES,
-    "Dependencies to take from the system, so that Bazel does not build them.",
-    "TF_SYSTEM_LIBS",
-    releases=releases.SYSTEM_LIBS,
-)
 PREFIX = _folder("prefix", "PREFIX", "the system's packages are installed", releases.PASSES_PREFIX)
 LIBDIR = _folder("lib", "LIBDIR", "the system's libraries are", releases.PASSES_SYSTEM_FOLDERS)
 INCLUDEDIR = _folder(

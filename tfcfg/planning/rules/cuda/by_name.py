@@ -10,7 +10,7 @@ from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import Flag
 from tfcfg.host import Host
-from tfcfg.host.libraries import cached_libraries, linked_libraries
+from tfcfg.host.gpus import cached_libraries, linked_libraries
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.context import Context, Outcome

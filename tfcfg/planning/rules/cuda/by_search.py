@@ -14,8 +14,7 @@ from typing import Any, NamedTuple
 from tfcfg.base.findings import InputError, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
-from tfcfg.host.cuda import cuda_version_in, library_version_in
-from tfcfg.host.libraries import cached_libraries
+from tfcfg.host.gpus import cached_libraries, cuda_version_in, library_version_in
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.cuda import CUBLAS, MATH_LIBRARIES

@@ -1,0 +1,197 @@
+"""Traps in compiler flags and search paths."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Any
+
+import attrs
+
+from tfcfg.base.findings import listed
+from tfcfg.base.systems import System
+from tfcfg.base.versions import Span
+from tfcfg.bazel.entries import Flag
+from tfcfg.cpu.compilers import demands
+from tfcfg.knowledge.compilers import ARCHITECTURES_WITHOUT_SSE42
+from tfcfg.planning.context import Context, Reason
+from tfcfg.planning.effect import Effect
+from tfcfg.planning.fixes.model import Fix, Repair
+from tfcfg.planning.resolution.compilers import is_choice
+from tfcfg.planning.resolution.toolchains import is_cross_build
+from tfcfg.planning.target import SSE42_REASON, adds_sse42, tools_can_share, without_sse42
+from tfcfg.settings.declaration import Setting
+from tfcfg.settings.keys import bazel, system
+from tfcfg.settings.keys import cpu as keys
+from tfcfg.settings.keys.system import LD_LIBRARY_PATH
+
+# The option that each kind of flag belongs in.
+_PLACES = {
+    "linkopt": re.compile(r"-Wl,.*|-fuse-ld=.*|-l[\w+-]+|-L.+|-static-lib.*|-rdynamic"),
+    "cxxopt": re.compile(r"(--?std=|[-/]std:)(c|gnu)\+\+\w+"),
+    "conlyopt": re.compile(r"--?std=(c|gnu)[0-9]\w"),
+}
+
+# From EasyBuild's easyblock for TensorFlow, which shares the configuration before that version.
+_HAS_HOST_ACTION_ENV = Span("3.7")
+
+# The programs that the tree's BUILD files for system libraries look for on PATH.
+_PROGRAMS = ("cython", "flatc", "grpc_cpp_plugin", "nasm", "protoc", "swig")
+_USUAL_FOLDERS = ("/usr/include", "/usr/lib", "/usr/lib64", "/lib", "/lib64")
+_FOLDERS = (system.PREFIX, system.INCLUDEDIR, system.LIBDIR)
+
+
+def _opt_flag_places(context: Context, effect: Effect) -> Repair | None:
+    moved: dict[Flag, Flag] = {}
+    words = context.peek(keys.OPT_FLAGS) or ()
+    # After -Xlinker and the like, a word is that option's argument.
+    arguments = {word for previous, word in pairwise(words) if previous.startswith("-X")}
+    for flag in effect.draft.flags:
+        name, _, word = flag.option.partition("=")
+        places = [place for place, pattern in _PLACES.items() if pattern.fullmatch(word)]
+        if flag.setting == keys.OPT_FLAGS.key and places and word not in arguments:
+            option = f"{name.removesuffix('copt')}{places[0]}={word}"
+            reason = "Flags of --config=opt that are for the linker, or for one language."
+            moved[flag] = attrs.evolve(flag, option=option, reason=reason)
+    if not moved:
+        return None
+    misplaced = dict.fromkeys(flag.option.partition("=")[2] for flag in moved)
+    trap = (
+        f"{listed(misplaced)} will have no effect as --copt: the linker never sees such a flag, "
+        "and a language's standard loses to the tree's own and reaches files of the other language"
+    )
+    return Repair([*moved.values()], trap, context.place(keys.OPT_FLAGS), replaces=[*moved])
+
+
+def _no_sse42(context: Context, effect: Effect) -> Repair | None:
+    flags = [option.value for option in effect.named("copt")]
+    march = [flag.removeprefix("-march=") for flag in flags if flag.startswith("-march=")][-1:]
+    is_old = march and march[0] in ARCHITECTURES_WITHOUT_SSE42
+    targets = context.peek(keys.TARGET)
+    if targets or "-mno-sse4.2" in flags or not (is_old or march == ["native"]):
+        return None
+    if context.host.arch != "x86_64" or not adds_sse42(context):
+        return None
+    demanded = demands(flags, "x86_64", None, context.host).values()
+    if any("sse4.2" in features for features in demanded if features):
+        return None
+    if not is_old and None in demanded:
+        return None  # This machine's processor is unknown.
+    why = context.because(SSE42_REASON, keys.OPT_FLAGS)
+    trap = (
+        f"-march={march[0]} is for a processor without SSE4.2, but the tree adds -msse4.2 to "
+        "TensorFlow Lite, which then dies of SIGILL there"
+    )
+    place = context.place(keys.OPT_FLAGS) or effect.named("copt")[-1].place
+    return Repair([*without_sse42(context, why)], trap, place)
+
+
+OPT_FLAG_PLACES = Fix("opt-flag-places", _opt_flag_places)
+NO_SSE42 = Fix("no-sse42", _no_sse42)
+
+
+def _use_prefix(context: Context, effect: Effect) -> Repair | None:
+    """Shells export PREFIX for other reasons, so the variable counts only with system libraries."""
+    given = [a for setting in _FOLDERS if (a := context.assignment(setting)) in context.used]
+    is_meant = context.peek(system.LIBS) or any(a and not a.variable for a in given)
+    if not (given and is_meant) or context.host.os == System.WINDOWS:
+        return None
+    flags = [*_headers(context, effect), *_libraries(context), *_programs(context, effect)]
+    trap = "the compiler and the linker will not search the folders of system_paths"
+    # Each variable now starts from the value that `bazel.action_env` gave it.
+    variables = {_variable_of(flag) for flag in flags} - {None}
+    extended = [flag for flag in effect.draft.flags if _variable_of(flag) in variables]
+    return Repair(flags, trap, replaces=extended) if flags else None
+
+
+def _variable_of(flag: Flag) -> str | None:
+    return flag.option.split("=")[1] if flag.option.startswith("--action_env=") else None
+
+
+def _folders(context: Context, setting: Setting[str], *in_prefix: str) -> tuple[list[str], Reason]:
+    """Those that exist, and that a compiler does not search anyway."""
+    folders, prefix = [context.peek(setting) or ""], context.peek(system.PREFIX)
+    if not folders[0] and prefix:
+        folders, setting = [f"{prefix.rstrip('/')}/{name}" for name in in_prefix], system.PREFIX
+    unusual = (folder for folder in folders if folder.rstrip("/") not in _USUAL_FOLDERS)
+    why = context.because("Makes the build search this folder.", setting)
+    return list(filter(context.host.is_dir, unusual)), why
+
+
+def _headers(context: Context, effect: Effect) -> Iterator[Flag]:
+    """CPATH would come before the tree's -isystem, and hide bundled headers such as BoringSSL's.
+
+    Bazel refuses an -isystem outside the workspace. It accepts the folders of these variables,
+    since it asks the compiler for its own folders while they are set.
+    """
+    folders, why = _folders(context, system.INCLUDEDIR, "include")
+    for name in ("C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH") if folders else ():
+        own = effect.assigned("action_env", name)
+        if effect.last("action_env", name) and own is None:
+            own = context.host.environ.get(name)
+        value = ":".join(dict.fromkeys([*(own.split(":") if own else ()), *folders]))
+        if value != own:
+            yield why.action_env(name, value)
+
+
+def _libraries(context: Context) -> Iterator[Flag]:
+    """conda-forge's GCC ignores LIBRARY_PATH. The build runs what it links, hence the rpath."""
+    folders, why = _folders(context, system.LIBDIR, "lib", "lib64")
+    for folder in folders:
+        rpath = [f"-Wl,-rpath,{folder}"]
+        if "," in folder:  # -Wl would split the folder's name there.
+            rpath = ["-Xlinker", "-rpath", "-Xlinker", folder]
+        yield from (why.flag(f"--linkopt={word}") for word in (f"-L{folder}", *rpath))
+
+
+def _programs(context: Context, effect: Effect) -> Iterator[Flag]:
+    host, prefix = context.host, context.peek(system.PREFIX)
+    if not (prefix and context.peek(system.LIBS)) or prefix.rstrip("/") == "/usr":
+        return
+    folder = f"{prefix.rstrip('/')}/bin"
+    path = effect.assigned("action_env", "PATH") or host.environ.get("PATH") or os.defpath
+    if any(host.which(f"{folder}/{name}") for name in _PROGRAMS):
+        why = context.because("Makes the build find the prefix's programs.", system.PREFIX)
+        yield why.action_env("PATH", ":".join(dict.fromkeys([folder, *path.split(":")])))
+
+
+def _paths_for_tools(context: Context, effect: Effect) -> Repair | None:
+    """In a cross build, the paths and the link options are those of another architecture."""
+    if is_cross_build(context, effect) or effect.switch("distinct_host_configuration") is False:
+        return None
+    own = _for_tools(context, effect, bazel.ACTION_ENV, bazel.LINKOPTS)
+    upstreams = _for_tools(context, effect, *_FOLDERS, LD_LIBRARY_PATH)
+    upstreams = [flag for flag in upstreams if all(flag.option != mine.option for mine in own)]
+    keys = dict.fromkeys(flag.setting for flag in upstreams if is_choice(flag))
+    trap = f"the programs that the build makes for its own use will not get {listed(keys, 'or')}"
+    return Repair(upstreams, trap if keys else None, required=own)
+
+
+def _for_tools(context: Context, effect: Effect, *settings: Setting[Any]) -> list[Flag]:
+    """The flags of these settings again, in the form that reaches the build's own tools."""
+    keys = {setting.key for setting in settings}
+    reason = "Gives the same to the programs that the build makes for its own use."
+    flags = [
+        attrs.evolve(flag, option=f"--host_{flag.option[2:]}", reason=reason)
+        for flag in effect.draft.flags
+        if flag.setting in keys and flag.option.startswith(("--action_env=", "--linkopt="))
+    ]
+    variables = [flag for flag in flags if flag.option.startswith("--host_action_env=")]
+    if not variables or _has_host_action_env(context, effect):
+        return flags
+    if not tools_can_share(context, effect):
+        return [flag for flag in flags if flag not in variables]
+    reason = "This Bazel gives variables to the build's own tools only if they are not built apart."
+    return [attrs.evolve(variables[0], option="--distinct_host_configuration=false", reason=reason)]
+
+
+def _has_host_action_env(context: Context, effect: Effect) -> bool:
+    """The releases that have no .bazelversion are all older than that option."""
+    version = effect.pinned_bazel if context.checkout.is_tensorflow else context.bazel_version
+    return _HAS_HOST_ACTION_ENV.covers(version) if version else not context.checkout.is_tensorflow
+
+
+USE_PREFIX = Fix("use-prefix", _use_prefix)
+PATHS_FOR_TOOLS = Fix("paths-for-tools", _paths_for_tools)

@@ -1,0 +1,121 @@
+"""CUDA against an installed TensorFlow: the macros run this machine's nvcc on the kernels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.versions import Version
+from tfcfg.bazel.entries import Flag
+from tfcfg.host.installation import CudaBuild, Installation
+from tfcfg.knowledge import macros
+from tfcfg.knowledge.cuda_solver import Tree, compilable
+from tfcfg.planning.context import Context, Outcome
+from tfcfg.planning.effect import Effect
+from tfcfg.planning.resolution.gpu import Nvcc, find_nvcc, kernel_capabilities, kernels_switch
+from tfcfg.planning.rules.cuda import capabilities_on, chosen_capabilities
+from tfcfg.settings.assignments import BAD_VALUE
+from tfcfg.settings.keys import cuda as keys
+from tfcfg.settings.keys import downstream
+
+OTHER_TOOLKIT = Code(
+    "cuda-differs-from-installed",
+    Severity.WARNING,
+    "nvcc is of another major version of CUDA than the installed TensorFlow.",
+)
+FEWER_GPUS = Code(
+    "capabilities-left-out",
+    Severity.WARNING,
+    "nvcc cannot compile for some of the GPUs that the installed TensorFlow supports.",
+)
+
+
+def kernels(context: Context, installed: Installation) -> Iterator[Outcome]:
+    """The settings count with CUDA off too, since Bazel's command line can turn it on."""
+    is_enabled = context.enabled(keys.ENABLED)
+    if not context.enabled(downstream.STARLARK):
+        if is_enabled:
+            raise BAD_VALUE.error(
+                "against an installed TensorFlow only the Starlark macros compile CUDA kernels",
+                fix="Set `starlark: true`, and give the kernels to tfcfg_op_library as cuda_srcs.",
+                place=context.place(keys.ENABLED),
+                settings={downstream.STARLARK.key: True},
+            )
+        return
+    context.get(keys.CAPABILITIES)
+    if toolkit := context.get(keys.TOOLKIT_PATH):
+        why = context.because("The nvcc that compiles CUDA kernels.", keys.TOOLKIT_PATH)
+        yield why.flag(f"--repo_env={macros.NVCC_VARIABLE}={toolkit}/bin/nvcc", command="common")
+    if context.get(keys.HOST_COMPILER):
+        why = context.because("The compiler that nvcc uses for host code.", keys.HOST_COMPILER)
+        assignment = f"{macros.NVCC_HOST_COMPILER_VARIABLE}={context.program(keys.HOST_COMPILER)}"
+        yield why.flag(f"--repo_env={assignment}", command="common")
+
+
+def nvcc_for_kernels(context: Context, effect: Effect) -> Iterator[Flag | Finding]:
+    installed, switch = context.checkout.installed, kernels_switch(context, effect)
+    if not (installed and switch and context.was_read(downstream.STARLARK)):
+        return
+    if not context.peek(downstream.STARLARK):
+        return
+    if installed.cuda is None:
+        raise BAD_VALUE.error(
+            "the installed TensorFlow has no CUDA support, so it would never run the kernels",
+            fix="Install the package `tensorflow` in its place, or turn CUDA off.",
+            place=switch.source,
+            settings={keys.ENABLED.key: False},
+        )
+    nvcc = context.once(find_nvcc)
+    if nvcc is None:
+        toolkit = context.get(keys.TOOLKIT_PATH)
+        problem = f"{toolkit} has no working bin/nvcc" if toolkit else "found no working nvcc"
+        raise context.not_found(keys.TOOLKIT_PATH, problem)
+    if not context.get(keys.TOOLKIT_PATH):
+        why = context.because("The nvcc that compiles CUDA kernels.", keys.ENABLED)
+        yield why.flag(f"--repo_env={macros.NVCC_VARIABLE}={nvcc.path}", command="common")
+    yield from _versions(context, installed.cuda, nvcc)
+    yield from _capabilities(context, installed.cuda, nvcc)
+
+
+def _versions(context: Context, build: CudaBuild, nvcc: Nvcc) -> Iterator[Finding]:
+    if build.version is None:
+        return
+    asked = context.get(keys.CUDA_VERSION)
+    if asked and not build.version.starts_with(Version(Version.parse(asked)[:2])):
+        raise context.refuse(
+            keys.CUDA_VERSION,
+            f"the installed TensorFlow was built with CUDA {build.version}, not {asked}",
+            fix=f"Remove {keys.CUDA_VERSION.key}; {keys.TOOLKIT_PATH.key} chooses the toolkit.",
+        )
+    if nvcc.version.major != build.version.major:
+        yield OTHER_TOOLKIT.finding(
+            f"{nvcc.path} is CUDA {nvcc.version.series}, and the installed TensorFlow was built "
+            f"with {build.version.series}, so the kernels may fail on a GPU that it can use",
+            fix=f"Set {keys.TOOLKIT_PATH.key} to a toolkit of CUDA {build.version.major}.",
+            place=context.place(keys.TOOLKIT_PATH),
+        )
+
+
+def _capabilities(context: Context, build: CudaBuild, nvcc: Nvcc) -> Iterator[Finding]:
+    with context.errors_point_at(keys.CAPABILITIES):  # `host` is an error where there is no GPU.
+        capabilities_on(context.host, context.get(keys.CAPABILITIES) or ())
+    chosen = chosen_capabilities(context)
+    wanted = chosen or build.capabilities
+    lacking = [name for name in wanted if not compilable([name], nvcc.version, Tree())]
+    problem = f"nvcc {nvcc.version.series} cannot compile for {listed(lacking)}"
+    capabilities = kernel_capabilities(context, nvcc)
+    if chosen and lacking:
+        fix = f"Leave that out, or set {keys.TOOLKIT_PATH.key} to a toolkit that can."
+        raise context.refuse(keys.CAPABILITIES, problem, fix=fix)
+    if capabilities is None:
+        raise context.refuse(
+            keys.ENABLED,
+            problem if lacking else "the installed TensorFlow does not state its capabilities",
+            fix=f"Set {keys.CAPABILITIES.key} to those of your GPUs.",
+        )
+    if lacking:
+        yield FEWER_GPUS.finding(
+            f"{problem}, which the installed TensorFlow supports, so the kernels leave that out",
+            fix=f"Set {keys.CAPABILITIES.key}, or set {keys.TOOLKIT_PATH.key} to another toolkit.",
+            settings={keys.CAPABILITIES.key: list(capabilities.value)},
+        )

@@ -1,0 +1,108 @@
+"""ROCm and SYCL, and what they have in common with CUDA."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.systems import System
+from tfcfg.bazel.entries import Flag
+from tfcfg.knowledge import releases
+from tfcfg.planning.context import Context, Outcome, independently
+from tfcfg.settings.keys import cuda
+from tfcfg.settings.keys.features import (
+    COMPUTECPP,
+    COMPUTECPP_PATH,
+    HIP_PLATFORM,
+    MLIR_KERNELS,
+    ROCM,
+    ROCM_PATH,
+    ROCM_TARGETS,
+    SYCL,
+    SYCL_CC,
+    SYCL_CXX,
+    TRISYCL_PATH,
+)
+from tfcfg.settings.keys.system import LD_LIBRARY_PATH
+
+TWO_GPU_PLATFORMS = Code(
+    "two-gpu-platforms", Severity.ERROR, "More than one of CUDA, ROCm and SYCL is on."
+)
+
+
+def one_platform(context: Context) -> Iterator[Finding]:
+    switches = (SYCL, ROCM, cuda.ENABLED)
+    chosen = [switch for switch in switches if context.enabled(switch)]
+    if len(chosen) > 1 and context.has(releases.ONE_GPU_PLATFORM):
+        yield TWO_GPU_PLATFORMS.finding(
+            f"{listed(map(context.names, chosen))} are on, and a build takes one GPU platform",
+            fix="Leave only one of them on.",
+            place=context.place(chosen[-1]),
+        )
+
+
+def library_path(context: Context) -> Iterator[Flag]:
+    value = context.get(LD_LIBRARY_PATH)
+    if value is not None and value != "1":  # Upstream takes 1 to mean "do not pass it on".
+        why = context.because(
+            "The build runs programs that load the GPU's libraries.", LD_LIBRARY_PATH
+        )
+        yield why.action_env("LD_LIBRARY_PATH", value)
+
+
+def rocm(context: Context) -> Iterator[Outcome]:
+    if not context.has(releases.ROCM):
+        return
+    why = context.because("Whether to build for ROCm.", ROCM)
+    yield from context.switch_flags(ROCM, "rocm", why)
+    if not context.enabled(ROCM):
+        return
+    yield from library_path(context)
+    if path := context.get(ROCM_PATH):
+        why = context.because("Where ROCm is.", ROCM_PATH)
+        yield why.action_env("ROCM_PATH", path)
+        if context.has(releases.PASSES_ROCM_ROOT):
+            yield why.action_env("ROCM_ROOT", path)
+        if context.has(releases.PASSES_TENSILE_PATH):
+            yield why.action_env("ROCBLAS_TENSILE_LIBPATH", f"{path}/lib/library")
+    if targets := context.get(ROCM_TARGETS):
+        why = context.because("The GPUs to compile kernels for.", ROCM_TARGETS)
+        yield context.repository_variable(why, "TF_ROCM_AMDGPU_TARGETS", ",".join(targets))
+    if context.enabled(MLIR_KERNELS):
+        why = context.because("Uses the GPU kernels that MLIR generates.", MLIR_KERNELS)
+        yield why.flag("--define=tensorflow_enable_mlir_generated_gpu_kernels=1", config="rocm")
+    if platform := context.get(HIP_PLATFORM):
+        why = context.because("The make of GPU that HIP compiles for.", HIP_PLATFORM)
+        yield why.action_env("HIP_PLATFORM", platform)
+
+
+def sycl(context: Context) -> Iterator[Outcome]:
+    if not context.has(releases.SYCL):
+        return
+    why = context.because("Whether to build for OpenCL.", SYCL)
+    yield from context.switch_flags(SYCL, "sycl", why)
+    if context.enabled(SYCL):
+        yield from independently(context, _host_compilers, _implementation)
+
+
+def _host_compilers(context: Context) -> Iterator[Flag]:
+    for setting, default in ((SYCL_CXX, "g++"), (SYCL_CC, "gcc")):
+        why = context.because("Compiles the code that stays on the CPU.", setting)
+        yield why.action_env(setting.variables[0].name, context.program(setting, default))
+
+
+def _implementation(context: Context) -> Iterator[Flag]:
+    computecpp = context.enabled(COMPUTECPP, default=True)
+    why = context.because("Whether ComputeCpp implements SYCL, or triSYCL.", COMPUTECPP)
+    yield why.action_env("TF_NEED_COMPUTECPP", computecpp)
+    if computecpp:
+        setting, default = COMPUTECPP_PATH, "/usr/local/computecpp"
+        proof = "/lib/libComputeCpp.so" if context.host.os == System.LINUX else ""
+    else:
+        setting, default, proof = TRISYCL_PATH, "/usr/local/triSYCL/include", ""
+    folder = context.get(setting) or default
+    if not context.host.exists(folder + proof):
+        raise context.not_found(setting, f"{folder}{proof} does not exist")
+    yield context.because("Where that implementation of SYCL is installed.", setting).action_env(
+        setting.variables[0].name, folder
+    )

@@ -1,0 +1,115 @@
+"""Workspaces that build against TensorFlow: an installed one, or a checkout as a dependency."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from tfcfg.base.findings import Code, Severity
+from tfcfg.base.writer import File, Symlink
+from tfcfg.bazel.entries import Flag
+from tfcfg.host.installation import Installation
+from tfcfg.knowledge import macros
+from tfcfg.planning.context import Context, Outcome
+from tfcfg.planning.effect import Effect
+from tfcfg.planning.kernels import kernels
+from tfcfg.planning.rules.dependency import offer_options
+from tfcfg.settings.keys import build
+from tfcfg.settings.keys import downstream as keys
+
+NOT_UPDATED = Code(
+    "starlark-is-off", Severity.WARNING, "The Starlark macros' file is no longer kept up to date."
+)
+
+_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
+
+
+def downstream(context: Context) -> Iterator[Outcome]:
+    """Comes before the other rules, so that their options win over the ones it carries."""
+    checkout = context.checkout
+    if not context.enabled(keys.STARLARK) and checkout.read("tf_configure.json") is not None:
+        yield NOT_UPDATED.lost_choice(
+            "tf_configure.json is left as it is, so the macros may follow an older plan",
+            fix="Set `starlark: true`, or delete the file.",
+        )
+    if checkout.installed:
+        yield from match_installed(context, checkout.installed)
+    elif checkout.dependency:
+        yield from offer_options(context, checkout.dependency)
+
+
+def optimise(context: Context, effect: Effect) -> Iterator[Flag]:
+    """Only under --config=opt, since that mode turns off the assertions in the user's tests."""
+    if not (context.checkout.is_tensorflow or effect.last("compilation_mode")):
+        why = context.because("Optimises the code, as TensorFlow's own build does.")
+        yield why.flag("--compilation_mode=opt", config="opt")
+
+
+def match_installed(context: Context, installed: Installation) -> Iterator[Outcome]:
+    where = context.get(keys.INSTALLED) or installed.package
+    yield from _cxx_flags(context, installed)
+    if not context.host.is_dir(where):
+        where = context.program(keys.INSTALLED)
+        why = context.because(
+            "Makes py_test and py_binary use --python_path, up to Bazel 7.", keys.INSTALLED
+        )
+        yield why.flag("--incompatible_use_python_toolchains=false")
+    hidden = _environment(context, Path(where), Path(installed.package))
+    if context.enabled(keys.STARLARK):
+        yield from _tell_macros(context, where, installed.package)
+        hidden.append(Path(macros.LOCAL_FOLDER))
+    yield from _hide_from_bazel(context, hidden)
+    yield from kernels(context, installed)
+
+
+def _cxx_flags(context: Context, installed: Installation) -> Iterator[Flag]:
+    """For tools too: the cc macros reach those, and what they link with has to agree."""
+    chosen, abi = context.get(build.CXX11_ABI), installed.cxx11_abi
+    if chosen is not None and abi is not None and chosen != abi:
+        raise context.refuse(
+            build.CXX11_ABI,
+            f"the installed TensorFlow has C++ ABI {int(abi)}, "
+            f"and cannot load code that is built with {int(chosen)}",
+            fix=f"Remove {build.CXX11_ABI.key}, or install a TensorFlow with that ABI.",
+        )
+    if chosen is not None:  # The setting's own rule writes the flag.
+        installed = installed._replace(cxx11_abi=None)
+    for option, reason in installed.cxx_flags.items():
+        why = context.because(reason, keys.INSTALLED)
+        yield from (why.flag(f"--{name}={option}") for name in ("cxxopt", "host_cxxopt"))
+
+
+def _tell_macros(context: Context, where: str, package: str) -> Iterator[Outcome]:
+    why = context.because("Where the macros find the installed TensorFlow.", keys.INSTALLED)
+    # `bazel query` reads no `build` line, and would fetch the repository with another value.
+    yield why.flag(f"--repo_env={macros.INSTALLED_VARIABLE}={where}", command="common")
+    folder = context.checkout.root / macros.LOCAL_FOLDER
+    yield File(folder / ".gitignore", "# `tfcfg write` makes this folder on each machine.\n*\n")
+    yield Symlink(context.checkout.root / macros.PACKAGE_LINK, package)
+
+
+def _environment(context: Context, where: Path, package: Path) -> list[Path]:
+    """The folder inside the workspace that holds the installed TensorFlow, if there is one."""
+    root = context.checkout.root
+    inside = [
+        folder
+        for folder in (where, *where.parents, *package.parents)
+        if folder != root and folder.is_relative_to(root)
+    ]
+    for folder in inside:
+        if any(context.host.exists(str(folder / name)) for name in _ENVIRONMENT_MARKERS):
+            return [folder.relative_to(root)]
+    return [package.relative_to(root)] if package.is_relative_to(root) else []
+
+
+def _hide_from_bazel(context: Context, folders: Sequence[Path]) -> Iterator[File]:
+    """`//...` would load the BUILD files that lie among TensorFlow's headers, and fail."""
+    text = context.checkout.read(".bazelignore") or ""
+    ignored = [line for line in text.splitlines() if line]
+    missing = [folder for folder in folders if not any(map(folder.is_relative_to, ignored))]
+    if missing:
+        line_end = "\r\n" if "\r\n" in text else "\n"
+        if text and not text.endswith("\n"):
+            text += line_end
+        text += "".join(folder.as_posix() + line_end for folder in missing)
+        yield File(context.checkout.root / ".bazelignore", text)

@@ -1,0 +1,106 @@
+"""What Windows, iOS and POWER need, as far as the tree's .bazelrc does not say it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from tfcfg.base.systems import System
+from tfcfg.base.versions import Version
+from tfcfg.base.writer import Symlink
+from tfcfg.bazel.entries import Flag
+from tfcfg.knowledge import releases
+from tfcfg.knowledge.compilers import LINKERS_WITH_MMA
+from tfcfg.planning.context import Context, Outcome
+from tfcfg.settings.keys import compiler
+from tfcfg.settings.keys.features import IOS, OVERRIDE_STRONG_INLINE, VC_VERSION
+from tfcfg.settings.keys.system import CXX
+
+_FIRST_VC_WITH_REDUCED_OPTIMISER = (16, 4)
+
+
+def windows(context: Context) -> Iterator[Flag]:
+    if context.host.os != System.WINDOWS:
+        return
+    if context.has(releases.WINDOWS_FLAGS_ARE_GENERATED):
+        yield from _base_flags(context)
+    vc_version = Version.parse(context.get(VC_VERSION) or "0")
+    if (
+        context.has(releases.WINDOWS_ALWAYS_REDUCES_OPTIMISER)
+        or vc_version >= _FIRST_VC_WITH_REDUCED_OPTIMISER
+    ):
+        why = context.because("Keeps MSVC from spending hours on Eigen's huge functions.")
+        yield from why.copts("/d2ReducedOptimizeHugeFunctions")
+    if context.enabled(OVERRIDE_STRONG_INLINE, default=True):
+        why = context.because("Inlines less, for a shorter build.", OVERRIDE_STRONG_INLINE)
+        yield why.flag("--define=override_eigen_strong_inline=true")
+
+
+def _base_flags(context: Context) -> Iterator[Flag]:
+    yield context.because("Links TensorFlow as one library, as Windows builds must.").flag(
+        "--config=monolithic"
+    )
+    yield from context.because("Silences MSVC's warnings.").copts("-w")
+    if context.has(releases.WINDOWS_TRIMS_HEADERS):
+        why = context.because("Keeps clashing names out of windows.h.")
+        yield from why.copts("-DWIN32_LEAN_AND_MEAN")
+        yield from why.copts("-DNOGDI")
+    if context.has(releases.WINDOWS_NEEDS_MATH_DEFINES):
+        yield context.because("Makes math.h define M_PI.").flag("--copt=-D_USE_MATH_DEFINES")
+    yield context.because("Shows the command that failed.").flag("--verbose_failures")
+    if context.has(releases.WINDOWS_SHARES_HOST_CONFIGURATION):
+        why = context.because("Avoids compiling everything twice.")
+        yield why.flag("--distinct_host_configuration=false")
+    if context.has(releases.WINDOWS_SHORTENS_OBJECT_PATHS):
+        why = context.because("Keeps object files' paths under Windows' length limit.")
+        yield why.flag("--experimental_shortened_obj_file_path=true")
+    if context.has(releases.WINDOWS_SKIPS_PY_DEPS):
+        why = context.because("Makes the tests use the installed package.")
+        yield why.flag("--define=no_tensorflow_py_deps=true")
+
+
+def ios(context: Context) -> Iterator[Outcome]:
+    enabled = context.enabled(IOS)
+    if context.has(releases.IOS_IS_ACTION_ENV):
+        why = context.because("Whether the tree is set up for iOS.", IOS)
+        yield why.action_env("TF_CONFIGURE_IOS", enabled)
+    if not (enabled and context.checkout.is_tensorflow):
+        return
+    root, lite = context.checkout.root, context.look_up(releases.IOS_FOLDER)
+    packages = [f"{lite}/ios", f"{lite}/objc", f"{lite}/swift"]
+    if context.has(releases.IOS_HAS_BENCHMARK):
+        packages.append("tensorflow/lite/tools/benchmark/experimental/ios")
+    for package in packages:
+        if context.checkout.read(f"{package}/BUILD.apple") is None:
+            fix = "Restore the file, or turn iOS off."
+            raise context.refuse(IOS, f"this tree has no {package}/BUILD.apple", fix=fix)
+        yield Symlink(root / package / "BUILD", "BUILD.apple")
+    for folder, podspec in (("objc", "TensorFlowLiteObjC"), ("swift", "TensorFlowLiteSwift")):
+        yield Symlink(root / f"{podspec}.podspec", f"{lite}/{folder}/{podspec}.podspec")
+
+
+def power(context: Context) -> Iterator[Flag]:
+    if context.host.arch != "ppc64le":
+        return
+    if context.has(releases.POWER_LIMITS_OPENMP):
+        why = context.because("OpenBLAS would start a thread for each of POWER's many cores.")
+        yield why.action_env("OMP_NUM_THREADS", "1")
+    if context.has(releases.POWER_DISPATCHES_MMA):
+        setting = compiler.COMPILER if context.assignment(compiler.COMPILER) else CXX
+        program = context.get(setting) or context.host.which("gcc")
+        if program:
+            with context.errors_point_at(setting):
+                yield from _gcc_flags(context, program)
+
+
+def _gcc_flags(context: Context, program: str) -> Iterator[Flag]:
+    # Upstream goes by the banner's first word, so a prefixed GCC gets none of this.
+    if not re.match(r"\s*(gcc|g\+\+)\s", context.host.run([program, "--version"]).checked().stdout):
+        return
+    if context.has(releases.POWER_LINKS_WITH_GOLD):
+        yield context.because("GCC links with gold on POWER.").flag("--linkopt=-fuse-ld=gold")
+    banner = context.host.run([program, "-Wl,-version"]).checked().stdout
+    linker = Version.search(banner, after=r"GNU ld (?:version |\(.*\) )")
+    if linker and LINKERS_WITH_MMA.covers(linker):
+        why = context.because("This linker lets Eigen pick POWER10's matrix unit at run time.")
+        yield why.flag("--copt=-DEIGEN_ALTIVEC_ENABLE_MMA_DYNAMIC_DISPATCH=1")
