@@ -113,7 +113,7 @@
         - "Error in fail: This rule has been removed from Bazel. Please add a `load()` statement for it."
 
 - code: undefined-bazel-config
-  formerly: undefined-config
+  formerly: rc-undefined-config
   summary: The build asks for a config that no rc file defines.
   headline: the build asks for --config={config}, which no rc file defines
   explanation: Configs come and go between releases, and `opt` exists only once the tree has been
