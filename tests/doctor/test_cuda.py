@@ -335,3 +335,18 @@ def test_a_gpu_that_the_sources_refuse_is_dropped_from_a_longer_list(clinic):
     findings = cuda_tree(clinic, "2.22").examine(cuda(capabilities=[5.2, 8.6]))
     assert findings.errors == ["gpu-too-old-for-release"]
     assert findings.change_for("gpu-too-old-for-release") == {"cuda.capabilities": ["8.6"]}
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--action_env=NVCC_APPEND_FLAGS",
+        "--action_env=NVCC_PREPEND_FLAGS=-allow-unsupported-compiler",
+    ],
+)
+def test_a_user_may_lift_nvccs_limit_on_the_host_compiler(clinic, option):
+    clinic.checkout("2.12").compiler("GCC 12.2.0")
+    values, code = clinic.cuda_toolkit("11.8", "8.6"), "cuda-host-compiler-too-new"
+    env = {"NVCC_APPEND_FLAGS": "-allow-unsupported-compiler"}
+    assert code in clinic.examine(values, env=env).errors
+    assert code in clinic.examine({**values, "extra_lines": [f"build {option}"]}).warnings

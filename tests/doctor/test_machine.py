@@ -105,3 +105,28 @@ def test_an_undefined_config_is_taken_out_of_the_users_line(clinic):
     assert findings.change_for("undefined-bazel-config") == {"extra_lines": ["build --config=mkl"]}
     secret = "build --remote_header=Authorization=secret"
     assert not clinic.examine({"extra_lines": [line, secret]}).change_for("undefined-bazel-config")
+
+
+def test_a_remote_executor_packs_the_wheel_with_its_own_patchelf(clinic):
+    (clinic.checkout("2.19").root / "bin/patchelf").unlink()
+    assert clinic.examine().errors == ["patchelf-missing"]
+    assert clinic.examine({"extra_lines": ["build --remote_executor=grpc://farm"]}).errors == []
+
+
+def test_a_library_needs_numpy_where_the_tree_registers_its_python(clinic):
+    isolated = clinic.program("bare/python3", f'exec {sys.executable} -S "$@"')
+    values = {"python.path": str(isolated), "python.lib_path": str(clinic.root), "products": "lite"}
+    assert clinic.checkout("2.10").examine(values).errors == []
+    clinic.file("tree/tensorflow/workspace1.bzl", 'register("@local_config_python//:py_toolchain")')
+    assert "lacks numpy [" in clinic.examine(values).about("python-package-missing")
+
+
+def test_a_space_in_the_path_of_a_python_that_does_not_build_is_no_error(tmp_path):
+    findings = Clinic(tmp_path / "Program Files").checkout("2.15").examine(os="windows")
+    assert findings.errors == []
+    assert "windows-path-with-spaces" in findings.warnings
+
+
+def test_a_missing_compiler_is_not_replaced_by_one_that_is_then_blamed(clinic):
+    clinic.checkout("2.19").compiler("GCC 7.5.0")
+    assert len(clinic.examine({"compiler.path": "clang-99"}).errors) == 1

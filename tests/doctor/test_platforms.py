@@ -72,8 +72,10 @@ def test_a_sysroot_that_a_config_names(clinic, release, errors):
 
 def test_a_missing_compiler_for_the_tools_of_a_cross_build(tree):
     findings = examine(tree, "arm64", "llvm")
-    assert "the build's own tools with /no/llvm-18/bin/clang" in findings.about("not-found")
-    assert findings.change_for("not-found") == {"compiler.path": "clang"}
+    assert "the build's own tools with /no/llvm-18/bin/clang" in findings.about(
+        "compiler-not-found"
+    )
+    assert findings.change_for("compiler-not-found") == {"compiler.path": "clang"}
 
 
 def test_android_needs_its_ndk(tree):

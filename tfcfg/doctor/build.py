@@ -20,11 +20,13 @@ from tfcfg.planning.context import Context, Rule
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.known_problems import Survey
 from tfcfg.planning.plan import Plan
+from tfcfg.planning.rules.compiler import compiler as compiler_rule
 from tfcfg.resolved import Compiler, Provider
 from tfcfg.settings.keys import SETTINGS, general
 
 CHECK_SKIPPED = Code("check-skipped", Severity.NOTE, "`doctor` left out a check, and says why.")
 
+_FACTS_OF_THE_COMPILER = ("compiler", "compiler_version", "libstdcxx", "glibc", "binutils", "lld")
 
 Change = Mapping[str, object]
 """New values by the key of their setting, as in `Finding.settings`."""
@@ -67,6 +69,8 @@ class Build:
         self.resolved = self.survey.resolved
         self.products = self.context.products if products is None else products
         self.facts = self.survey.facts(self.products)
+        if self.lacks_its_compiler:
+            self.facts = self.facts.with_values(**dict.fromkeys(_FACTS_OF_THE_COMPILER))
 
     def has(self, trait: releases.Trait) -> bool:
         """Whether TensorFlow is built, in a release with the trait."""
@@ -75,6 +79,11 @@ class Build:
     def variable(self, name: str) -> str | None:
         """An environment variable as the tree's repository rules will see it."""
         return self.resolved.variables.get(name, self.host.environ.get(name))
+
+    @property
+    def lacks_its_compiler(self) -> bool:
+        """If so, `resolved` has Bazel's default compiler, which the user does not mean to run."""
+        return compiler_rule in self.failed_rules
 
     @property
     def builds_wheel(self) -> bool:

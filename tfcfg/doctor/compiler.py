@@ -33,11 +33,9 @@ from tfcfg.host.interpreters import find_headers
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import LANGUAGE_STANDARD, LAUNCHERS, Family, is_machine_flag
-from tfcfg.planning.context import NOT_FOUND
 from tfcfg.planning.fixes.flags import OPT_FLAG_PLACES
 from tfcfg.planning.fixes.model import turning_on
 from tfcfg.planning.known_problems import XNNPACK
-from tfcfg.planning.rules.compiler import compiler as compiler_rule
 from tfcfg.resolved import Compiler
 from tfcfg.settings.keys import compiler as keys
 
@@ -45,7 +43,7 @@ _COMPILER_NAME = re.compile(r"(gcc|clang)(-[0-9]{1,2})?")
 
 
 def compiler(build: Build) -> Iterator[Finding | Remediable]:
-    if compiler_rule in build.failed_rules:
+    if build.lacks_its_compiler:
         return
     yield from _missing(build)
     yield from _xnnpack(build)
@@ -80,9 +78,8 @@ def _missing(build: Build) -> Iterator[Remediable]:
     for running in [target] if tools.path == target.path else [target, tools]:
         if running.path and not build.host.which(running.path):
             what = "compile" if running is target else "compile the build's own tools"
-            finding = NOT_FOUND.finding(
-                f"Bazel would {what} with {running.path}, which is not on this machine",
-                fix="Install it, or name another compiler in `compiler.path`.",
+            finding = problem("compiler-not-found").finding(
+                message=f"Bazel would {what} with {running.path}, which is not on this machine",
                 place=None if running.source == DEFAULT else running.source,
             )
             yield Remediable(finding, other_compilers(build))

@@ -51,6 +51,7 @@ _COMPONENTS = {
 # In 2.15.0 this template loads a file that the tree lacks (spack/spack#41069).
 _NCCL_TEMPLATE = "third_party/nccl/system.BUILD.tpl"
 _PYWRAP = "USE_PYWRAP_RULES"
+_NVCC_VARIABLES = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
 
 
 class _Setup:
@@ -125,7 +126,9 @@ def _choice(build: Build, cuda: Cuda) -> Choice:
     host, gpu = build.resolved.compilers.target, build.resolved.compilers.gpu
     # Against an installed TensorFlow, the version is that package's and nvcc is this machine's.
     own_nvcc = gpu.version if gpu and build.checkout.installed else None
-    if gpu and gpu.family != Family.NVCC:
+    if build.lacks_its_compiler:
+        compilers = Compilers()
+    elif gpu and gpu.family != Family.NVCC:
         compilers = Compilers(gpu.family, gpu.version, uses_nvcc=False)
     else:
         compilers = Compilers(host.family, host.version)
@@ -149,8 +152,17 @@ def _conflicts(setup: _Setup) -> Iterator[Finding]:
         place = setup.place_of("compilers")
         yield problem("gcc-given-clang-flags").finding(message=message, place=place)
     for part, finding in solver.conflicts(setup.choice, setup.tree):
+        if finding.code == "cuda-host-compiler-too-new" and _lifts_nvccs_limit(setup.build):
+            finding = attrs.evolve(finding, severity=min(finding.severity, Severity.WARNING))
         if part != "sources":  # Those are reported with the rest of the catalogue.
             yield attrs.evolve(finding, place=setup.place_of(part))
+
+
+def _lifts_nvccs_limit(build: Build) -> bool:
+    """Whether the user has told nvcc to try a host compiler that it would refuse."""
+    passed_on = (name for name in _NVCC_VARIABLES if build.effect.last("action_env", name))
+    texts = [*(option.text for option in build.effect.options), *map(build.variable, passed_on)]
+    return any("allow-unsupported-compiler" in (text or "") for text in texts)
 
 
 def _unlisted(setup: _Setup) -> Iterator[Finding]:

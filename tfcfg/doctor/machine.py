@@ -68,9 +68,11 @@ def spaces(build: Build) -> Iterator[Finding]:
         "the workspace": str(build.checkout.root),
         "Bazel's output": _output_root(build),
     }
+    # The rules that leave its path unquoted are those of trees that build with the user's Python.
+    runs_python = build.sources.is_tensorflow and not build.has(releases.HERMETIC_PYTHON)
     for owner, path in paths.items():
         if path and " " in path:
-            certain = owner == "Python" and build.host.os == System.WINDOWS
+            certain = owner == "Python" and runs_python and build.host.os == System.WINDOWS
             yield problem("windows-path-with-spaces").finding(
                 message=f"the path of {owner} has a space in it",
                 place=path,

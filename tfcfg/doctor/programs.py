@@ -92,6 +92,8 @@ def _missing(build: Build, tools: list[str], severity: Severity) -> Iterator[Fin
 
 def _patchelf(build: Build) -> Iterator[Finding]:
     rule = build.checkout.read(f"{_PIP_PACKAGE}/utils/tf_wheel.bzl")
+    if rule is not None and build.resolved.resources.remote_executor:
+        return  # The wheel is packed by an action, on another machine.
     cleared = rule is not None and "use_default_shell_env" not in rule
     standard = any(build.host.which(f"{folder}/patchelf") for folder in _CLEARED_PATH)
     on_path = build.host.which("patchelf")
@@ -233,9 +235,17 @@ def python(build: Build) -> Iterator[Finding]:
     elif build.builds_wheel:
         yield from _untested_python(build, version)
         if not is_downloaded:
-            yield from _missing_packages(build, chosen.path.value)
+            yield from _missing_for_wheel(build, chosen.path.value)
         elif not chosen.version.is_chosen and chosen.version.source != DEFAULT:
             yield from _other_python(build, version, chosen.path.value)
+    elif not is_downloaded and _registers_python_toolchain(build):
+        yield from _missing_packages(build, chosen.path.value, ["numpy"])
+
+
+def _registers_python_toolchain(build: Build) -> bool:
+    """Bazel then sets that Python up for every product, which fails without NumPy."""
+    texts = (build.checkout.read(f"tensorflow/workspace{part}.bzl") for part in ("", "1"))
+    return any("@local_config_python//:py_toolchain" in (text or "") for text in texts)
 
 
 def _other_python(build: Build, version: Version, interpreter: str) -> Iterator[Finding]:
@@ -270,16 +280,21 @@ def _nearest(version: Version, offered: list[Version]) -> Change:
     return {keys.PYTHON_VERSION.key: str(max(older) if older else min(offered))} if offered else {}
 
 
-def _missing_packages(build: Build, interpreter: str) -> Iterator[Finding]:
+def _missing_for_wheel(build: Build, interpreter: str) -> Iterator[Finding]:
     headers = find_headers(build.host, interpreter)
     has_headers = headers and build.host.exists(f"{headers}/Python.h")
-    missing = [] if has_headers else ["its headers (python3-dev)"]
+    needed = [name for name, span in _PYTHON_PACKAGES.items() if build.has(span)]
+    others = [] if has_headers else ["its headers (python3-dev)"]
+    return _missing_packages(build, interpreter, needed, *others)
+
+
+def _missing_packages(
+    build: Build, interpreter: str, needed: list[str], *also_missing: str
+) -> Iterator[Finding]:
     # The build searches these folders too.
     folders = filter(None, map(build.variable, ("PYTHONPATH", "PYTHON_LIB_PATH")))
     host = build.host.with_environ({**build.host.environ, "PYTHONPATH": os.pathsep.join(folders)})
-    needed = (name for name, span in _PYTHON_PACKAGES.items() if build.has(span))
-    missing += (name for name in needed if not find_module(host, interpreter, name))
-    if missing:
+    if missing := [*also_missing, *(n for n in needed if not find_module(host, interpreter, n))]:
         yield problem("python-package-missing").finding(
             {"package": listed(missing)}, place=interpreter, build=build.facts
         )

@@ -93,6 +93,8 @@ class CompilerTrial(NamedTuple):
 
 def reason_not_to_try(build: Build, compiler: Compiler) -> str | None:
     host = build.host
+    if build.lacks_its_compiler:
+        return "the chosen compiler cannot be used"
     if not build.is_on_this_machine:
         return f"this is not the {host.arch} {host.os.label} machine that will build"
     if host.os == System.WINDOWS:

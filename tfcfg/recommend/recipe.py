@@ -196,9 +196,8 @@ def _cuda_recipe(recipe: Recipe, wishes: Wishes, facts: Facts) -> CudaRecipe:
     if unknown := [name for name in names if not limits.toolkits_for(name)]:
         raise MisfitError(f"its table of toolkits has no capability {unknown[0]}")
     cuda, cudnn, offer = _on_offer(recipe, wishes)
-    is_clang = recipe.compiler.startswith("Clang")
-    family = Family.CLANG if is_clang else Family.GCC
-    tested = Compilers(family, Version.search(recipe.compiler), uses_nvcc=not is_clang)
+    family = Family(recipe.compiler.split()[0].lower())
+    tested = Compilers(family, Version.search(recipe.compiler), uses_nvcc=family != Family.CLANG)
     usual, ways = Choice(names, cuda, cudnn, tested), [tested, tested._replace(uses_nvcc=True)]
     is_hermetic = releases.HERMETIC_CUDA.covers(recipe.release)
     tree = solver.Tree(facts, solver.downloads_of_release(recipe.release) if is_hermetic else None)

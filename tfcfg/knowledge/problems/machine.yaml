@@ -279,6 +279,7 @@
   explanation: It is not installed, or has moved since the tree was configured. The tree's release
     configs name the compilers of TensorFlow's own containers.
   source: {use: unrecorded}
+  check: doctor.compiler
   cure:
     advice:
       - Install a compiler, name it in `compiler.path`, and run `tfcfg write`.
