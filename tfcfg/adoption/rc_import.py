@@ -111,10 +111,13 @@ def _flag(
 ) -> tuple[Flag | None, Finding | None]:
     """What can be kept of an option, and what the user must know if that is not all of it."""
     finding = None
-    if without_secret(option, environ) is None:
+    hidden = redacted(option)
+    # `write` refuses a URL with credentials, even if a variable supplies them.
+    is_private_url = hidden != option and ("://" in option or "@" in hidden)
+    if is_private_url or without_secret(option, environ) is None:
         variable = re.match(r"--(?:host_action|action|repo|test)_env=(\w+)(?==)", option)
         # The option comes last, because redaction hides whatever follows a header's name.
-        message = f"an option seems to hold credentials, and is left out: {redacted(option)}"
+        message = f"an option seems to hold credentials, and is left out: {hidden}"
         if not variable:
             return None, LEFT_OUT.finding(message, fix=KEEP_CREDENTIALS_OUT, place=place)
         option, message = variable[0], f"the value of {variable[1]} seems secret, and is left out"

@@ -51,8 +51,10 @@ def without_secret(text: str, environ: Mapping[str, str]) -> str | None:
         value = environ[name].strip()
         is_no_coincidence = len(value) >= (1 if is_secret_name(name) else _UNMISTAKABLE_LENGTH)
         if is_no_coincidence and value not in redacted(text) and re.fullmatch(r"\w+", name):
-            whole = rf"(?<![^\W_])(?<!\{{env:){re.escape(value)}(?![^\W_])"
-            text = re.sub(whole, f"${{env:{name}}}", text)
+            pattern = rf"(?<!\{{env:){re.escape(value)}"
+            if len(value) < _UNMISTAKABLE_LENGTH or not is_secret_name(name):
+                pattern = rf"(?<![^\W_]){pattern}(?![^\W_])"  # Only as a whole word.
+            text = re.sub(pattern, f"${{env:{name}}}", text)
     return None if _holds_credentials(text) else text
 
 
