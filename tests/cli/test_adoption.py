@@ -197,3 +197,23 @@ def test_an_rc_file_of_another_machine_gives_its_settings_with_warnings(sandbox,
 def test_an_empty_file_is_not_taken_for_a_configuration(sandbox):
     done = hermetic(sandbox).run("init", "--from-rc", sandbox.file("empty.rc", ""))
     assert (done.returncode, "holds no options" in done.stderr) == (2, True)
+
+
+def test_a_url_with_a_secret_is_left_out_and_the_rest_is_adopted(sandbox):
+    text = "build --remote_cache=https://me:hunter2-long@cache.example --copt=-DAhunter2-long\n"
+    done, settings, _ = adopted(hermetic(sandbox), text, env={"GITHUB_PAT": "hunter2-long"})
+    assert ("left-out" in done.codes, "hunter2" in done.stdout) == (True, False)
+    assert settings["extra_lines"] == ["build --copt=-DA${env:GITHUB_PAT}"]
+
+
+def test_a_secret_stays_hidden_once_its_variable_has_changed_or_gone(sandbox):
+    text = "build --define=db=first-secret --copt=-DA=second-secret.x --copt=-DB=plain\n"
+    old = {"PASSWORD_PROD": "first-secret", "GITHUB_PAT": "second-secret"}
+    hermetic(sandbox).file("tree/.bazelrc", "try-import %workspace%/.tf_configure.bazelrc\n")
+    sandbox.file(RC, text)
+    assert [sandbox.run(name, env=old).returncode for name in ("init", "write")] == [0, 0]
+    diff = sandbox.run("write", "--diff", env=dict.fromkeys(old, "third-secret")).stdout
+    explained = sandbox.run("explain", "--all").stdout
+    for shown in (diff, explained):
+        assert "-secret" not in shown
+        assert all(part in shown for part in ("db=***", "-DA=***.x", "-DB=plain"))

@@ -183,3 +183,8 @@ def test_the_compiler_obeys_the_last_of_two_rival_flags(explain):
 )
 def test_a_command_that_drops_the_targets_flags(explain, rc, command, warns):
     assert ("opt-config-left-out" in codes(explain({"workspace/.bazelrc": rc}, command))) == warns
+
+
+@pytest.mark.parametrize("launcher", ["bazel.exe", "/usr/bin/bazel", r"C:\tools\bazelisk.exe"])
+def test_a_pasted_command_may_start_with_the_path_of_bazel(explain, launcher):
+    assert explain({}, f"{launcher} test").command == "test"

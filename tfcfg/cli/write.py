@@ -14,6 +14,7 @@ from tfcfg.bazel.redaction import redacted
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import Request, plan_options
+from tfcfg.explain import remember_written_secrets
 from tfcfg.host import PROGRAM_FAILED, Host
 from tfcfg.knowledge.products import Product, ProductName
 from tfcfg.planning.context import NOT_FOUND
@@ -49,7 +50,7 @@ _ABOUT_PROGRAMS = (
 @plan_options
 @click.option(
     "--product",
-    type=click.Choice(list(map(str, Product))),
+    type=click.Choice(list(map(str, Product)), case_sensitive=False),
     default="wheel",
     help="What the printed Bazel command builds. Default: the wheel.",
 )
@@ -76,6 +77,8 @@ def command(request: Request, product: ProductName, portable: bool, **flags: boo
         plan = make_plan(root, settings, host=host)
         files, findings = outputs(plan), list(plan.findings)
 
+    if mode.diff:
+        remember_written_secrets(root, settings)
     earlier = origin_of(read_tree_file(plan.checkout.rc_path) or "") or Origin()
     advice = ""
     if earlier.profiles and earlier.profiles != settings.chosen_profiles:

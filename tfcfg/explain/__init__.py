@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import attrs
@@ -13,8 +15,9 @@ from tfcfg.base.findings import Finding, InputError
 from tfcfg.bazel.expansion import Option, expand
 from tfcfg.bazel.precedence import Override, find_overrides
 from tfcfg.bazel.reader import MAX_SIZE, read_rc_files
-from tfcfg.bazel.redaction import redacted, redacted_findings, remember_secrets
-from tfcfg.checkout import read_bazel_version, read_release
+from tfcfg.bazel.redaction import is_secret_name, redacted, redacted_findings, remember_secrets
+from tfcfg.bazel.syntax import split_file
+from tfcfg.checkout import RC_NAME, read_bazel_version, read_release, read_tree_file
 from tfcfg.explain.invocation import (
     as_read_by,
     dropped_opt_flags,
@@ -28,10 +31,14 @@ from tfcfg.explain.invocation import (
 from tfcfg.host import Host
 from tfcfg.knowledge import releases
 from tfcfg.rendering.rc_file import HEADER
+from tfcfg.settings import FILE_NAME, Settings
+from tfcfg.settings.layers import read_file
 
 __all__ = ["ExplainedOption", "Explanation", "Winner", "explain_command"]
 
 _COMPILING_COMMANDS = ("build", "test", "run", "coverage", "aquery")
+# A reference to a variable, with the text of its word on either side.
+_REFERENCE = re.compile(r"""(?<![^\s"'])([^\s"'$]+)\$\{env:(\w+)[^{}]*\}([^\s"'$]*)""")
 _MAX_QUOTED = 1000
 """A winner is repeated for each option that it beats."""
 
@@ -105,6 +112,8 @@ def explain_command(
     startup, startup_findings = startup_options(invocation, rc)
     options, expansion_findings = expand(rc, invocation.command, invocation.arguments, os=host.os)
     remember_secrets(host.environ, [option.text for option in (*startup, *options)])
+    with suppress(InputError):  # Bazel needs no settings file, and so neither does this.
+        remember_written_secrets(root, read_file(root / FILE_NAME, FILE_NAME))
 
     findings = [*rc.findings, *startup_findings, *expansion_findings]
     if limits := [finding for finding in findings if finding.code == OVER_LIMIT.name]:
@@ -119,6 +128,22 @@ def explain_command(
     return Explanation(
         invocation.command, _explained(options), _explained(startup), redacted_findings(findings)
     )
+
+
+def remember_written_secrets(root: Path, settings: Settings) -> None:
+    """Hide what an earlier `write` took from a secret variable, which may have changed since.
+
+    For a setting such as `-DKEY=${env:GITHUB_PAT}`, that is what follows `-DKEY=` in the rc file.
+    """
+    layers = (settings.assignments, *settings.profiles.values())
+    templates = [item.template.text for layer in layers for item in layer if item.template]
+    texts = [text for each in templates for text in ([each] if isinstance(each, str) else each)]
+    lines = split_file(read_tree_file(root / RC_NAME) or "") if texts else ()
+    written = [word for _number, words in lines for word in words]
+    for before, name, after in _REFERENCE.findall(" ".join(texts)):
+        pattern = re.compile(rf"(?<![^=\s]){re.escape(before)}(.+){re.escape(after)}")
+        for match in filter(None, map(pattern.search, written if is_secret_name(name) else ())):
+            remember_secrets({name: match[1]})
 
 
 def _explained(options: Sequence[Option]) -> tuple[ExplainedOption, ...]:

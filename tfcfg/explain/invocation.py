@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import product, takewhile
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from tfcfg.base.files import OVER_LIMIT, UNREADABLE_FILE
@@ -99,7 +99,7 @@ class Invocation(NamedTuple):
 
 def split_invocation(words: Sequence[str]) -> Invocation:
     """Split a command line at its command. A leading `bazel`, pasted with the rest, is dropped."""
-    if words and words[0] in _LAUNCHERS:
+    if words and PureWindowsPath(words[0]).stem in _LAUNCHERS and words[0][0] != "-":
         words = words[1:]
     loose = (index for index, role, _word in scan_options(words) if role is Role.LOOSE)
     index = next(loose, None)
