@@ -79,6 +79,13 @@ def test_a_users_own_script_is_kept(sandbox):
     assert not (sandbox.tree / "configure.bat").exists()
 
 
+def test_a_users_own_script_is_kept_on_a_later_run_too(sandbox):
+    assert cmake_tree(sandbox, "1.10.1").run("cmake").returncode == 0
+    own = sandbox.file("tree/build.bat", "msbuild by-hand")
+    assert sandbox.run("cmake", "--json").codes == ["unwritable-file"]
+    assert own.read_text() == "msbuild by-hand"
+
+
 def test_one_run_reports_every_refusal(sandbox, snapshot):
     cmake_tree(sandbox, "1.1.0").file("tree/tfcfg.yaml", recipe("windows-1.10-dll").read_text())
     more = ("--set", "cmake.build_type=debug", "--set", "cmake.platform=win32")

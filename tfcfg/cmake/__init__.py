@@ -94,9 +94,7 @@ def outputs(plan: CMakePlan) -> list[writer.Output]:
 
 def protect_own_scripts(checkout: Checkout) -> None:
     """Those who built by hand before may have a build.bat of their own, which must not be lost."""
-    if checkout.read(scripts.CACHE) is not None:
-        return
-    for name in (scripts.CONFIGURE, scripts.BUILD):
+    for name in (scripts.CONFIGURE, scripts.BUILD, scripts.CACHE):
         if (text := checkout.read(name)) and scripts.MARK not in text:
             raise writer.UNWRITABLE_FILE.error(
                 "tfcfg did not write this file, and will not replace it",
