@@ -33,7 +33,6 @@ WITHOUT_MACRO = frozenset({"sahf", "movbe", "rdma", "rcpc"})
 """Some compilers use these features, but predefine nothing to say so."""
 
 _MOST_NAMED = 8
-_LEVEL_ALIASES = {"x86-64-v1": "x86-64", "aarch64": "armv8-a", "armv7": "armv7-a"}
 
 
 class Feature(NamedTuple):
@@ -156,6 +155,9 @@ def _levels() -> Iterator[Target]:
 
 
 LEVELS = {level.name: level for level in _levels()}
+_LEVEL_ALIASES = {
+    alias: row["name"] for row in _rows("levels.csv") for alias in row["aliases"].split()
+}
 
 
 def level_named(name: str) -> Target | None:
