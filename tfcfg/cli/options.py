@@ -175,7 +175,9 @@ workspace_option = click.option(
 )
 host_options = _stack(
     click.option(
-        "--host-os", type=click.Choice(OPERATING_SYSTEMS), help="Default: this machine's system."
+        "--host-os",
+        type=click.Choice(OPERATING_SYSTEMS, case_sensitive=False),
+        help="Default: this machine's system.",
     ),
     click.option(
         "--host-arch",
@@ -222,7 +224,7 @@ _plan_options = _stack(
         multiple=True,
         type=PATH_OR_NAME,
         metavar="TARGET",
-        help="A machine to run on: a file, `host`, or a level such as x86-64-v3.",
+        help="A machine to run on: a file, `host`, or a name such as x86-64-v3 or core2.",
     ),
     click.option(
         "--isolated", is_flag=True, help="Ignore the environment variables that ./configure reads."

@@ -44,7 +44,7 @@ product_option = click.option(
     "--product",
     "products",
     multiple=True,
-    type=click.Choice(list(map(str, Product))),
+    type=click.Choice(list(map(str, Product)), case_sensitive=False),
     help="What to build in a checkout. Default: the `products` setting, or else the wheel.",
 )
 
