@@ -52,12 +52,21 @@ ways-around:
   - text: The failure is in the S3 support. Add noaws to `configs` to leave it out.
     when: {tensorflow: <=2.17}
     matching: "[/@]aws[/-]|platform/s3/"
+  - text: The failure is in curl, which only the cloud file systems use. Add nogcp and noaws to
+      `configs`, or curl to `system_libs`.
+    matching: '[/@]curl/'
+  - text: The failure is in the support for Google Cloud. Add nogcp to `configs` to leave it out.
+    matching: 'google_cloud_cpp|platform/cloud/|contrib/(?:bigtable|cloud)/'
+  - text: The failure is in an optional part of tensorflow/contrib. Answer no to its question in
+      ./configure, or add nokafka or noignite to `configs`.
+    when: {tensorflow: <2}
+    matching: 'contrib/(?:kafka|ignite|mpi|verbs|gdr)|[/@](?:kafka|ngraph)'
   - text: The failure is in the TensorRT support, which suits only the TensorRT of the release's
       time. To leave it out, turn `cuda.tensorrt` off and run `tfcfg write`.
     matching: tf2tensorrt|config_tensorrt|nvinfer
   - text: The failure is in NCCL, which is needed only for work across several GPUs. Add nonccl to
       `configs` to leave it out.
-    matching: nccl_archive|config_nccl
+    matching: nccl_archive|config_nccl|/nccl/
   - line: build --//tensorflow/core/kernels/mlir_generated:enable_gpu=false
     text: The failure is in a GPU kernel that MLIR generates. Check that the GPU's toolkit suits the
       release, or add {line} to `extra_lines`, which uses the hand-written kernels.

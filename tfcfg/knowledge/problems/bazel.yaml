@@ -111,6 +111,9 @@
       examples:
         - "ERROR: /src/protobuf.bzl:266:1: builtin variable 'REPOSITORY_NAME' is referenced before assignment."
         - "Error in fail: This rule has been removed from Bazel. Please add a `load()` statement for it."
+    - cues: has been removed in favor of
+      pattern: --incompatible_
+      example: "ERROR: /src/a.bzl:27:13: The function 'set' has been removed in favor of 'depset', please use the latter. You can temporarily refer to the old 'set' constructor from unexecuted code by using --incompatible_disallow_uncalled_set_constructor=false"
 
 - code: undefined-bazel-config
   formerly: rc-undefined-config

@@ -248,7 +248,7 @@
   headline: "the compiler lacks the C++ standard that the tree uses: it rejects {flag}"
   explanation: Each release is compiled as one C++ standard, and needs a compiler and a standard
     library that implement it.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#31760, tensorflow/ngraph-bridge#492]
   replaces: [compiler-flag-rejected]
   check: doctor.compiler
   cure:

@@ -6,9 +6,16 @@
   headline: the program {missing} is not found
   explanation: It is not installed, or lies outside the PATH that Bazel gives to its steps, which
     can be shorter than yours.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#4984, tensorflow/tensorflow#21588, ROCm/tensorflow-upstream#940]
   cure:
     advice:
+      - text: That is a cross compiler. Install it, as with crossbuild-essential-armhf or
+          crossbuild-essential-arm64 on Debian, and put it on PATH.
+        matching: '(?:arm|aarch64)[\w-]*-linux-gnu\w*-[\w+]*: [Cc]ommand not'
+      - text: The compiler looks for that part of binutils in its own folder and in /usr/bin.
+          Install binutils, or link it there. For a CUDA build, set GCC_HOST_COMPILER_PREFIX in
+          `bazel.repo_env` to its folder.
+        matching: '(?:exec|execute|execvp\() ?\W{0,2}(?:\S*/)?(?:as|ld|ar|nm)\b'
       - Install it in a standard folder, or set PATH in `bazel.action_env`, which reaches every step.
       - text: Put MSYS2's usr/bin, Python and Git on PATH, and set BAZEL_SH to MSYS2's bash.exe.
         matching: for the given pattern
@@ -100,15 +107,27 @@
           ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 127): bash failed: error executing command
           launcher: No such file or directory
         says: first line
+    - cues: ": Command not found"
+      pattern: '^g?make(?:\[\d+\])?: (?P<missing>[\w/.+-]+): Command'
+      example:
+        log: "make: arm-linux-gnueabihf-g++: Command not found"
+        says: cross compiler
 
 - code: shared-library-not-found
   kind: class
   summary: A shared library cannot be loaded.
   headline: the shared library {library} cannot be loaded
   explanation: It is not installed, or lies outside the folders that the loader searches.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#60326
   cure:
     advice:
+      - text: NumPy needs that library from the system. On Debian and Raspberry Pi OS, install
+          libatlas-base-dev or libopenblas-dev.
+        matching: 'lib(?:f77blas|cblas|atlas|openblas)\.so'
+      - text: If a wheel of your own lacks this file, copy it from bazel-bin/tensorflow into the
+          installed tensorflow folder, and build the next one from a fresh output folder or a later
+          release.
+        matching: 'ImportError: libtensorflow_(?:cc|framework)\.so'
       - text: The downloaded compiler needs an old library of the system. Install libtinfo5 or libxml2, or
           use your own compiler, through `compiler.path`.
         matching: (?:clang|lld)\S*:.* lib(?:tinfo|ncurses|xml2)\.so
@@ -194,7 +213,7 @@
   summary: The build may not read, write or run a file.
   explanation: The usual reasons are files left by a build under another account, a script without
     its execute bit, and a disk that is mounted read-only or noexec.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#36132
   cure:
     advice:
       - text: That folder belongs to the system's Python. Run `python3 -m venv DIR`, and install

@@ -21,9 +21,12 @@
   summary: Bazel has no toolchain for this platform.
   explanation: The options name a processor or compiler that no toolchain is registered for, or the
     tree has no toolchain for this machine.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#37598, tensorflow/tensorflow#19676]
   cure:
     advice:
+      - text: A toolchain of your own must be written for this Bazel. From Bazel 0.26 a CROSSTOOL
+          file no longer counts, and each cc_toolchain needs a toolchain_config.
+        matching: 'toolchain_config'
       - text: Bazel has no Android toolchain. Set `android.enabled` and `android.ndk_path`, with an NDK that
           the tree's configure.py lists, and run `tfcfg write`.
         matching: android|arm64-v8a|armeabi
@@ -39,10 +42,14 @@
         platform, name a local compiler in `compiler.path`.
       - use: fetch-again
   log:
-    - pattern: (?i)not contain a toolchain|no matching toolchains|no toolchain found|find a CC toolchain|Toolchain identifier .* was not found|no default_toolchain|android/crosstool
+    - pattern: (?i)not contain a toolchain|no toolchain corresponding|no matching toolchains|no toolchain found|find a CC toolchain|Toolchain identifier .* was not found|no default_toolchain|android/crosstool
       example:
         log: "ERROR: BUILD:1:1: cc_toolchain_suite ':a' does not contain a toolchain for cpu 'ppc'"
         says: cpu.cross_config
+    - pattern: mandatory attribute 'toolchain_config'
+      example:
+        log: "ERROR: /src/BUILD:1:1: missing value for mandatory attribute 'toolchain_config' in 'cc_toolchain' rule"
+        says: CROSSTOOL
 
 - code: platform-not-supported
   kind: class
@@ -105,7 +112,7 @@
   headline: the build names {label}, which is not there
   explanation: Targets move between releases, so a command or BUILD file for one release may not fit
     another. Some files exist only once the tree is configured.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#28388
   cure:
     advice:
       - text: Bazel suggests {suggestion}.
@@ -169,7 +176,7 @@
   summary: Bazel rejects the tree's build rules.
   explanation: The usual reasons are a Bazel that the tree was not written for, a dependency in
     another version than the tree pins, and configs that do not go together.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#56554
   cure:
     advice:
       - text: Add the libraries that the error lists to static_deps of that cc_shared_library rule, in the

@@ -8,6 +8,13 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: Install the latest update of Visual Studio. For Eigen, also compile with
+          /DEIGEN_STRONG_INLINE=inline, or without /arch:AVX2.
+        matching: '\bC1001\b'
+      - text: An old GCC is the usual reason, above all on Arm and POWER. Use the last update of its
+          series, a newer series, or Clang.
+        matching: 'internal compiler error: (?:in |output_operand)|unrecognizable insn|insn does not satisfy'
+        when: {system: linux}
       - Run the build again with fewer `jobs`, to see which it is.
       - use: tested-compiler
       - To get past one file, compile it with less optimisation, through Bazel's --per_file_copt.
@@ -26,6 +33,10 @@
         log: |
           ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Segmentation fault): cc_wrapper.sh failed: error executing command (from target //:a)
         says: fewer `jobs`
+    - pattern: ':\d+: internal compiler error'
+      example:
+        log: "/usr/include/c++/9/tuple:42:7: internal compiler error: Segmentation fault"
+        says: fewer `jobs`
 
 - code: missing-header
   kind: class
@@ -33,9 +44,20 @@
   headline: the compiler does not find the header {header}
   explanation: A header of the system needs its development package. One of the tree or of a
     dependency is missing from the rule's dependencies, or from an incomplete download.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#49136, tensorflow/tensorflow#442, tensorflow/tensorflow#30772]
   cure:
     advice:
+      - text: That header is Java's. Install a whole JDK, and set JAVA_HOME to it.
+        matching: '\A.*[ '']jni(?:_md)?\.h'
+      - text: That header is NumPy's. Install NumPy for the interpreter in `python.path`, and run
+          `tfcfg write` and `bazel clean --expunge`. With CMake, add the folder that
+          numpy.get_include() gives.
+        matching: '\A.*[ '']numpy/\w+\.h'
+      - text: Lite's Makefile needs its dependencies first. Run
+          tensorflow/lite/tools/make/download_dependencies.sh, after removing the downloads folder
+          beside it.
+        matching: 'error: (?:flatbuffers|absl|ruy|fixedpoint|public|Eigen|fp16|farmhash)\b'
+        around: 'tools/make|contrib/makefile'
       - text: That header belongs to OpenMP, which the oneDNN configs use. Install libomp-dev for this Clang, or
           build without `mkl`.
         matching: \bomp\.h\W+(?:No such|file not)
@@ -93,6 +115,10 @@
           says: unistd.h
         - log: "a.cc(1): fatal error C1083: Cannot open include file: 'unistd.h': No such file or directory"
           says: Windows has no
+    - pattern: '^fatal error: (?P<header>[\w/.+-]+\.(?:h|hpp|inc)): No such file'
+      example:
+        log: "fatal error: AArch64GenO0PreLegalizeGICombiner.inc: No such file or directory"
+        says: a later release
 
 - code: warning-as-error
   kind: class
@@ -100,9 +126,13 @@
   headline: the warning -W{warning} is treated as an error
   explanation: The code was written for another version of the compiler, which did not warn here or
     let the warning pass.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#12752
   cure:
     advice:
+      - text: The rules of {dependency} add -Werror themselves. Add {line} to `extra_lines`, which
+          comes after it. Tools need the same in --host_per_file_copt.
+        line: build --per_file_copt=external/{dependency}/@-Wno-error
+        matching: '\A\S*external/(?P<dependency>boringssl|upb|com_github_grpc_grpc)/.*\[-Werror'
       - line: build --copt=-Wno-{warning} --host_copt=-Wno-{warning}
         text: Add {line} to `extra_lines`, or the same flag to CMAKE_C_FLAGS and CMAKE_CXX_FLAGS.
         matching: error.*\[-W(?!error)
@@ -226,9 +256,24 @@
   headline: the compiler rejects the code in {source}
   explanation: A release compiles with its tested compiler and its own dependencies, so look for what
     differs from those. In your own code, it is usually just what the line says.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#28774, tensorflow/tensorflow#20192, tensorflow/tensorflow#7116]
   cure:
     advice:
+      - text: The two declarations come from two versions of one library. Take the copy in
+          /usr/local/include, Conda or CPATH out of the way, and run `bazel clean --expunge`.
+        matching: '\A.*error: (?:redefinition of|conflicting (?:declaration|types))'
+        around: '(?:/usr/local|conda\w*\S*)/include/\S+ note: previous'
+      - text: GCC has no register left for this assembly code. Compile with -O2 or more and
+          -fomit-frame-pointer, and not as a debug build, or use Clang.
+        matching: '\A.*(?:cannot be used in \W?asm\W? here|impossible constraint|find a register in class)'
+      - text: The error is in the Android NDK's own headers, or is about a function that Android
+          added later. Raise `android.ndk_api_level` to 21 or more, and use an NDK that the tree's
+          configure.py lists.
+        matching: '\A\S*(?:androidndk|android-ndk|/ndk/)'
+      - text: The two sides are NEON vectors, which GCC converts only on request. Add {line} to
+          `extra_lines`, or that flag to the Makefile or to CMake's flags.
+        line: build --copt=-flax-vector-conversions
+        matching: '\A.*error: (?:cannot convert|incompatible type).*int\d+x\d+_t.*int\d+x\d+_t'
       - text: The compiler names the line that is missing. Add `#include <{include}>` to that file.
         around: 'did you forget to \W{1,3}#include <(?P<include>[\w./]+)>'
       - line: build --cxxopt=-fpermissive --host_cxxopt=-fpermissive
@@ -244,7 +289,7 @@
         around: (?:X11/\w+|[Ww]in\w+)\.h\S+ note.*macro
       - text: Eigen chooses its code by the processor flags, and this version fails with these. Try without
           -march=native and the AVX-512 flags in `cpu.opt_flags`, or use Clang or a newer GCC.
-        matching: \A\S*Eigen/src/Core/(?:arch/|\S+ error.*(?:__vector|Packet))
+        matching: \A\S*(?:Eigen/src/Core/(?:arch/(?!CUDA|GPU)|\S+ error.*(?:__vector|Packet))|PacketMathAVX|TypeCastingAVX)
       - text: The code stops on purpose, and its message says what it needs of the compiler, the
           platform or a library.
         matching: \A.*(?:#error|C1189|STL\d{4})
@@ -258,8 +303,8 @@
           it, or the -m flags do not suit the code: try without your own.
         matching: \A.*error.*?\b(?P<intrinsic>_mm\d*_\w+|__m\d{3}\w*|v(?:ld\d|st\d|[qp]?add|q?sub|mul|div|fm[as]|ml[as]|(?:us|bf)?(?:dot|mmla)|cvt|dup|[gs]et|rnd|reinterpret|combine|q?mov|max|min|sh[lr]|q?tbl|zip|uzp|trn)\w*_b?[fsup](?:8|16|32|64)|\w+\dx\d+_t|__builtin_(?:ia32|neon|aarch64|mma|vsx|altivec)\w+|_Float\d+|__bf16|__fp16)\b
       - text: The error is in the standard library of GCC {gcc}, which may be too new or too old for
-          this Clang or nvcc. From version 16, Clang takes another GCC's library with
-          --gcc-install-dir=DIR.
+          this Clang or nvcc. For nvcc, name an older GCC in `compiler.path`, or use a newer CUDA. From
+          version 16, Clang takes another GCC's library with --gcc-install-dir=DIR.
         matching: \A\S*include/c\+\+/(?P<gcc>\d+)
       - text: The error is in Apple's SDK, which may be newer than the compiler or the release. Use
           Xcode's own Clang, or an older Xcode.
@@ -274,6 +319,10 @@
           that the release supports.
         matching: \A.*error.*?\b_?Py[A-Z_]\w+
       - use: ways-around
+      - text: Each release suits the Visual Studio of its time, and both older and newer ones fail.
+          Install its latest update, or select the tested one with BAZEL_VC and
+          BAZEL_VC_FULL_VERSION.
+        matching: 'error C\d{4}'
       - text: From 2.16 the tree can be built with clang-cl instead of MSVC, through win_clang in
           `configs`, and newer code often compiles only that way.
         when: {tensorflow: ">=2.16"}
@@ -334,13 +383,19 @@
   kind: class
   summary: The compiler fails, and not over a line of the source.
   explanation: That points to the compiler's installation, its options, or a wrapper around it.
-  source: {use: unrecorded}
+  source: NVIDIA/nccl#202
   cure:
     advice:
       - text: >-
           Bazel says only that an output is missing. The compiler's own error is earlier in the log,
           under `INFO: From Compiling`.
         matching: was not created
+      - text: NCCL's kernels do not link for this GPU. Add nonccl to `configs`, or take that
+          capability out of `cuda.capabilities`.
+        matching: 'nvlink error.*nccl'
+      - text: The GPU code does not fit this capability. Take the old ones out of
+          `cuda.capabilities`, and use the tested CUDA.
+        matching: 'ptxas.*(?:requires \.target|too much|not supported on)'
       - use: other-python
       - use: ways-around
       - Run `tfcfg doctor`, which tries the compiler with the planned flags.

@@ -6,9 +6,23 @@
   headline: "{symbol} is used, but nothing that is linked defines it"
   explanation: A library is missing from the link, or has another version or C++ ABI than the
     headers that the code was compiled with.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#60716, tensorflow/tensorflow#48064, tensorflow/tensorflow#87676]
   cure:
     advice:
+      - text: On 32-bit Arm, releases up to 2.3 take the machine for a phone and leave code out. Add
+          {line} to `extra_lines`.
+        line: build --copt=-DRASPBERRY_PI --host_copt=-DRASPBERRY_PI
+        matching: '\A.*(?:_ZN10tensorflow|tensorflow::)'
+        around: '/home/pi/|armv7l|gnueabihf|bazel-out/arm-'
+        when: {tensorflow: "<=2.3"}
+      - text: The symbol is in one of LLVM's back ends, and the tree links only those that it
+          expects for the platform. Add that back end's CodeGen and AsmParser from
+          @llvm-project//llvm to the rule's `deps`, or build a later release.
+        matching: '\A.*LLVMInitialize'
+      - text: The symbol is CUDA's, and the library that is linked is missing or older than its
+          header. Keep one version of CUDA and cuDNN, the tested one, and put its folder on
+          LD_LIBRARY_PATH in `bazel.action_env`.
+        matching: '\A.*(?:to|symbol:?) \W?_?(?:cu(?:da|dnn|blas|blasLt|fft|rand|solver|sparse|pti)?|nccl)[A-Z]'
       - text: The symbol is OpenMP's, which the mkl configs compile for. Add -fopenmp to `linkopts`, or build
           without them.
         matching: \A.*(?:to|symbol:?) \W?_{0,2}(?:omp_|GOMP_|kmpc_)
@@ -68,13 +82,15 @@
       - text: The lists of sources in Lite's CMake files often lack one. Find the file that defines the symbol,
           and add it to the failing target's CMakeLists.txt. The C API's symbols are in tensorflowlite_c.
         matching: tflite::|TfLite
-      - text: If a target of the tree fails, its rule lacks the library that defines the symbol. Add that to
-          its `deps`, or build a later release. Build only the targets that you need, since a pattern
-          such as //xla/... includes some that nobody links.
+      - text: If a target of the tree fails, its rule lacks the library that defines the symbol. Add
+          that to its `deps`, or build a later release. First try with -c opt, without configs such
+          as monolithic, and with only the targets that you need.
         unless: loaded
       - text: In your own program, link both libtensorflow_cc and libtensorflow_framework, after your object
           files, with headers of the same build. `nm -DC` shows which library defines the symbol.
         unless: loaded
+      - Remove any earlier libtensorflow or protobuf from /usr/local and LD_LIBRARY_PATH, use the
+        Bazel of .bazelversion, and run `bazel clean --expunge`.
   details:
     - '(?P<loaded>[\w.+-]{1,100}\.so[.\d]*): undefined symbol'
   log:
@@ -170,9 +186,16 @@
   headline: the linker does not find {library}
   explanation: Its development package is not installed, or it is in a folder that the linker does
     not search.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#24948
   cure:
     advice:
+      - text: That is the library of a 64-bit Python, in its libs folder, which a virtual
+          environment lacks. Copy that folder into the environment, or name the base interpreter in
+          `python.path`.
+        matching: 'python\d+(?:_d)?\.lib'
+      - text: NCCL is needed only for work across several GPUs, and only Linux has it. Add nonccl to
+          `configs`, or name the folder that has it in `cuda.nccl_path`.
+        matching: '-l:?(?:lib)?nccl'
       - text: That file belongs to the C library, so the compiler's sysroot is missing or does not
           suit the linker. With Conda, install its sysroot package or use another compiler.
         matching: \b(?:S?crt\w+\.o|lib(?:c|m|pthread)(?:_nonshared)?\.(?:so|a)|-lgcc)
@@ -209,9 +232,12 @@
   summary: The linker fails.
   explanation: The usual reason is a linker that differs from the one that the tree's options were
     written for, or an option of your own that it does not take.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#23420, tensorflow/tensorflow#21886]
   cure:
     advice:
+      - text: The linker of Visual Studio 2015 crashes on large libraries, above all with MKL. Use a
+          later Visual Studio, or turn `mkl` off.
+        matching: 'LNK1000|\(Exit 1000\)'
       - text: The gold linker fails on libraries of this size, and on Arm's erratum fixes. Link with lld or
           bfd, through -fuse-ld in `linkopts`.
         matching: ld\.gold

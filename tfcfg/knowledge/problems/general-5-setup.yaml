@@ -228,7 +228,7 @@
   headline: the rule that sets up {repository} fails
   explanation: Such rules look at the machine before the build, and the quoted message is the rule's
     own. A missing program or a wrong variable is the usual reason.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#58210
   cure:
     advice:
       - text: On Windows these rules need Bash, patch and a real Python. Set BAZEL_SH to MSYS2's bash.exe, name

@@ -6,9 +6,13 @@
   headline: Python does not find the module {module}
   explanation: The package is not installed for the interpreter that ran, which may be another one
     than you expect.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#21518, tensorflow/tensorflow#37880, mozilla/DeepSpeech#2502]
   cure:
     advice:
+      - text: Releases up to 2.1 import both Keras packages while they build. Run `python -m pip
+          install --no-deps keras_applications keras_preprocessing` with the interpreter in
+          `python.path`.
+        matching: 'named \W{0,2}keras_applications'
       - text: Python 2 runs this script. Put a Python 3 first on PATH as python, and name it in `python.path`.
           Or install the packages future, enum34 and mock for Python 2.
         matching: No module named (?:builtins|enum|mock|concurrent|backports)\b
@@ -37,15 +41,25 @@
   headline: Python code uses a name that the installed {package} does not have
   explanation: The code was written for another version of that package, or the files of two
     versions are mixed in one environment.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#21488, tensorflow/tensorflow#36438]
   cure:
     advice:
+      - text: The build has imported a TensorFlow or Keras that is installed, or files of an earlier
+          build. Uninstall tensorflow, keras and their add-ons from this environment, and run `bazel
+          clean --expunge`.
+        matching: '(?:module|from|named) ''(?:tensorflow|keras)'
+        around: '\.runfiles|api_gen'
+      - text: The package enum34 hides Python's own enum. Uninstall it.
+        matching: '''enum'' has no attribute'
       - use: other-python
       - Run `python -m pip check`, and install the versions that it asks for. Surest is a new
         virtual environment, with TensorFlow and its add-ons installed in one pip command.
       - Code for TensorFlow 1 finds its names in tf.compat.v1. Code for Keras 2 needs the tf-keras
         package and TF_USE_LEGACY_KERAS=1 from 2.16.
       - Check that no file or folder of your own has the package's name.
+      - text: If you built a branch, pull it or take a release tag, since the fault may be that
+          commit's.
+        matching: 'from ''tensorflow\.'
   log:
     - pattern: 'AttributeError: (?:partially initialized )?module ''(?P<package>\w+)'
       example:
@@ -84,9 +98,13 @@
   summary: TensorFlow or one of its dependencies cannot be imported.
   explanation: A library that it loads is missing, or an installed package has a version that this
     TensorFlow was not made for.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#24564
   cure:
     advice:
+      - text: Python finds no such library for itself. Run it with the 64-bit Python of the version
+          that it was built for, from outside the checkout. On Windows, a missing DLL of CUDA or
+          Visual C++ looks the same.
+        matching: 'No module named \W{0,2}\S*_pywrap'
       - use: other-python
       - Install the wheel in a new virtual environment, and import it from outside the checkout.
       - "`tfcfg verify` shows what the wheel needs of the processor and the system."
@@ -99,6 +117,10 @@
               import tensorflow
           TypeError: odd
         says: virtual environment
+    - pattern: No module named \W{0,2}(?:tensorflow\.python\.)?_pywrap_tensorflow
+      example:
+        log: "ImportError: No module named '_pywrap_tensorflow_internal'"
+        says: version that it was built for
 
 - code: install-failed
   kind: class
@@ -161,7 +183,7 @@
   summary: A program that the build has made crashes when it is run.
   explanation: The usual reasons are two copies of one library in the process, and code that the
     compiler got wrong under unusual flags.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#78994
   cure:
     advice:
       - use: suspect-system-libs
@@ -188,7 +210,7 @@
   summary: The step that packs the wheel fails.
   explanation: Everything is compiled by then. This step copies files and runs setuptools, so it
     fails for a missing file or program, or for a name or version that setuptools refuses.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#22186
   cure:
     advice:
       - text: The step copies a file that this configuration does not make. Take that file out of the script
@@ -221,7 +243,7 @@
   summary: A script or generator that the build runs fails.
   explanation: The quoted message is that program's own. Such steps depend on the machine's shell,
     Python and libraries more than compiling does.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#33782, tensorflow/tensorflow#20250]
   cure:
     advice:
       - use: other-python
@@ -330,7 +352,7 @@
   summary: A file or folder that a command needs is not there.
   explanation: The command was run in another folder, its path is misspelt, or the earlier step that
     makes the file has failed.
-  source: {use: unrecorded}
+  source: terryzhao127/tensorflow-windows-build-script#20
   cure:
     advice:
       - text: Bash has dropped the backslashes of that path. Write it with forward slashes.

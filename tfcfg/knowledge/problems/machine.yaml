@@ -160,11 +160,18 @@
   summary: A program that the build runs is not installed.
   headline: the build runs {tool}, which is not installed
   explanation: Bazel fetches most of what it needs, but takes a few programs from the machine.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#20562, rocm-arch/tensorflow-rocm#56]
   check: [doctor.cmake, doctor.programs]
   cure:
     advice:
       - Install {tool} in a standard folder, such as /usr/bin (in MSYS2 on Windows).
+      - text: Install the g++ of the same version as the gcc in `compiler.path`. If it is there, that
+          setting must be the real path, such as /usr/bin/gcc-12, and not a link from another
+          folder.
+        matching: 'cc1plus'
+      - text: Many systems have only python3. Install python-is-python3, or make a link named python
+          in /usr/bin.
+        matching: 'env: \W{0,2}python\W{0,2}:'
   log:
     - cues: command not found
       pattern: ": (?P<tool>xxd|patch|unzip|swig|perl|git|rsync): command"
@@ -330,7 +337,7 @@
 - code: git-too-old
   summary: This Git is too old for Bazel's repository rules.
   explanation: They run `git -C`, which came with Git 1.8.5.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#36892
   when: {tensorflow: ">=1.14,<=2.3", git: "<1.8.5"}
   cure:
     advice:

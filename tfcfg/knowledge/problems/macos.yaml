@@ -4,7 +4,7 @@
   summary: Bazel finds no usable Xcode.
   explanation: Apple's toolchain in Bazel needs the whole of Xcode, with its licence accepted. The
     command line tools alone are not enough.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#24608, openxla/xla#22830]
   check: doctor.programs
   cure:
     advice:

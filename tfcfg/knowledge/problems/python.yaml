@@ -37,7 +37,7 @@
   summary: The Python that builds lacks a package or its headers.
   headline: the Python that builds lacks {package}
   explanation: The build runs Python, and compiles against its headers and NumPy's.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#53640
   check: [doctor.cmake, doctor.programs]
   cure:
     advice:
@@ -76,6 +76,11 @@
       example:
         log: "ModuleNotFoundError: No module named 'distutils'"
         says: Install setuptools
+    - pattern: Problem getting numpy include path|Is numpy installed
+      facts: {package: numpy}
+      example:
+        log: "Python Configuration Error: Problem getting numpy include path."
+        says: Install numpy
 
 - code: python-too-new
   summary: A script of the tree needs a module that Python has dropped.
@@ -99,9 +104,13 @@
   summary: The build cannot use the Python that it is given.
   explanation: The interpreter or its package folder has moved since the tree was configured, or was
     never there.
-  source: {use: unrecorded}
+  source: tensorflow/tensorflow#60112
   cure:
     advice:
+      - text: On Windows this check runs through Bash, so it also fails for a good Python. Set
+          BAZEL_SH to MSYS2's bash.exe, with MSYS2's usr/bin on PATH ahead of System32, and run
+          `bazel shutdown`.
+        matching: '=''[A-Za-z]:.*is not executable'
       - Name a working interpreter in `python.path`, activate its environment, and run `tfcfg write`
         again.
   log:
@@ -178,6 +187,19 @@
           ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
           a.cc:1:1: error: no member named 'f' in '_PyArray_Descr'
         says: setup.py
+    - cues: no known conversion
+      pattern: PyUFuncGenericFunction
+      in_warning: true
+      near: [failed to build, "error:", did NOT complete]
+      example:
+        log: |-
+          bfloat16.cc:608:60: note:   no known conversion for argument 2 from '<unresolved overloaded function type>' to 'PyUFuncGenericFunction'
+          FAILED: Build did NOT complete successfully
+        says: below 1.19
+    - pattern: 'bfloat16\.cc:[\d:]+ error: no match(?:ing function)? for call to .*(?:lambda|type .\(lambda)'
+      example:
+        log: "tensorflow/python/lib/core/bfloat16.cc:636:77: error: no match for call to '(tensorflow::{anonymous}::Initialize()::<lambda(const char*, int)>)'"
+        says: below 1.19
 
 - code: protobuf-version-mismatch
   summary: Two versions of protobuf meet.
@@ -222,3 +244,16 @@
       example:
         log: "ERROR: tensorflow_cpu-2.19.0-cp39-cp39-win_amd64.whl is not a supported wheel on this platform."
         says: Python 3.9 on win_amd64
+
+- code: shell-script-given-to-python
+  summary: Python is given a shell script to run.
+  source: tensorflow/tensorflow#56944
+  cure:
+    advice:
+      - Run it with bash. To choose the interpreter for Lite's scripts, set the variable PYTHON.
+  log:
+    - cues: "SyntaxError:"
+      near: .sh", line
+      example: |-
+        File "tensorflow/lite/tools/pip_package/build_pip_package_with_cmake.sh", line 71
+        SyntaxError: unmatched ')'

@@ -49,6 +49,8 @@
       pattern: "_Z[A-Z]{1,4}(?:10tensorflow|3tsl|4absl|6tflite|3xla|15stream_executor|6google8protobuf)|NotFoundError:"
       unless:
         - .runfiles/org_tensorflow/
+        - "wrappers_cc: undef"
+        - "_gen_cc: undef"
         - "libtensorflow_cc.so.2: undef"
         - "libtensorflow_framework.so.2: undef"
         - "tensorflow_common.so: undef"
