@@ -6,7 +6,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from tfcfg.knowledge.catalogue import LogPattern, parse_yaml
+from tfcfg.knowledge import parse_yaml
+from tfcfg.knowledge.catalogue import LogPattern
 
 LineKind = tuple[LogPattern, ...]
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from tfcfg.base.findings import Code, Finding, Severity
 from tfcfg.bazel.expansion import Option
@@ -14,6 +14,7 @@ from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import pair_options, split_line
 from tfcfg.host import Host, native_arch, native_os
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.products import Product
 from tfcfg.knowledge.release_table import tested_with
 from tfcfg.planning.context import Context, Rule
@@ -75,6 +76,12 @@ class Build:
     def has(self, trait: releases.Trait) -> bool:
         """Whether TensorFlow is built, in a release with the trait."""
         return self.sources.is_tensorflow and releases.has(self.release, trait)
+
+    def finding(
+        self, code: str, facts: Mapping[str, object] | None = None, **parts: Any
+    ) -> Finding:
+        """A known problem, with the advice that holds for this build. See `Problem.finding`."""
+        return problem(code).finding(facts, build=self.facts, **parts)
 
     def variable(self, name: str) -> str | None:
         """An environment variable as the tree's repository rules will see it."""

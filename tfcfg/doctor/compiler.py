@@ -40,6 +40,8 @@ from tfcfg.resolved import Compiler
 from tfcfg.settings.keys import compiler as keys
 
 _COMPILER_NAME = re.compile(r"(gcc|clang)(-[0-9]{1,2})?")
+_FAULTS_OF_A_FLAG = ("gcc-given-clang-flags", "compiler-too-old", "linker-missing")
+_FLAG_OPTIONS = ("copt", "cxxopt", "conlyopt", "linkopt")
 
 
 def compiler(build: Build) -> Iterator[Finding | Remediable]:
@@ -110,21 +112,13 @@ def _tested_name(build: Build) -> str:
 def _wrapper(build: Build, chosen: Compiler) -> Iterator[Remediable]:
     behind = os.path.basename(build.host.real_path(chosen.path or ""))
     if behind in LAUNCHERS:
-        finding = problem("undeclared-inclusion").finding(
+        finding = build.finding(
+            "undeclared-inclusion",
             message=f"the compiler is a link to {behind}, which hides its headers from Bazel",
             place=chosen.path,
             severity=Severity.WARNING,
-            build=build.facts,
         )
         yield Remediable(finding, other_compilers(build))
-
-
-_FAULTS_OF_A_FLAG = (
-    "gcc-given-clang-flags",
-    "compiler-too-old",
-    "linker-missing",
-)
-_FLAG_OPTIONS = ("copt", "cxxopt", "conlyopt", "linkopt")
 
 
 def probes(build: Build) -> Iterator[Finding | Remediable]:
@@ -196,8 +190,8 @@ def _rejection(build: Build, rejection: Rejection) -> Finding:
     place = rejection.flag.options[0].place
     if "Assembler messages" in attempt.stderr:
         message = f"the assembler lacks the instructions that {flag} turns on"
-        return problem("assembler-too-old").finding(
-            message=message, place=place, evidence=attempt.excerpt, build=build.facts
+        return build.finding(
+            "assembler-too-old", message=message, place=place, evidence=attempt.excerpt
         )
     cause = known_cause(attempt.output, place)
     if cause and cause.code in _FAULTS_OF_A_FLAG and not rejection.beside:
@@ -207,12 +201,12 @@ def _rejection(build: Build, rejection: Rejection) -> Finding:
         message += " for C files"
     if rejection.beside:
         message += f" together with {listed(shlex.join(f.words) for f in rejection.beside)}"
-    return problem("compiler-flag-rejected").finding(
+    return build.finding(
+        "compiler-flag-rejected",
         {"flag": flag},
         message=message,
         place=place,
         evidence=attempt.excerpt,
-        build=build.facts,
     )
 
 
@@ -234,8 +228,8 @@ def _python_headers(build: Build, trial: CompilerTrial, flags: list[str]) -> Ite
     if folder and build.host.exists(f"{folder}/Python.h"):
         attempt = trial.compile([*flags, "-isystem", folder, "-E"], "#include <Python.h>\n")
         if attempt.status:
-            yield problem("python-headers-incomplete").finding(
-                place=trial.compiler, evidence=attempt.excerpt, build=build.facts
+            yield build.finding(
+                "python-headers-incomplete", place=trial.compiler, evidence=attempt.excerpt
             )
 
 
@@ -263,9 +257,9 @@ def _program(
     # Bazel runs its tools in an empty environment.
     run = build.host.with_environ({}).run([program], cwd=trial.folder)
     if run.status == -signal.SIGILL:
-        yield problem("host-tool-illegal-instruction").finding(
+        yield build.finding(
+            "host-tool-illegal-instruction",
             message="a program built with the host flags dies of an illegal instruction here",
-            build=build.facts,
         )
     elif run.status:
         failure = _failure(trial, run, "build a program that runs here")
@@ -305,19 +299,19 @@ def cpu(build: Build) -> Iterator[Finding | Remediable]:
         yield CHECK_SKIPPED.finding("the flags are not checked against this CPU, which is unknown")
         return
     for flag, lacking in _beyond(build, here, host_flags):
-        finding = problem("host-tool-illegal-instruction").finding(
+        finding = build.finding(
+            "host-tool-illegal-instruction",
             message=f"the build's own tools get {flag}, and this CPU lacks {lacking}",
             place=host_flags[flag].place,
-            build=build.facts,
         )
         yield Remediable(finding, without(build, host_flags[flag]))
     for flag, lacking in _beyond(build, here, target_flags):
         if flag not in host_flags:
-            finding = problem("cpu-lacks-instructions").finding(
+            finding = build.finding(
+                "cpu-lacks-instructions",
                 message=f"with {flag} the result will not run on this CPU, which lacks {lacking}",
                 place=target_flags[flag].place,
                 severity=Severity.WARNING,
-                build=build.facts,
             )
             yield Remediable(finding, without(build, target_flags[flag]))
 

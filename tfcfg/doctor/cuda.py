@@ -34,12 +34,6 @@ from tfcfg.settings.keys.compiler import COMPILER
 INSTALLED_CUDA = Code(
     "installed-cuda", Severity.NOTE, "The build uses an installed CUDA, cuDNN or NCCL."
 )
-OTHER_CUDA_INSTALLED = Code(
-    "other-cuda-installed", Severity.ERROR, "The installed CUDA is not the version in the options."
-)
-TREE_FAILS_WITH_CUDA = Code(
-    "tree-fails-with-cuda", Severity.ERROR, "A file of the tree is known to break this CUDA build."
-)
 _NOT_FOUND = problem("cuda-component-not-found").code
 
 # For each library: its setting, a header, a shared library, and how its version is read.
@@ -104,10 +98,8 @@ def clang_capabilities(build: Build, trial: CompilerTrial) -> Iterator[Finding |
     setup = _Setup(build, build.resolved.cuda)
     choice, clang = setup.choice, setup.choice.compilers.clang
     for name in (*choice.capabilities, *choice.defaults):
-        capability, alone = (
-            Capability.parse(name),
-            Choice((name,), choice.cuda, None, choice.compilers),
-        )
+        capability = Capability.parse(name)
+        alone = Choice((name,), choice.cuda, None, choice.compilers)
         if not (clang and capability) or solver.first_error(alone, setup.tree):
             continue
         gpu = f"--cuda-gpu-arch={capability.sm}"
@@ -264,10 +256,8 @@ def _version_in_the_options(
     """The rules never read the installed version, and go by the variable."""
     stated = setup.build.variable("HERMETIC_CUDA_VERSION") or ""
     if stated and stated.split(".")[:2] != str(installed.series).split("."):
-        yield OTHER_CUDA_INSTALLED.finding(
-            f"{path.value} has CUDA {installed}, but the options say {stated}",
-            fix="The rules choose nvcc's options, the PTX version and the download of cuDNN by the "
-            "options, so set `cuda.version` to what is installed.",
+        yield problem("other-cuda-installed").finding(
+            {"folder": path.value, "installed": installed, "stated": stated},
             place=setup.build.context.place(keys.CUDA_VERSION) or path.source,
             settings={keys.CUDA_VERSION.key: solver.name_in_rules(installed, setup.downloads)},
         )
@@ -313,10 +303,10 @@ def _installed_nccl(build: Build) -> Iterator[Finding]:
     template = build.sources.read(_NCCL_TEMPLATE) or ""
     for package, file in re.findall(r'"@org_tensorflow//([\w/]+):(\w+\.bzl)"', template):
         if build.sources.read(f"{package}/{file}") is None:
-            yield problem("system-nccl-broken").finding(
+            yield build.finding(
+                "system-nccl-broken",
                 message=f"this tree cannot use an installed NCCL: {_NCCL_TEMPLATE} loads "
                 f"{package}/{file}, which does not exist",
-                build=build.facts,
                 place=build.context.place(keys.NCCL_VERSION),
                 settings={keys.NCCL_VERSION.key: ""},
             )
@@ -326,11 +316,9 @@ def _pywrap(build: Build) -> Iterator[Remediable]:
     # The tree takes any value but an empty one for a yes, even 0.
     if build.has(releases.PYWRAP_FAILS_WITH_CUDA) and build.variable(_PYWRAP):
         option = build.effect.repository_option(_PYWRAP)
-        finding = TREE_FAILS_WITH_CUDA.finding(
-            f"in {build.release.series}, {_PYWRAP} with CUDA fails the tree's own check of the "
-            "wheel's dependencies",
-            fix="Remove that variable, or use TensorFlow 2.20 or later.",
-            place=option.place if option else f"${_PYWRAP}",
+        place = option.place if option else f"${_PYWRAP}"
+        finding = build.finding(
+            "tree-fails-with-cuda", {"release": build.release.series}, place=place
         )
         changes = list(without(build, option)) if option else []
         yield Remediable(finding, [*changes, adding_lines(f"build --repo_env={_PYWRAP}=")])

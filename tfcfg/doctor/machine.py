@@ -16,7 +16,6 @@ from tfcfg.bazel.syntax import pair_options
 from tfcfg.doctor.build import Build, Remediable, without
 from tfcfg.host.resources import MIB_PER_JOB, usable_cores, usable_memory
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.plan import outputs
 from tfcfg.settings.keys.build import JOBS
 
@@ -39,13 +38,13 @@ def memory(build: Build) -> Iterator[Finding]:
     jobs = resources.jobs or usable_cores(build.host)
     fed = max(1, mebibytes // MIB_PER_JOB)
     if jobs > fed:
-        yield problem("compiler-out-of-memory").finding(
+        yield build.finding(
+            "compiler-out-of-memory",
             {"jobs": fed},
             message=f"{jobs} jobs would share {mebibytes / KIB:.1f} GiB of memory",
             place=build.context.place(JOBS),
             settings={JOBS.key: fed},
             severity=Severity.WARNING,
-            build=build.facts,
         )
 
 
@@ -53,11 +52,11 @@ def disk(build: Build) -> Iterator[Finding]:
     folder = _output_root(build)
     free = build.host.free_bytes(folder) if folder and build.sources.is_tensorflow else None
     if free is not None and free < _COMFORTABLE_DISK:
-        yield problem("disk-full").finding(
+        yield build.finding(
+            "disk-full",
             message=f"only {free / _GIB:.1f} GiB are free for Bazel's output",
             place=folder,
             severity=Severity.ERROR if free < _HOPELESS_DISK else Severity.WARNING,
-            build=build.facts,
         )
 
 
@@ -73,11 +72,11 @@ def spaces(build: Build) -> Iterator[Finding]:
     for owner, path in paths.items():
         if path and " " in path:
             certain = owner == "Python" and runs_python and build.host.os == System.WINDOWS
-            yield problem("windows-path-with-spaces").finding(
+            yield build.finding(
+                "windows-path-with-spaces",
                 message=f"the path of {owner} has a space in it",
                 place=path,
                 severity=Severity.ERROR if certain else Severity.WARNING,
-                build=build.facts,
             )
 
 
@@ -138,6 +137,4 @@ def downstream(build: Build) -> Iterator[Finding]:
     if build.checkout.is_tensorflow or '"local_config_tf"' not in text:
         return
     if missing := [name for name in _WHEEL_VARIABLES if not build.variable(name)]:
-        yield problem("downstream-not-configured").finding(
-            {"missing": listed(missing)}, build=build.facts
-        )
+        yield build.finding("downstream-not-configured", {"missing": listed(missing)})

@@ -23,7 +23,7 @@ from tfcfg.knowledge.bazel import HAS_NATIVE_HTTP_ARCHIVE, READS_TOOLS_RC
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.release_table import UNTESTED_VERSION, BuildTool
-from tfcfg.knowledge.trees import ROCM_RULE_FOLDERS
+from tfcfg.knowledge.trees import PYTHON_PACKAGES, ROCM_RULE_FOLDERS
 from tfcfg.planning.resolution.toolchains import Toolchain, crosstool_option, toolchain_of
 from tfcfg.rendering.goals import uses_pywrap
 from tfcfg.settings.keys import general
@@ -36,15 +36,6 @@ _CLEARED_PATH = ("/bin", "/usr/bin", "/usr/local/bin")
 _WINDOWS_PACKING_TOOLS = ("unzip", "rsync")
 _USUAL_BASH = "C:/msys64/usr/bin/bash.exe"
 _TOOLS_RC = "tools/bazel.rc"
-# The trees import these without bundling them. All but NumPy are first needed hours in, when the
-# build imports TensorFlow to generate its Python API.
-_PYTHON_PACKAGES = {
-    "numpy": Span(),
-    "keras_applications": Span("1.11", "2.1"),
-    "keras_preprocessing": Span("1.11", "2.7"),
-    "packaging": Span("2.9"),
-    "requests": Span("2.10"),
-}
 
 
 def programs(build: Build) -> Iterator[Finding]:
@@ -58,11 +49,11 @@ def programs(build: Build) -> Iterator[Finding]:
         yield from _missing(build, ["patch"], Severity.ERROR)
     if (build.checkout.read("configure") or "").partition("\n")[0].endswith("\r"):
         # Only a warning: that script is not run, and only shows how the tree was checked out.
-        yield problem("script-has-crlf").finding(
+        yield build.finding(
+            "script-has-crlf",
             message="this checkout has Windows line ends, which can break its scripts",
             place="configure",
             severity=Severity.WARNING,
-            build=build.facts,
         )
     yield from _wrapper_python(build)
 
@@ -85,9 +76,7 @@ def _packing_tools(build: Build) -> Iterator[Finding]:
 def _missing(build: Build, tools: list[str], severity: Severity) -> Iterator[Finding]:
     for tool in tools:
         if not build.host.which(tool):
-            yield problem("build-tool-missing").finding(
-                {"tool": tool}, severity=severity, build=build.facts
-            )
+            yield build.finding("build-tool-missing", {"tool": tool}, severity=severity)
 
 
 def _patchelf(build: Build) -> Iterator[Finding]:
@@ -98,13 +87,13 @@ def _patchelf(build: Build) -> Iterator[Finding]:
     standard = any(build.host.which(f"{folder}/patchelf") for folder in _CLEARED_PATH)
     on_path = build.host.which("patchelf")
     if not (on_path or (standard and cleared)):
-        yield problem("patchelf-missing").finding(build=build.facts)
+        yield build.finding("patchelf-missing")
     elif cleared and not standard:
-        yield problem("patchelf-missing").finding(
+        yield build.finding(
+            "patchelf-missing",
             message="patchelf is only on your own PATH, which this release's wheel rule clears",
             place=on_path,
             severity=Severity.WARNING,
-            build=build.facts,
         )
 
 
@@ -124,22 +113,20 @@ def _wrapper_python(build: Build) -> Iterator[Finding]:
         return
     python = build.survey.program(first_line[1])
     if python is None:
-        yield problem("build-tool-missing").finding(
+        yield build.finding(
+            "build-tool-missing",
             {"tool": first_line[1]},
             message=f"the compiler's wrapper runs `{first_line[1]}`, which is not on PATH",
             place=path,
-            build=build.facts,
         )
     elif "\nimport pipes" in script and not find_module(build.host, python, "pipes"):
-        yield problem("python-too-new").finding(
-            {"module": "pipes"}, place=python, build=build.facts
-        )
+        yield build.finding("python-too-new", {"module": "pipes"}, place=python)
 
 
 def bazel(build: Build) -> Iterator[Finding]:
     if not (program := build.resolved.bazel):
         if not build.context.peek(BAZEL_PATH):  # Otherwise planning has said that it is missing.
-            yield problem("bazel-not-installed").finding(build=build.facts)
+            yield build.finding("bazel-not-installed")
         return
     version, place, label, answer = bazel_version(build.host, program, build.checkout.root)
     if version:
@@ -213,9 +200,7 @@ def _is_known_to_fail(build: Build, version: Version, good: list[Span]) -> bool:
 def _mismatch(build: Build, message: str, place: str | None) -> Finding:
     good = _known_to_work(build)
     facts = {"wanted": good[0].last} if good else {}
-    return problem("bazel-version-mismatch").finding(
-        facts, message=message, place=place, build=build.facts
-    )
+    return build.finding("bazel-version-mismatch", facts, message=message, place=place)
 
 
 def python(build: Build) -> Iterator[Finding]:
@@ -226,11 +211,11 @@ def python(build: Build) -> Iterator[Finding]:
     is_downloaded = build.has(releases.HERMETIC_PYTHON)
     lacks_lock = locks and version not in locks and not build.variable("HERMETIC_REQUIREMENTS_LOCK")
     if is_downloaded and lacks_lock:  # The workspace loads that lock for every product.
-        yield problem("hermetic-python-unsupported").finding(
+        yield build.finding(
+            "hermetic-python-unsupported",
             {"version": version, "supported": listed(locks)},
             place=build.context.place(keys.PYTHON_VERSION),
             settings=_nearest(version, locks),
-            build=build.facts,
         )
     elif build.builds_wheel:
         yield from _untested_python(build, version)
@@ -251,12 +236,12 @@ def _registers_python_toolchain(build: Build) -> bool:
 def _other_python(build: Build, version: Version, interpreter: str) -> Iterator[Finding]:
     """An rc file or the shell has chosen the version, where the settings have not."""
     if version != (own := interpreter_version(build.host, interpreter).series):
-        yield problem("wheel-wrong-python").finding(
+        yield build.finding(
+            "wheel-wrong-python",
             message=f"the wheel would be for Python {version}, and your interpreter is {own}",
             place=interpreter,
             severity=Severity.WARNING,
             settings={keys.PYTHON_VERSION.key: str(own)},
-            build=build.facts,
         )
 
 
@@ -283,7 +268,7 @@ def _nearest(version: Version, offered: list[Version]) -> Change:
 def _missing_for_wheel(build: Build, interpreter: str) -> Iterator[Finding]:
     headers = find_headers(build.host, interpreter)
     has_headers = headers and build.host.exists(f"{headers}/Python.h")
-    needed = [name for name, span in _PYTHON_PACKAGES.items() if build.has(span)]
+    needed = [name for name, span in PYTHON_PACKAGES.items() if build.has(span)]
     others = [] if has_headers else ["its headers (python3-dev)"]
     return _missing_packages(build, interpreter, needed, *others)
 
@@ -295,8 +280,8 @@ def _missing_packages(
     folders = filter(None, map(build.variable, ("PYTHONPATH", "PYTHON_LIB_PATH")))
     host = build.host.with_environ({**build.host.environ, "PYTHONPATH": os.pathsep.join(folders)})
     if missing := [*also_missing, *(n for n in needed if not find_module(host, interpreter, n))]:
-        yield problem("python-package-missing").finding(
-            {"package": listed(missing)}, place=interpreter, build=build.facts
+        yield build.finding(
+            "python-package-missing", {"package": listed(missing)}, place=interpreter
         )
 
 
@@ -329,13 +314,9 @@ def _clang_cl(build: Build) -> Iterator[Finding]:
         return
     if folder := build.variable("BAZEL_LLVM"):
         message = f"BAZEL_LLVM names {folder}, which has no bin/clang-cl"
-        yield problem("clang-cl-not-found").finding(
-            message=message, severity=Severity.WARNING, build=build.facts
-        )
+        yield build.finding("clang-cl-not-found", message=message, severity=Severity.WARNING)
     elif not (build.host.which("clang-cl") or _is_installed(build, "LLVM/bin/clang-cl.exe")):
-        yield problem("clang-cl-not-found").finding(
-            place=compiler.source, severity=Severity.WARNING, build=build.facts
-        )
+        yield build.finding("clang-cl-not-found", place=compiler.source, severity=Severity.WARNING)
 
 
 def _bash(build: Build) -> Iterator[Finding]:
@@ -343,16 +324,16 @@ def _bash(build: Build) -> Iterator[Finding]:
         return
     if named := build.variable("BAZEL_SH"):
         if not build.host.exists(named):
-            yield problem("windows-bash-not-found").finding(
-                message=f"there is no program {named}", place="$BAZEL_SH", build=build.facts
+            yield build.finding(
+                "windows-bash-not-found", message=f"there is no program {named}", place="$BAZEL_SH"
             )
         return
     on_path = build.host.which("bash")
     if not (build.host.exists(_USUAL_BASH) or (on_path and "system32" not in on_path.lower())):
-        yield problem("windows-bash-not-found").finding(
+        yield build.finding(
+            "windows-bash-not-found",
             message="MSYS2's Bash is not on PATH or in its usual place, and BAZEL_SH is not set",
             severity=Severity.WARNING,
-            build=build.facts,
         )
 
 
@@ -373,9 +354,7 @@ def xcode(build: Build) -> Iterator[Finding]:
     folder = build.variable("DEVELOPER_DIR") or selected
     if not folder:
         message = "neither Xcode nor Apple's command line tools are installed"
-        yield problem("xcode-not-selected").finding(
-            message=message, evidence=answer.excerpt, build=build.facts
-        )
+        yield build.finding("xcode-not-selected", message=message, evidence=answer.excerpt)
     elif folder != selected and not build.host.is_dir(folder):
         yield _missing_folder(build, folder, selected)
     else:
@@ -401,8 +380,8 @@ def _tools(build: Build, host: Host, folder: str) -> Iterator[Finding]:
     if sdk and sdk.status:
         needs_licence = "license" in sdk.output
         message = "Xcode's licence is not accepted" if needs_licence else "xcrun finds no macOS SDK"
-        yield problem("xcode-not-selected").finding(
-            message=message, place=folder, evidence=sdk.excerpt, build=build.facts
+        yield build.finding(
+            "xcode-not-selected", message=message, place=folder, evidence=sdk.excerpt
         )
         return
     xcodebuild = host.which("xcodebuild")
@@ -416,9 +395,9 @@ def _only_command_line_tools(build: Build, folder: str) -> Iterator[Finding]:
     crosstool = crosstool_option(build.effect)
     is_for_ios = build.effect.value("apple_platform_type") == "ios"
     if is_for_ios or (crosstool and "apple" in crosstool.value) or build.effect.value("cpu"):
-        yield problem("xcode-not-selected").finding(
+        yield build.finding(
+            "xcode-not-selected",
             message="only the command line tools are selected, and this toolchain looks for Xcode",
             place=folder,
             severity=None if is_for_ios else Severity.WARNING,
-            build=build.facts,
         )

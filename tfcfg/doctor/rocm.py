@@ -30,9 +30,7 @@ def rocm(build: Build) -> Iterator[Finding | Remediable]:
     if variable := _other_source(build, rule):
         yield CHECK_SKIPPED.finding(f"ROCm is not checked: {variable} makes Bazel provide it")
     elif lack := _problem_of(build, rule, folder):
-        finding = problem("rocm-component-not-found").finding(
-            message=lack, place=place, build=build.facts
-        )
+        finding = build.finding("rocm-component-not-found", message=lack, place=place)
         others = reversed(build.host.glob(*os.path.split(f"{known.ROCM_DEFAULT_FOLDER}*")))
         yield Remediable(finding, [{ROCM_PATH.key: other} for other in others])
     else:
@@ -132,10 +130,10 @@ def _found_targets(build: Build, rule: str, folder: str, place: str) -> Iterator
     # Later rules go on with an empty list, unless the program is missing.
     goes_on = program and "if amdgpu]" in rule
     outcome = "the kernels are compiled for no GPU of yours" if goes_on else "the build stops"
-    yield problem("rocm-target-invalid").finding(
+    yield build.finding(
+        "rocm-target-invalid",
         message=f"{ROCM_TARGETS.key} is not set and ROCm finds no AMD GPU here, so {outcome}",
         place=place,
-        build=build.facts,
     )
 
 

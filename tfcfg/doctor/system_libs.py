@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.base.versions import Span
+from tfcfg.base.findings import Finding, Severity, listed
 from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.declarations import Declaration, declarations_in, file_of
@@ -20,16 +19,11 @@ from tfcfg.doctor.trial import (
     trial_of,
     words_of,
 )
+from tfcfg.knowledge import span_in
 from tfcfg.knowledge import trees as known
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
 from tfcfg.settings.keys import system as keys
-
-SYSTEM_LIB_MISSING = Code(
-    "system-lib-missing",
-    Severity.ERROR,
-    "A header, library or program of `system_libs` is missing.",
-)
 
 _WORKSPACE_FILES = ("WORKSPACE", "tensorflow/workspace*.bzl")
 _DECLARING_FILES = (
@@ -41,11 +35,6 @@ _RULES_WITH_A_SWITCH = ("tf_http_archive", "third_party_http_archive")
 _NO_BUILD_FILE = "the tree has no BUILD file for the system's copy"
 _NO_SOURCES = "its only BUILD file is for the downloaded sources, so nothing links the library"
 _DEEPEST_DEFINE = 3
-# Targets that the wheel needs. From EasyBuild's patches for 2.13.0 and 2.15.1, and the trees.
-_LACKED_TARGETS = {
-    "flatbuffers": (Span("2.14"), "LICENSE"),
-    "pybind11": (Span("2.15", "2.15"), "osx"),
-}
 _SEARCH_FLAG = re.compile(r"-I|-L|-B|-isystem|-idirafter|-iquote|-isysroot|--sysroot|-stdlib=")
 
 
@@ -54,6 +43,10 @@ class _Library(NamedTuple):
     declaration: Declaration
     build_file: str | None
     """The text that replaces the download. None if the tree has none."""
+
+    @property
+    def needs(self) -> known.SystemLib:
+        return known.SYSTEM_LIBS.get(self.name, known.SystemLib())
 
 
 def system_libs(build: Build) -> Iterator[Finding | Remediable]:
@@ -74,25 +67,18 @@ def system_libs(build: Build) -> Iterator[Finding | Remediable]:
         for flag in flags_in(build, "linkopt")
     )
     for name, why in unusable.items():
-        yield problem("system-library-mismatch").finding(
+        yield build.finding(
+            "system-library-mismatch",
             {"library": name, "system_libs": listed(build.resolved.system_libs)},
             message=f"TensorFlow {build.release} cannot take {name} from the system: {why}",
             severity=Severity.WARNING if why == _NO_SOURCES and links_libraries else None,
             place=place,
             settings=change,
-            build=build.facts,
         )
     for name, parts in lacking.items():
-        yield SYSTEM_LIB_MISSING.finding(
-            f"{name} is to come from the system, but the build will not find {listed(parts, 'or')}",
-            fix=f"Install its development package, or leave it out of `{keys.LIBS.key}`.\n"
-            "For a copy in another folder, name that in `system_paths.prefix`.",
-            place=place,
-            settings=change,
-        )
-    if not trial and (
-        compiled := [lib.name for lib in usable if lib.name in known.SYSTEM_LIB_HEADERS]
-    ):
+        facts = {"library": name, "parts": listed(parts, "or")}
+        yield build.finding("system-lib-missing", facts, place=place, settings=change)
+    if not trial and (compiled := [lib.name for lib in usable if lib.needs.header]):
         yield _not_tried(build, compiled)
 
 
@@ -121,16 +107,10 @@ def _why_unusable(build: Build, library: _Library) -> str | None:
     for label in re.findall(load, "\n".join(_texts(build, *_WORKSPACE_FILES))):
         if linked is not None and file_of(label) not in linked.values():
             return f"the workspace loads {label}, which only the download has"
-    span, target = _LACKED_TARGETS.get(library.name, (Span(), ""))
-    if (
-        target
-        and build.builds_wheel
-        and build.has(span)
-        and f'"{target}"' not in library.build_file
-    ):
-        return f"the tree's BUILD file for it lacks the target {target}"
-    target = known.SYSTEM_LIB_NEEDED_TARGETS.get(library.name, "")
-    if target and target not in library.build_file:
+    for target, releases in library.needs.targets_of_wheel.items() if build.builds_wheel else ():
+        if build.has(span_in(releases)) and f'"{target}"' not in library.build_file:
+            return f"the tree's BUILD file for it lacks the target {target}"
+    if (target := library.needs.target_of_macros) not in library.build_file:
         if any(target in text for text in _texts(build, *known.PROTO_MACROS)):
             return f"the tree's BUILD file for it lacks the target {target}"
     return None
@@ -138,22 +118,20 @@ def _why_unusable(build: Build, library: _Library) -> str | None:
 
 def _missing(build: Build, library: _Library, trial: CompilerTrial | None) -> Iterator[str]:
     text = library.build_file or ""
-    is_used = set(known.SYSTEM_LIB_ONLY_BUILDS.get(library.name, ())).isdisjoint(
-        build.resolved.system_libs
-    )
+    is_used = set(library.needs.only_builds).isdisjoint(build.resolved.system_libs)
     if is_used and not build.resolved.resources.remote_executor:
         for program in dict.fromkeys(re.findall(r"\$\(which ([\w.+-]+)\)", text)):
             if program not in known.SYSTEM_LIB_SELDOM_USED and not build.survey.program(program):
                 yield f"the program {program}"
     if build.is_on_this_machine:
         yield from _missing_linked_file(build, library)
-    if trial and library.name in known.SYSTEM_LIB_HEADERS:
+    if trial and library.needs.header:
         yield from _missing_for_compiler(build, library, trial)
 
 
 def _missing_linked_file(build: Build, library: _Library) -> Iterator[str]:
     """Some BUILD files link files into place themselves, from a folder that a --define names."""
-    name = known.SYSTEM_LIB_LINKED_FILES.get(library.name)
+    name = library.needs.linked_file
     folder = re.search(r"ln -sf (\$\(\w+\))/", library.build_file or "")
     if not (name and folder):
         return
@@ -167,17 +145,15 @@ def _missing_linked_file(build: Build, library: _Library) -> Iterator[str]:
 def _missing_for_compiler(build: Build, library: _Library, trial: CompilerTrial) -> Iterator[str]:
     text = library.build_file or ""
     if "$(INCLUDEDIR)" not in text:  # Otherwise the headers are linked into place.
-        header = known.SYSTEM_LIB_HEADERS[library.name]
+        header = library.needs.header
         source = f"#if !__has_include(<{header}>)\n#error not found\n#endif\n"
         if trial.compile(_search_flags(build, "copt", "cxxopt"), source).status:
             yield f"the header {header}"
     # One that a select chooses is on a line with its condition, and is passed over.
     for flag in dict.fromkeys(re.findall(r'(?m)^[^:#\n]*"(-l[\w+.-]+)"', text)):
         libraries = [*_search_flags(build, "linkopt"), flag]
-        if (
-            flag not in known.SYSTEM_LIB_SELDOM_USED
-            and trial.link([], libraries, EMPTY_PROGRAM).status
-        ):
+        is_used = flag not in known.SYSTEM_LIB_SELDOM_USED
+        if is_used and trial.link([], libraries, EMPTY_PROGRAM).status:
             yield f"the library {flag}"
 
 
@@ -200,7 +176,7 @@ def _not_tried(build: Build, names: list[str]) -> Finding | Remediable:
     if is_pointed or not has_own_system:
         reason = reason_not_to_try(build, compiler) or "the compiler does not work"
         return CHECK_SKIPPED.finding(f"the headers of {listed(names)} are not looked for: {reason}")
-    finding = SYSTEM_LIB_MISSING.finding(
+    finding = problem("system-lib-missing").code.finding(
         f"the build will not see this machine's {listed(names)}: its compiler, {compiler}, "
         "comes with its own system headers and libraries",
         fix=f"Name an installed compiler in `compiler.path`, or shorten `{keys.LIBS.key}`.",

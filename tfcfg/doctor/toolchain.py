@@ -28,7 +28,7 @@ from tfcfg.doctor.rocm import rule_text
 from tfcfg.doctor.trial import trial_of
 from tfcfg.knowledge import releases
 from tfcfg.knowledge import toolchains as known
-from tfcfg.knowledge.toolchains import CONTAINER_FOLDERS
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.context import NOT_FOUND
 from tfcfg.planning.resolution.gpu import cuda_switch, rocm_switch
 from tfcfg.planning.resolution.toolchains import (
@@ -46,10 +46,11 @@ from tfcfg.settings.keys import cuda
 from tfcfg.settings.keys.features import ROCM
 from tfcfg.verify.targets import OLDER_GLIBC
 
-TOOLCHAIN_NOT_HERE = Code(
-    "toolchain-not-here", Severity.ERROR, "A toolchain names paths that this machine lacks."
+CONTRADICTION = Code(
+    "contradictory-options", Severity.ERROR, "Two choices cannot both hold in one build."
 )
 
+_WHEEL_PACKAGE = "tensorflow/tools/pip_package/BUILD"
 _OWN_CPUS = {(System.LINUX, "x86_64"): "k8", (System.WINDOWS, "x86_64"): "x64_windows"}
 
 
@@ -69,13 +70,9 @@ def toolchain(build: Build) -> Iterator[Finding | Remediable]:
                 same = (other for other in missing if other.value == option.value)
                 missing.setdefault(next(same, option), []).extend(absent)
     for option, paths in missing.items():
-        finding = TOOLCHAIN_NOT_HERE.finding(
-            f"{origin_of(option)} selects a toolchain that needs {listed(dict.fromkeys(paths))}, "
-            "which this machine lacks",
-            fix="TensorFlow's own toolchains describe its build containers. Build in one of "
-            "those, or select another toolchain.",
-            place=option.place,
-        )
+        needed = f"{listed(dict.fromkeys(paths))}, which this machine lacks"
+        message = f"{origin_of(option)} selects a toolchain that needs {needed}"
+        finding = build.finding("toolchain-not-here", message=message, place=option.place)
         yield Remediable(finding, chain(_own_compilers(build), without(build, option)))
 
 
@@ -87,7 +84,7 @@ def _own_compilers(build: Build) -> list[Change]:
 def _paths_of(build: Build, label: str, cpu: str | None) -> list[str]:
     """The sysroot, compiler and linker that a value of --crosstool_top leads to."""
     if not label.startswith("//"):
-        return [folder for name, folder in CONTAINER_FOLDERS.items() if re.match(name, label)]
+        return [path for name, path in known.CONTAINER_FOLDERS.items() if re.match(name, label)]
     package, _, name = label.partition(":")
     files = (build.checkout.read(f"{file_of(package)}/{each}") for each in ("BUILD.bazel", "BUILD"))
     rules = declarations_in(next(filter(None, files), None))
@@ -103,14 +100,15 @@ def _paths_of(build: Build, label: str, cpu: str | None) -> list[str]:
 
 
 def _sysroot(build: Build) -> Iterator[Finding]:
-    folder = _sysroot_variable(build)
-    if not folder or build.host.is_dir(folder):
+    chosen, folder = toolchain_of(build.context, build.effect), build.variable("TF_SYSROOT")
+    rocm_reads_it = chosen == Toolchain.ROCM and "TF_SYSROOT" in rule_text(build)
+    if not (folder and (rocm_reads_it or chosen == Toolchain.CUDA)) or build.host.is_dir(folder):
         return
     option = build.effect.repository_option("TF_SYSROOT")
     # The rule for hermetic CUDA passes over a folder that is not there. The others do not.
     is_passed_over = build.has(releases.HERMETIC_CUDA) and not build.resolved.rocm
     outcome = "so the result will need this machine's glibc" if is_passed_over else "so it fails"
-    yield TOOLCHAIN_NOT_HERE.finding(
+    yield problem("toolchain-not-here").code.finding(
         f"{origin_of(option) if option else 'TF_SYSROOT'} compiles against the system in {folder}, "
         f"which this machine lacks, {outcome}",
         fix="TensorFlow's build containers have that folder, for wheels that run on older systems. "
@@ -147,17 +145,7 @@ def _android_ndk(build: Build) -> Iterator[Finding]:
         )
 
 
-CONTRADICTION = Code(
-    "contradictory-options", Severity.ERROR, "Two choices cannot both hold in one build."
-)
-NO_WHEEL_FOR_PLATFORM = Code(
-    "no-wheel-for-platform", Severity.ERROR, "The release cannot make a wheel for this platform."
-)
-
-_WHEEL_PACKAGE = "tensorflow/tools/pip_package/BUILD"
-
-
-def contradictions(build: Build) -> Iterator[Remediable]:
+def contradictions(build: Build) -> Iterator[Finding | Remediable]:
     """The later checks would only repeat in other words what one of the first has found."""
     if fundamental := [*_other_system(build), *_two_architectures(build), *_gpus(build)]:
         yield from fundamental
@@ -279,7 +267,7 @@ def _arm_library(build: Build) -> Iterator[Remediable]:
         yield _clash(build, option, message)
 
 
-def _wheel_platform(build: Build) -> Iterator[Remediable]:
+def _wheel_platform(build: Build) -> Iterator[Finding]:
     """The wheel's rule selects its platform tag, and has no default."""
     option, arch = build.effect.last("platforms"), build.resolved.cpu.arch
     if not (build.builds_wheel and arch):
@@ -291,15 +279,13 @@ def _wheel_platform(build: Build) -> Iterator[Remediable]:
     attribute, what = ("platform_name", "android") if is_android else ("platform_tag", arch)
     branches = {key.rpartition(":")[2] for key in (wheel.table(attribute) if wheel else None) or {}}
     if branches and branches.isdisjoint([*known.PLATFORM_CPUS.get(what, [what]), "default"]):
-        finding = NO_WHEEL_FOR_PLATFORM.finding(
-            f"this release has no wheel for {what}: its {attribute} knows only "
-            f"{listed(sorted(branches))}",
-            fix="Build TensorFlow Lite or the C library instead, or add a branch to that select.",
+        yield build.finding(
+            "no-wheel-for-platform",
+            {"platform": what, "attribute": attribute, "known": listed(sorted(branches))},
             place=_WHEEL_PACKAGE,
             # Those who build for Android name their own targets.
             severity=Severity.WARNING if is_android else None,
         )
-        yield Remediable(finding, [{"products": ["lite"]}])
 
 
 def glibc(build: Build) -> Iterator[Finding | Remediable]:
@@ -339,10 +325,3 @@ def _linked_glibc(build: Build) -> Version | None:
         return next((glibc for span, glibc in rows if span.covers(compiler.version)), None)
     is_known = build.is_on_this_machine or not compiler.path
     return next(iter(build.facts.get("glibc") or ()), None) if is_known else None
-
-
-def _sysroot_variable(build: Build) -> str | None:
-    """TF_SYSROOT, where the toolchain in effect is one that reads it."""
-    toolchain = toolchain_of(build.context, build.effect)
-    is_read = toolchain == Toolchain.ROCM and "TF_SYSROOT" in rule_text(build)
-    return build.variable("TF_SYSROOT") if is_read or toolchain == Toolchain.CUDA else None

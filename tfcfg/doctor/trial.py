@@ -6,6 +6,7 @@ import io
 import os
 import re
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import attrs
@@ -16,7 +17,7 @@ from tfcfg.bazel.expansion import Option
 from tfcfg.diagnose import diagnose_log
 from tfcfg.doctor.build import Build
 from tfcfg.host import Completed, Host
-from tfcfg.knowledge.catalogue import Kind, problems
+from tfcfg.knowledge.catalogue import Kind, problem
 from tfcfg.knowledge.compilers import TAKES_NEXT_WORD
 from tfcfg.planning.effect import assigned_value
 from tfcfg.planning.known_problems import INSTRUCTIONS
@@ -24,28 +25,7 @@ from tfcfg.resolved import Compiler
 
 _TIME_LIMIT = 120.0
 
-# Built against a new libstdc++, this needs symbols that older ones lack.
-_PROGRAM = """
-#include <atomic>
-#include <condition_variable>
-#include <vector>
-#if __cplusplus >= 201703L
-#include <optional>
-#endif
-
-int main(int count, char**) {
-  std::vector<float> values(static_cast<unsigned>(count) * 64u, 1.0f);
-  for (float& value : values) value = value * value + static_cast<float>(count);
-  if (count > 1) {
-    std::mutex mutex;
-    std::unique_lock<std::mutex> lock(mutex);
-    std::condition_variable().wait(lock);
-  }
-  return values.back() > 1.0f ? 0 : 1;
-}
-"""
-
-
+_PROGRAM = Path(__file__).with_name("probe.cc").read_text(encoding="utf-8")
 EMPTY_PROGRAM = "int main(void) { return 0; }\n"
 
 # Compilers read these, and Bazel hides them unless an --action_env passes them on.
@@ -57,18 +37,6 @@ class CompilerTrial(NamedTuple):
     compiler: str
     folder: str
     workspace: str
-
-    @classmethod
-    def of(cls, build: Build, compiler: str) -> CompilerTrial:
-        """With the search paths that the build's actions will have."""
-        environ = dict(build.host.environ)
-        for name in _SEARCH_PATHS:
-            if (option := build.effect.last("action_env", name)) is None:
-                environ.pop(name, None)
-            elif (value := assigned_value(option)) is not None:
-                environ[name] = value
-        host = build.host if environ == build.host.environ else build.host.with_environ(environ)
-        return cls(host, compiler, build.scratch, str(build.checkout.root))
 
     def compile(
         self, flags: Sequence[str], source: str = INSTRUCTIONS, language: str = "c++"
@@ -103,16 +71,24 @@ def reason_not_to_try(build: Build, compiler: Compiler) -> str | None:
 
 
 def trial_of(build: Build, compiler: Compiler) -> CompilerTrial | None:
-    if compiler.path and compiler.family and not reason_not_to_try(build, compiler):
-        return CompilerTrial.of(build, compiler.path)
-    return None
+    """With the search paths that the build's actions will have."""
+    if not (compiler.path and compiler.family) or reason_not_to_try(build, compiler):
+        return None
+    environ = dict(build.host.environ)
+    for name in _SEARCH_PATHS:
+        if (option := build.effect.last("action_env", name)) is None:
+            environ.pop(name, None)
+        elif (value := assigned_value(option)) is not None:
+            environ[name] = value
+    host = build.host if environ == build.host.environ else build.host.with_environ(environ)
+    return CompilerTrial(host, compiler.path, build.scratch, str(build.checkout.root))
 
 
 def known_cause(output: str, place: str) -> Finding | None:
     """What `diagnose` would make of this output, hours into the build."""
     findings = diagnose_log(io.BytesIO(output.encode("utf-8", "surrogateescape")))
-    exact = {each.name for each in problems() if each.kind == Kind.CAUSE}
-    return next((attrs.evolve(f, place=place) for f in findings if f.code in exact), None)
+    exact = (each for each in findings if problem(each.code).kind == Kind.CAUSE)
+    return next((attrs.evolve(each, place=place) for each in exact), None)
 
 
 class CompilerFlag(NamedTuple):

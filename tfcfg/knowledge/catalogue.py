@@ -18,6 +18,7 @@ import yaml
 
 from tfcfg.base.findings import Code, Finding, Severity
 from tfcfg.base.systems import Word
+from tfcfg.knowledge import parse_yaml
 from tfcfg.knowledge.conditions import Condition, Facts
 
 FOLDER = Path(__file__).with_name("problems")
@@ -256,11 +257,6 @@ def _codes_with(key: str) -> Iterator[str]:
 @cache
 def _phrases() -> Any:
     return parse_yaml(PHRASES.read_text(encoding="utf-8"))
-
-
-def parse_yaml(text: str) -> Any:
-    # The loader in C is ten times as quick, but not every PyYAML is built with it.
-    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
 
 
 def _shortlist(advice: Iterable[Advice]) -> list[Advice]:

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity, errors_in, listed
+from tfcfg.base.findings import Finding, Severity, errors_in, listed
 from tfcfg.base.versions import Span, Version
 from tfcfg.knowledge import cuda as limits
 from tfcfg.knowledge.catalogue import Problem, foreseeable, problem
@@ -21,17 +21,8 @@ from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.release_table import hermetic_cuda, versions_in
-from tfcfg.knowledge.releases import look_up
 
-CUDNN_DOES_NOT_FIT = Code(
-    "cudnn-does-not-fit", Severity.ERROR, "This cuDNN is not made for this CUDA, or for a GPU."
-)
-UNKNOWN_TO_CUDA_RULES = Code(
-    "unknown-to-cuda-rules",
-    Severity.ERROR,
-    "The tree's CUDA rules refuse a Clang or a toolkit that they have no entry for.",
-)
-
+_UNSUPPORTED = "unsupported-gpu-architecture"
 _FACTS_OF_A_CHOICE = {"cuda", "cudnn", "nvcc", "gpu_compiler", "capability"}
 _FILES_WITH_THE_PIN = ("WORKSPACE", *(f"tensorflow/workspace{n}.bzl" for n in (3, 0, 1, 2)))
 _FILES_WITH_THE_LISTS = tuple(
@@ -226,20 +217,18 @@ def _capability(name: str, choice: Choice, tree: Tree) -> Conflict | None:
     if reason := capability and _refusal_by_rules(capability, tree):
         message = f"this tree's rules refuse the capability {name}, since {reason}"
         fix = "Take it out of `cuda.capabilities`, or write it without its suffix."
-        return Conflict("capabilities", _unsupported().code.finding(message, fix=fix))
+        return Conflict("capabilities", problem(_UNSUPPORTED).code.finding(message, fix=fix))
     if choice.cuda and not limits.supports(choice.cuda, name):
         message = f"CUDA {choice.cuda} cannot compile for the capability {name}"
         if toolkits := limits.toolkits_for(name):
             message += f", which needs CUDA {toolkits}"
-        finding = _unsupported().finding({"capability": name}, message=message, build=tree.facts)
+        finding = problem(_UNSUPPORTED).finding(
+            {"capability": name}, message=message, build=tree.facts
+        )
         return Conflict("capabilities", finding)
     if clang and not limits.clang_supports(clang, name):
         return Conflict("compilers", unknown_to_clang(clang, name))
     return None
-
-
-def _unsupported() -> Problem:
-    return problem("unsupported-gpu-architecture")
 
 
 def _refusal_by_rules(capability: Capability, tree: Tree) -> str | None:
@@ -253,7 +242,7 @@ def _refusal_by_rules(capability: Capability, tree: Tree) -> str | None:
 def unknown_to_clang(clang: Version, capability: str) -> Finding:
     clangs = limits.clangs_for(capability)
     others = f" So do the versions of Clang from {clangs.first}." if clangs and clangs.first else ""
-    return _unsupported().code.finding(
+    return problem(_UNSUPPORTED).code.finding(
         f"Clang {clang} does not know the capability {capability}",
         fix="With `cuda.clang` set to false nvcc compiles the CUDA code, and it knows all the "
         f"GPUs of its toolkit.{others}",
@@ -264,7 +253,7 @@ def _compilers(cuda: Version, compilers: Compilers, tree: Tree) -> Iterator[Conf
     family, version, uses_nvcc = compilers
     if not (family and version):
         return
-    clangs = look_up(cuda, limits.CLANGS_FOR_TOOLKIT)
+    clangs = limits.clangs_for_toolkit(cuda)
     if compilers.clang and not clangs.covers(version):
         message = (
             f"Clang {version} cannot compile with CUDA {cuda}, "
@@ -289,35 +278,33 @@ def _compilers(cuda: Version, compilers: Compilers, tree: Tree) -> Iterator[Conf
 
 def _clang_in_rules(cuda: Version, clang: Version, rules: Downloads) -> Iterator[Conflict]:
     """They look up the PTX version of both whenever a Clang runs, even as nvcc's host compiler."""
+    unknown = problem("unknown-to-cuda-rules")
     if clang[:1] not in rules.clangs:
         known = f"{min(rules.clangs)} to {max(rules.clangs)}"
         message = f"this tree's CUDA rules take Clang {known}, and not {clang}"
-        fix = "Name one of those, or a GCC, in `compiler.path`."
-        yield Conflict("compilers", UNKNOWN_TO_CUDA_RULES.finding(message, fix=fix))
+        yield Conflict("compilers", unknown.finding(message=message))
     elif cuda in rules.cuda and cuda.series not in rules.toolkits_with_clang:
         message = f"with Clang, this tree's CUDA rules do not take CUDA {cuda.series}"
-        fix = f"They take {listed(rules.toolkits_with_clang)}."
-        yield Conflict("cuda", UNKNOWN_TO_CUDA_RULES.finding(message, fix=fix))
+        taken = {"cudas": listed(rules.toolkits_with_clang)}
+        yield Conflict("cuda", unknown.finding(taken, message=message))
 
 
 def _cudnn(cudnn: Version, choice: Choice) -> Iterator[Conflict]:
     def is_outside(span: Span) -> bool:  # A bare major version may be any of its series.
         return not (span.covers(cudnn) or span.covers(cudnn.series))
 
-    if choice.cuda and is_outside(fitting := look_up(choice.cuda, limits.CUDNNS_FOR_TOOLKIT)):
+    misfit = problem("cudnn-does-not-fit")
+    if choice.cuda and is_outside(fitting := limits.cudnns_for_toolkit(choice.cuda)):
         message = f"NVIDIA has no cuDNN {cudnn} for CUDA {choice.cuda.major}"
-        fix = f"The versions of cuDNN for that CUDA are {fitting}."
-        yield Conflict("cudnn", CUDNN_DOES_NOT_FIT.finding(message, fix=fix))
+        yield Conflict("cudnn", misfit.finding({"cudnns_for_cuda": fitting}, message=message))
     for gpu in filter(None, map(Capability.parse, choice.capabilities)):
         if choice.cuda and not limits.supports(choice.cuda, str(gpu)):
             continue  # That is reported already.
         if is_outside(fitting := limits.cudnns_for_gpu(gpu)):
             # A GPU that came after this cuDNN can still run its PTX. One that it dropped cannot.
-            outcome = "fail" if fitting.last else "start slowly"
-            finding = CUDNN_DOES_NOT_FIT.finding(
-                f"cuDNN {cudnn} is not made for GPUs of capability {gpu}",
-                fix=f"The build would succeed, but convolutions would {outcome} there.\n"
-                f"The versions of cuDNN for that GPU are {fitting}.",
+            finding = misfit.finding(
+                {"cudnns_for_gpu": fitting, "outcome": "fail" if fitting.last else "start slowly"},
+                message=f"cuDNN {cudnn} is not made for GPUs of capability {gpu}",
                 severity=Severity.ERROR if fitting.last else Severity.WARNING,
             )
             yield Conflict("cudnn", finding)

@@ -11,11 +11,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import yaml
-
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.systems import System, Word
 from tfcfg.base.versions import Span, Version
+from tfcfg.knowledge import parse_tables
 
 FILE = Path(__file__).with_name("releases.yaml")
 
@@ -194,8 +193,7 @@ def _blocks() -> dict[Version, str]:
 
 @cache
 def _read_block(series: Version) -> Release:
-    # This loader is libyaml's, and reads every value as text, so that 2.10 does not become 2.1.
-    [block] = yaml.load(_blocks()[series], yaml.CBaseLoader)
+    [block] = parse_tables(_blocks()[series])
     rows = {System(os): row for os, row in block.get("tested", {}).items()}
     toolchain, cuda = block.get("hermetic_toolchain"), block.get("hermetic_cuda")
     return Release(

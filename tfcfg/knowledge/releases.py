@@ -88,7 +88,6 @@ DEFAULT_HERMETIC_PYTHON: Mapping[Span, str | None] = {
 PACKAGES_WITH_SCRIPT = Span(last="2.16")
 PYWRAP = Span("2.20")
 PYWRAP_IS_ASKED_FOR = Span("2.20", "2.20")
-INSTALLS_HEADERS = Span("1.12")
 LITE_HAS_LIBRARY = Span("1.12")
 NAMES_LIBRARIES_BY_SYSTEM = Span("1.14")
 MKL_CONFIGS: Mapping[Span, Mapping[str, str]] = {

@@ -1,19 +1,22 @@
-"""What TensorFlow's trees hold and need, where a tree cannot be asked."""
+"""What TensorFlow's trees hold and need, where a tree cannot be asked. See trees.yaml."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from tfcfg.base.versions import Span
-from tfcfg.knowledge.releases import ALL
+from tfcfg.knowledge import span_in, tables_beside
 
-# Projects whose trees look like TensorFlow's, and which have a configuration of their own.
+_TABLES = tables_beside(__file__)
 
 
 class Relative(NamedTuple):
+    """A project whose tree looks like TensorFlow's."""
+
     name: str
-    markers: tuple[str, ...]
+    markers: Sequence[str]
     """Files that only its tree has. One is enough."""
     own_way: str
     """How that project expects to be configured."""
@@ -28,35 +31,11 @@ class Relative(NamedTuple):
         )
 
 
-RELATIVES = (
-    Relative("JAX", ("jaxlib/BUILD", "jax/version.py"), "JAX is configured by build/build.py."),
-    Relative(
-        "XLA",
-        ("xla/xla.proto", "build_tools/configure/configure.py"),
-        "XLA is configured by its own configure.py.",
-    ),
-    Relative(
-        "LiteRT", ("litert/BUILD", "tflite/BUILD"), "LiteRT is configured by its own ./configure."
-    ),
-    Relative(
-        "TensorFlow Serving",
-        ("tensorflow_serving/BUILD", "tensorflow_serving/workspace.bzl"),
-        "TensorFlow Serving is configured by the configs in its .bazelrc.",
-    ),
-)
-
-
 def relative_at(root: Path) -> Relative | None:
-    for relative in RELATIVES:
-        if any((root / marker).is_file() for marker in relative.markers):
-            return relative
+    for row in _TABLES["relatives"]:
+        if any((root / marker).is_file() for marker in row["markers"]):
+            return Relative(**row)
     return None
-
-
-# Configs that old recipes name and newer trees lack.
-#
-# Source: the .bazelrc of a tree of each series from 1.10 to 2.17, and of 2.19 to 2.22. No tree of
-# 2.18 was at hand, so a config that was last seen in 2.17 may have lasted one release longer.
 
 
 class DroppedConfig(NamedTuple):
@@ -64,68 +43,17 @@ class DroppedConfig(NamedTuple):
     advice: str
 
 
-_NOTHING_TO_TURN_OFF = "Leave it out: this release has no such option to turn off."
-_GONE = "Leave it out: this release has nothing in its place."
-_USE_TARGET = "Choose the CPU with cpu.target, such as x86-64-v3 for AVX2 or host for this machine."
-_CXX17 = "Leave it out: this release is built as C++17 already."
-_SANITISER = "Give the sanitiser's -fsanitize flag in cpu.opt_flags and in linkopts."
-
 DROPPED_CONFIGS = {
-    "noaws": DroppedConfig("2.17", _NOTHING_TO_TURN_OFF),
-    "nohdfs": DroppedConfig("2.17", _NOTHING_TO_TURN_OFF),
-    "noignite": DroppedConfig("2.0", _NOTHING_TO_TURN_OFF),
-    "nokafka": DroppedConfig("2.0", _NOTHING_TO_TURN_OFF),
-    "gdr": DroppedConfig("2.0", _GONE),
-    "verbs": DroppedConfig("2.0", _GONE),
-    "ngraph": DroppedConfig("2.4", _GONE),
-    "tensorrt": DroppedConfig("2.17", _GONE),
-    "v1": DroppedConfig("2.13", "Leave it out. The old API is in tf.compat.v1."),
-    "mkl_open_source_only": DroppedConfig("2.1", "Set `mkl: true`."),
-    "numa": DroppedConfig("2.13", 'Set `defines: {with_numa_support: "true"}`.'),
-    "avx2_linux": DroppedConfig("2.13", _USE_TARGET),
-    "avx2_win": DroppedConfig("2.13", _USE_TARGET),
-    "native_arch_linux": DroppedConfig("2.13", _USE_TARGET),
-    "c++17": DroppedConfig("2.9", _CXX17),
-    "c++1z": DroppedConfig("2.9", _CXX17),
-    "c++17_gcc": DroppedConfig("2.9", _CXX17),
-    "c++1z_gcc": DroppedConfig("2.9", _CXX17),
-    "asan": DroppedConfig("2.13", _SANITISER),
-    "msan": DroppedConfig("2.13", _SANITISER),
-    "ubsan": DroppedConfig("2.13", _SANITISER),
+    name: DroppedConfig(release, row["advice"])
+    for row in _TABLES["dropped_configs"]
+    for name, release in row["last_seen"].items()
 }
-
-
-# Environment variables that ./configure ignores, and that the tree's repository rules read.
-#
-# Source: the .bzl files of 1.12, 2.10, 2.15, 2.19 and 2.22, and of the rules_ml_toolchain that 2.22
-# pins. A range starts right after the last of those trees that lacks the variable, since keeping
-# one too many is harmless. Variables that every shell has, such as TMPDIR, are not listed.
-
-_NAMES_BY_RELEASE = {
-    ALL: """BAZEL_VC BAZEL_VS NVVMIR_LIBRARY_DIR TF_MKL_ROOT TF_NCCL_CONFIG_REPO
-        TF_PYTHON_CONFIG_REPO TF_ROCM_AMDGPU_TARGETS TF_ROCM_CONFIG_REPO""",
-    Span(last="2.9"): "ROCM_TOOLKIT_PATH TF_MIOPEN_VERSION TF_ROCM_VERSION",
-    Span("1.13"): """BAZEL_VC_FULL_VERSION GCC_HOST_COMPILER_PREFIX TF_SYSROOT
-        TF_TENSORRT_CONFIG_REPO TF_TENSORRT_STATIC_PATH""",
-    Span("2.11"): "TF_NCCL_USE_STUB",
-    Span("2.16"): """CUDA_NVCC CUDA_REDIST_TARGET_PLATFORM HERMETIC_PYTHON_PREFIX
-        HERMETIC_PYTHON_SHA256 HERMETIC_PYTHON_URL HERMETIC_REQUIREMENTS_LOCK
-        MACOSX_DEPLOYMENT_TARGET ML_WHEEL_BUILD_DATE ML_WHEEL_GIT_HASH ML_WHEEL_TYPE
-        ML_WHEEL_VERSION_SUFFIX ROCM_VERSION SYCL_TOOLKIT_PATH TF_NEED_SYCL TF_NVCC_CLANG
-        TF_ROCM_CLANG USE_PYWRAP_RULES WHEEL_COLLAB WHEEL_NAME""",
-    # ./configure has stopped asking about TensorRT, but tensorrt_configure.bzl still runs.
-    Span("2.18"): "TENSORRT_INSTALL_PATH TF_NEED_TENSORRT TF_TENSORRT_VERSION",
-    Span("2.20"): """CLANG_HOST_COMPILER_PATH CUDA_EXTRA_COPTS HERMETIC_CUDA_UMD_VERSION
-        HERMETIC_NCCL_VERSION HERMETIC_NVSHMEM_VERSION HERMETIC_PYTHON_VERSION_KIND
-        LOCAL_NVSHMEM_PATH ONEAPI_VERSION ROCM_DISTRO_HASH ROCM_DISTRO_LINKS ROCM_DISTRO_URL
-        ROCM_DISTRO_VERSION SYCL_BUILD_HERMETIC TF_ICPX_CLANG TF_ROCM_MULTIPLE_PATHS
-        USE_CUDA_REDISTRIBUTIONS USE_HERMETIC_CC_TOOLCHAIN""",
-}
-
 READ_BY_REPOSITORY_RULES = {
-    name: span for span, names in _NAMES_BY_RELEASE.items() for name in names.split()
+    name: span_in(releases)
+    for releases, names in _TABLES["read_by_repository_rules"].items()
+    for name in names.split()
 }
-
+PYTHON_PACKAGES = {name: span_in(releases) for name, releases in _TABLES["python_packages"].items()}
 
 # Where a tree says what it needs of ROCm. From 1.12.0, 2.10, 2.15 and 2.19 to 2.22.
 
@@ -156,52 +84,26 @@ ROCM_GPU_LISTS = (
 )
 
 
-# What a system library must bring besides what the tree's BUILD file for it names.
+class SystemLib(NamedTuple):
+    """What a system library must bring besides what the tree's BUILD file for it names."""
 
-# A header that TensorFlow includes, spelt as its sources do, by the name in `system_libs`.
-SYSTEM_LIB_HEADERS = {
-    "boringssl": "openssl/evp.h",
-    "com_github_grpc_grpc": "grpcpp/grpcpp.h",
-    "com_google_absl": "absl/strings/string_view.h",
-    "com_google_protobuf": "google/protobuf/message.h",
-    "com_googlesource_code_re2": "re2/re2.h",
-    "curl": "curl/curl.h",
-    "double_conversion": "double-conversion/double-conversion.h",
-    "flatbuffers": "flatbuffers/flatbuffers.h",
-    "gif": "gif_lib.h",
-    "gif_archive": "gif_lib.h",
-    "grpc": "grpcpp/grpcpp.h",
-    "icu": "unicode/unistr.h",
-    "jpeg": "jpeglib.h",
-    "jsoncpp_git": "json/json.h",
-    "libjpeg_turbo": "jpeglib.h",
-    "lmdb": "lmdb.h",
-    "nsync": "nsync_mu.h",
-    "org_sqlite": "sqlite3.h",
-    "png": "png.h",
-    "png_archive": "png.h",
-    "pybind11": "pybind11/pybind11.h",
-    "snappy": "snappy.h",
-    "zlib": "zlib.h",
-    "zlib_archive": "zlib.h",
-}
+    header: str = ""
+    """One that TensorFlow includes, spelt as its sources do."""
+    linked_file: str = ""
+    """One that the BUILD file links from a folder of `system_paths`, where it does so."""
+    only_builds: Sequence[str] = ()
+    """For a tool, the bundled libraries that alone are built with it."""
+    targets_of_wheel: Mapping[str, str] = {}
+    """Those that the wheel needs and the BUILD file has lacked, with the releases that do so."""
+    target_of_macros: str = ""
+    """One that the BUILD file has lacked, and that the tree needs if its `PROTO_MACROS` name it."""
 
-# One of the files that such a BUILD file links from a folder of `system_paths`, where it does so.
-SYSTEM_LIB_LINKED_FILES = {
-    "com_google_protobuf": "google/protobuf/any.proto",
-    "jsoncpp_git": "jsoncpp/json/json.h",
-}
 
+SYSTEM_LIBS = {name: SystemLib(**row) for name, row in _TABLES["system_libs"].items()}
 # Libraries and programs that those BUILD files offer, and that a usual build may not use.
 SYSTEM_LIB_SELDOM_USED = frozenset(
     {"-lgrpc_unsecure", "-lgrpc++_unsecure", "-lprotoc", "-lnsync", "grpc_python_plugin"}
 )
-# Only the bundled JPEG library is assembled with nasm.
-SYSTEM_LIB_ONLY_BUILDS = {"nasm": ("libjpeg_turbo", "jpeg")}
-
-# Targets that the tree's macros use, and that its BUILD file for the system library has lacked.
-# With real Bazel, the wheel of 2.15 does not analyse for want of this one.
-SYSTEM_LIB_NEEDED_TARGETS = {"com_google_protobuf": "well_known_types_py_pb2_genproto"}
 PROTO_MACROS = (
     "tensorflow/tsl/platform/default/build_config.bzl",
     "third_party/xla/third_party/tsl/tsl/platform/default/build_config.bzl",
