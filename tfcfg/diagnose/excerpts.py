@@ -21,13 +21,8 @@ _NEAR_LINES = 25
 _KINDS = (wordings.STEPS, wordings.ERRORS, wordings.SUMMARIES, wordings.ANNOUNCEMENTS)
 SIGNS = tuple(sign for kind in (*_KINDS, wordings.SUCCESSES, wordings.STARTS) for sign in kind)
 
-# These end a smaller job, so they vouch for a log only as its last line.
-_FINISHED = re.compile(
-    r"Successfully (?:installed|built) |Configuration finished|Output wheel file"
-)
-_MORE_WORK = re.compile(
-    r"\[[\d,]+ ?/ ?[\d,]+\] |\[ *\d+%\]|Analyz|Loading:|Starting local|INFO: Opt"
-)
+_FINISHED = re.compile(wordings.any_of("finished"))
+_MORE_WORK = re.compile(wordings.any_of("progress"))
 
 
 class LogLine(NamedTuple):

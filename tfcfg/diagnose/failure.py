@@ -25,12 +25,6 @@ _NEARBY_LINES = 3
 _CHILD_FAILED = "CalledProcessError"
 _LONGEST_OUTPUT = 2000  # In lines.
 
-_STEP_PARTS = (
-    r"(?:\(from target|of rule|genrule) '?(?P<target>[@/][^\s')]+)",
-    r"fetch of repository '@*(?P<repository>[^']+)'",
-    r"\b(?:Compiling|Linking) (?!of rule)(?P<file>\S+)",
-    r"(?P<program>[\w.+-]{1,80}) failed: error executing",
-)
 _EXIT = re.compile(r"\(Exit -?\d+\): [\w.+-]*")
 # Bazel gives the reason itself when it cannot start a step, or refuses its result.
 _STEP_WITH_REASON = re.compile(
@@ -55,21 +49,8 @@ _EXCEPTION = re.compile(
     rf"[\w.]{{0,99}}(?:Error|Exception|Exit|Interrupt)(?::|$)|Error in \w+:|{_QUALIFIED_EXCEPTION}"
 )
 _CHAINED = re.compile(r"During handling of the above|The above exception was the direct")
-# A message that only introduces the real one.
-_INTRODUCTION = re.compile(
-    rf":$|{_SCRIPT_FAILED}|Failed to (?:run|execute)|whl_library \S+ failed"
-    r"|Error applying patch command|Problem getting|Undefined symbols for"
-    r"|Ignored the following"
-)
-# What surrounds a program's messages: echoed commands, Bazel's hints and quoted source.
-_NOT_A_MESSAGE = re.compile(
-    r"\(?cd |exec env|SET |\w+=|# (?:Configuration|Execution)|Execution platform|Use --"
-    r"|\[[\d,]+ / |In file included|from \S+:\d|[\d ]*\||[~^ ]+$|\.\.\.|(?:stdout|stderr):?$"
-    r"|\++ |\$ |echo |HEAD is now at|(?:INFO|WARNING|DEBUG):"
-    r"|.*: (?:In |At |in function| +required )|\d+ warnings? generated"
-    r"|\S+ (?:[-/@']\S+ ?){3}|\S+ @\S+\)?$|\S*bash(?:\.exe)? -c |.*\\$|-\w|-- "
-    r"|(?:(?:[^\s-]\S* )*-\S* ){6}"
-)
+_INTRODUCTION = re.compile(wordings.any_of("introductions"))
+_NOT_A_MESSAGE = re.compile(wordings.any_of("not_messages"))
 _SOUNDS_BAD = re.compile(
     r"(?i)(?<![\w/=.-])(?:error|fail\w*|cannot|can't|could not|unable|invalid|unknown|illegal"
     r"|unsupported|not found|no such|denied|missing|undefined|unrecognized)(?![\w/=-]|\.\w)"
@@ -271,18 +252,15 @@ def _belongs_to_step(error: LogLine, from_step: list[LogLine]) -> bool:
 
 def _of_step(reported: LogLine, reason: tuple[LogLine, ...]) -> Failure:
     [step] = _cleaned([reported._replace(text=_ECHOED_COMMAND.sub(r"\1", reported.text))])
-    matches = filter(None, (re.search(pattern, step.text) for pattern in _STEP_PARTS))
+    matches = filter(None, (re.search(each, step.text) for each in wordings.TABLES["step_parts"]))
     parts = {name: text for match in matches for name, text in match.groupdict().items()}
     return Failure(
         phase=_phase_of_step(step, reason),
         step=step,
         reason=reason,
         decisive=reason[-1] if reason else step,
-        target=parts.get("target"),
-        repository=parts.get("repository"),
-        file=parts.get("file"),
-        program=parts.get("program"),
         for_tool=bool(re.search(r"\[for (?:tool|host)\]", step.text)),
+        **parts,
     )
 
 
@@ -341,9 +319,7 @@ def _explained(lines: Sequence[LogLine], depth: int = 0) -> list[LogLine]:
     first, rest = lines[0], _own_output(lines)
     if depth >= _MAX_NESTING or not rest:
         return [first]
-    if _TRACEBACK in first.text:
-        return _exceptions(rest, depth) or [first]
-    if _FRAME.match(rest[0].text) and first.text.endswith(":"):
+    if _TRACEBACK in first.text or (_FRAME.match(rest[0].text) and first.text.endswith(":")):
         return _exceptions(rest, depth) or [first]
     if not _INTRODUCTION.search(first.text):
         return [first]

@@ -13,6 +13,7 @@ from typing import BinaryIO, NamedTuple
 
 from tfcfg.base.files import KIB, NOT_UTF8, decode_chunks
 from tfcfg.bazel.redaction import redacted
+from tfcfg.diagnose.wordings import any_of
 from tfcfg.host import streaming
 
 # Small enough for a block and its words to stay in the processor's cache.
@@ -30,31 +31,11 @@ _NO_BREAK_SPACE = "\xa0".encode()  # From a log that was copied out of a web pag
 _CONTROL_CHARACTER = re.compile(
     r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]"
 )
-# What CI systems, containers and package builders put before each line.
 _PREFIXES = re.compile(
-    r"""(?:[^\t]{1,99}\t[^\t]{1,99}\t(?=\d{4}-))?       # gh run view: the job and the step
-    (?:_bk;t=\d+)?                                      # Buildkite, without its escape character
-    (?:\s*(?:
-        [\[(]?(?:\d{4}-\d\d-\d\d[T\ ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?[\])]?
-            (?:\ \d\d[OE]\+?|(?=\s))                    # a time, and GitLab's stream
-        | (?<=\d\ )-\ (?:INFO|ERROR)\ -                  # Python's logging, after its time
-        | (?:\#\d+\ )?\d+\.\d+(?=\s)                    # Docker
-        | \d+>                                          # MSBuild
-        | \#\#\[(?:error|warning|debug)\]               # GitHub and Azure
-        | ::error(?:\ [^:]{1,99})?::                    # a command to GitHub's runner
-        | [|\u2502](?=\s)                               # BitBake, rattler-build and pip
-        | E(?=\ {3})                                    # pytest
-        | Step\ \#\d+(?:\ -\ "[^"]{1,99}")?:            # Cloud Build
-        | \[\ *\d+s\]                                   # the Open Build Service
-        | :(?:info|debug):\w+                           # MacPorts
-        | [\w.+-]{0,60}>(?=\s)                          # Nix, and a quotation in Markdown
-        | (?:>>\ )?\d+\ {4}(?!\ *\|)                    # Spack
-        | \d{1,5}:(?=\s)                                # srun -l
-        | [a-z][\w.-]{0,60}[-_]\d+\ +\|                 # Docker Compose
-    )){0,6}\s*
-    (?:`{1,3}|\*\*(?=[\w/]))?                           # Markdown's code and bold text
-    """,
-    re.VERBOSE,
+    r"(?:[^\t]{1,99}\t[^\t]{1,99}\t(?=\d{4}-))?"  # gh run view: the job and the step
+    r"(?:_bk;t=\d+)?"  # Buildkite, without its escape character
+    rf"(?:\s*(?:{any_of('prefixes')})){{0,6}}\s*"
+    r"(?:`{1,3}|\*\*(?=[\w/]))?"  # Markdown's code and bold text
 )
 _LINE_END = re.compile(rb"[\r\n]")
 _GZIP = b"\x1f\x8b\x08"
@@ -66,10 +47,7 @@ _LINE_LIMIT = 2 * LINE_END_SIZE
 
 _USUAL_WIDTHS = (80, 100, 120, 132)
 _POSSIBLE_WIDTHS = range(60, 400)
-_NEW_MESSAGE = re.compile(
-    r"\s\s|\t|\s*$|(?:ERROR|INFO|WARNING|DEBUG|FAILED):|Target //|Traceback |Use --|In file incl"
-    r"|\w*(?:Error|Exception)\b|\S+ (?:fatal )?(?:error|warning|note):"
-)
+_NEW_MESSAGE = re.compile(any_of("new_messages"))
 # One or two lines can fill the width by chance. Then the break must also look like an accident.
 _SURELY_WRAPPED = 3
 _NATURAL_BREAK = re.compile(r"(?:[)\]'\".:\\]|command ?)\n|\n(?:\S+ ?: |[/(]|[A-Z][a-z]+ )")

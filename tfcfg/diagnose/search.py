@@ -24,6 +24,7 @@ from tfcfg.diagnose.log import (
     without_escapes,
     without_prefix,
 )
+from tfcfg.diagnose.wordings import any_of
 from tfcfg.knowledge.catalogue import LogPattern, named_groups
 
 _MEMORY_LIMIT = 16 * MIB
@@ -35,17 +36,8 @@ _TO_SHAPE = bytes.maketrans(b"123456789\r", b"000000000\n")
 _SEPARATORS = bytes([*range(0x20), *b"!\"'(),.:;<=>[]`E", *range(0x7F, 0x100)])
 _TO_WORDS = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 
-# TensorFlow's own E lines are among the harmless: it logs them and carries on.
-_LABEL = re.compile(
-    r"""(?P<harmless>
-        (?:[Ww]arning|WARNING|Warnung|avertissement|警告|\bnote) (?:\ [A-Z]+\d+)? \s? [:\uff1a]
-        | DEBUG:\ \S+:\d+:
-        | (?:^|\s) [IWE] (?:\d{4}\ \d | \ \S+:\d+\])
-        | caused\ by:\ \[
-        | (?:^|\s\s)\d+\ \|\  | ^\s*\#\s*error\ " | ^(?:auto_configure_)?fail\("
-    ) | (?:[Ee]rror|ERROR) (?:\ [A-Z]+\d+)? \s? :""",
-    re.VERBOSE,
-)
+_ERROR_LABEL = r"(?:[Ee]rror|ERROR)(?: [A-Z]+\d+)?\s?:"
+_LABEL = re.compile(f"(?P<harmless>{any_of('harmless_labels')})|{_ERROR_LABEL}")
 
 
 class _Cue(NamedTuple):

@@ -12,8 +12,15 @@ from tfcfg.knowledge.catalogue import LogPattern
 LineKind = tuple[LogPattern, ...]
 
 TABLES = parse_yaml(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
-IGNORED = "|".join(TABLES["ignored"])
-_NO_REASON = "|".join(TABLES["no_reason"])
+
+
+def any_of(table: str) -> str:
+    """One pattern for all those of a list."""
+    return "|".join(TABLES[table])
+
+
+IGNORED = any_of("ignored")
+_NO_REASON = any_of("no_reason")
 
 
 def _kind(name: str) -> LineKind:

@@ -208,3 +208,70 @@ activities:
   packaging: packing the wheel
   install: installing
   import: importing
+
+# The parts of Bazel's report of a failed step.
+step_parts:
+  - (?:\(from target|of rule|genrule) '?(?P<target>[@/][^\s')]+)
+  - fetch of repository '@*(?P<repository>[^']+)'
+  - \b(?:Compiling|Linking) (?!of rule)(?P<file>\S+)
+  - '(?P<program>[\w.+-]{1,80}) failed: error executing'
+
+# Messages that only introduce the real one.
+introductions:
+  - ':$'
+  - Repository command failed|Failed to (?:run|execute)|whl_library \S+ failed
+  - Error applying patch command|Problem getting|Undefined symbols for|Ignored the following
+
+# The starts of the lines that surround a program's messages.
+not_messages:
+  # Echoed commands
+  - '\(?cd |exec env|SET |\w+=|\++ |\$ |echo |\S*bash(?:\.exe)? -c |.*\\$|-\w|-- '
+  - '\S+ (?:[-/@'']\S+ ?){3}|\S+ @\S+\)?$|(?:(?:[^\s-]\S* )*-\S* ){6}'
+  # Bazel's hints and progress
+  - '# (?:Configuration|Execution)|Execution platform|Use --|\[[\d,]+ / |(?:INFO|WARNING|DEBUG):'
+  - (?:stdout|stderr):?$|HEAD is now at
+  # Quoted source, and a compiler's way to it
+  - 'In file included|from \S+:\d|[\d ]*\||[~^ ]+$|\.\.\.'
+  - '.*: (?:In |At |in function| +required )|\d+ warnings? generated'
+
+# The starts of lines that cannot be the rest of one that a terminal's edge broke.
+new_messages:
+  - '\s\s|\t|\s*$|(?:ERROR|INFO|WARNING|DEBUG|FAILED):|Target //|Traceback |Use --|In file incl'
+  - '\w*(?:Error|Exception)\b|\S+ (?:fatal )?(?:error|warning|note):'
+
+# These end a smaller job, so they vouch for a log only as its last line.
+finished:
+  - Successfully (?:installed|built) |Configuration finished|Output wheel file
+
+# The starts of lines which show that the work went on.
+progress:
+  - '\[[\d,]+ ?/ ?[\d,]+\] |\[ *\d+%\]|Analyz|Loading:|Starting local|INFO: Opt'
+
+# The labels of lines that report no failure, whatever they go on to say.
+harmless_labels:
+  - '(?:[Ww]arning|WARNING|Warnung|avertissement|警告|\bnote)(?: [A-Z]+\d+)?\s?[:\uff1a]'
+  - 'DEBUG: \S+:\d+:'
+  # TensorFlow logs its own E lines and carries on.
+  - (?:^|\s)[IWE](?:\d{4} \d| \S+:\d+\])
+  - 'caused by: \['
+  # Quoted source
+  - (?:^|\s\s)\d+ \| |^\s*#\s*error "|^(?:auto_configure_)?fail\("
+
+# What CI systems, containers and package builders put before each line. There may be several.
+prefixes:
+  # A time, and GitLab's stream
+  - '[\[(]?(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?[\])]?(?: \d\d[OE]\+?|(?=\s))'
+  - '(?<=\d )- (?:INFO|ERROR) -'          # Python's logging, after its time
+  - '(?:#\d+ )?\d+\.\d+(?=\s)'            # Docker
+  - '\d+>'                                # MSBuild
+  - '##\[(?:error|warning|debug)\]'       # GitHub and Azure
+  - '::error(?: [^:]{1,99})?::'           # A command to GitHub's runner
+  - '[|\u2502](?=\s)'                     # BitBake, rattler-build and pip
+  - 'E(?= {3})'                           # pytest
+  - 'Step #\d+(?: - "[^"]{1,99}")?:'      # Cloud Build
+  - '\[ *\d+s\]'                          # The Open Build Service
+  - ':(?:info|debug):\w+'                 # MacPorts
+  - '[\w.+-]{0,60}>(?=\s)'                # Nix, and a quotation in Markdown
+  - '(?:>> )?\d+ {4}(?! *\|)'             # Spack
+  - '\d{1,5}:(?=\s)'                      # srun -l
+  - '[a-z][\w.-]{0,60}[-_]\d+ +\|'        # Docker Compose

@@ -84,7 +84,8 @@ def clang_supports(clang: Version, capability: str) -> bool:
 def newest_host_compiler(cuda: Version, family: Family) -> int | None:
     """The newest major version that this nvcc accepts. None if the table does not reach."""
     rows = (row for span, row in _table("newest_host_compilers").items() if span.covers(cuda))
-    return int(newest) if (newest := next(rows, {}).get(family)) else None
+    newest: Mapping[str, str] = next(rows, {})
+    return int(newest[family]) if family in newest else None
 
 
 def clangs_for_toolkit(cuda: Version) -> Span:
