@@ -201,3 +201,90 @@ def test_a_cross_compiler_that_the_toolchain_would_not_run_is_lost(sandbox, vers
     compiler = sandbox.program("bin/arm-gcc", f"echo 'gcc (GCC) {version}'")
     plan = sandbox.plan({"cpu.cross_config": "board", "cpu.cross_compiler": compiler})
     assert codes(plan.lost_choices) == ["cross-compiler-unused"] * is_lost
+
+
+PACKAGERS_BLOCK = {
+    **dict.fromkeys(("TF_NEED_JEMALLOC", "TF_NEED_KAFKA", "TF_NEED_GCP", "TF_NEED_S3"), "1"),
+    **dict.fromkeys(("TF_NEED_MPI", "TF_NEED_OPENCL_SYCL", "TF_NEED_CUDA"), "0"),
+    "HOST_C_COMPILER": "{}/bin/gcc",
+    "TF_CUDA_VERSION": "11.8",
+    "TF_CUDA_PATHS": "/opt/cuda",
+    "TF_PYTHON_VERSION": "3.11",
+}
+
+
+@pytest.mark.parametrize("release", ["2.10.0", "2.19.0"])
+def test_variables_left_over_from_older_releases_stop_no_build(sandbox, release):
+    plan = sandbox.checkout(release).plan(env=PACKAGERS_BLOCK)
+    assert ("never-read" in codes(plan.findings), plan.lost_choices) == (True, ())
+
+
+@pytest.mark.parametrize(
+    ("values", "env", "is_lost"),
+    [
+        ({}, {"TF_NEED_MPI": "1"}, True),
+        ({}, {"TF_NEED_CUAD": "1"}, True),
+        ({}, {"TF_NEED_MKL": "1"}, True),
+        ({"mkl": True}, {"TF_NEED_MKL": "1"}, False),
+        (GPU, {"TF_CUDA_VERSION": "11.8"}, True),
+        (GPU, {"TF_CUDA_VERSION": "12"}, False),
+        (GPU, {"TF_CUDA_COMPUTE_CAPABILITIES": "7.5"}, False),
+        ({"cuda.enabled": True}, {"TF_CUDA_COMPUTE_CAPABILITIES": "7.5"}, True),
+    ],
+)
+def test_an_unread_variable_is_lost_if_the_build_lacks_what_it_asks(sandbox, values, env, is_lost):
+    plan = tree(sandbox, "2.19").plan(values, env=env)
+    assert codes(plan.lost_choices) == ["never-read"] * is_lost
+
+
+@pytest.mark.parametrize(("config", "is_lost"), [("cuda", False), ("cuda_clang", True)])
+def test_exported_capabilities_with_cuda_from_a_config(sandbox, config, is_lost):
+    env = {"TF_NEED_CUDA": "0", "HERMETIC_CUDA_COMPUTE_CAPABILITIES": "8.6"}
+    hermetic(sandbox).environ.update(env)
+    plan = sandbox.plan({"configs": config}, env=env)
+    assert codes(plan.lost_choices) == ["no-effect"] * is_lost
+
+
+@pytest.mark.parametrize(
+    ("values", "word"),
+    [
+        ({**GPU, "cuda.clang": False}, "--config=cuda_clang"),
+        ({**GPU, "cuda.clang": True}, "--config=cuda_nvcc"),
+        (GPU, "--@local_config_cuda//:enable_cuda=false"),
+        ({"mkl": True}, "--define=build_with_mkl=false"),
+    ],
+)
+def test_an_option_that_undoes_the_config_of_a_choice(sandbox, values, word):
+    plan = with_command(tree(sandbox, "2.22"), values, word)
+    assert codes(plan.lost_choices) == ["choice-loses"]
+
+
+@pytest.mark.parametrize(
+    "values", [{**GPU, "cuda.host_compiler": "gcc"}, {"cpu.cross_compiler": "gcc"}]
+)
+def test_a_compiler_whose_switch_was_forgotten_is_lost(sandbox, values):
+    assert codes(tree(sandbox, "2.19").plan(values).lost_choices) == ["no-effect"]
+
+
+def test_the_opt_config_counts_where_the_command_line_puts_it(sandbox):
+    words = ("--copt=-march=haswell", "--config=opt")
+    plan = with_command(hermetic(sandbox), {"cpu.opt_flags": "-march=znver2"}, *words)
+    assert plan.facts["cpu.machine_flags"][-1] == "-march=znver2"
+
+
+def test_a_python_that_an_option_selects_needs_no_lock_for_the_interpreter(sandbox):
+    hermetic(sandbox).python("bin/python3", "3.8.10")
+    assert codes(sandbox.plan().lost_choices) == ["hermetic-python-unsupported"]
+    plan = with_command(sandbox, {}, "--repo_env=HERMETIC_PYTHON_VERSION=3.12")
+    assert (plan.facts["python.version"], plan.findings) == ("3.12", ())
+
+
+def test_an_exported_clang_does_not_hide_the_gcc_for_nvcc(sandbox):
+    env = {
+        "TF_CUDA_CLANG": "0",
+        "GCC_HOST_COMPILER_PATH": f"{sandbox.root}/bin/gcc",
+        "CLANG_CUDA_COMPILER_PATH": f"{sandbox.root}/bin/clang",
+    }
+    tree(sandbox, "2.19").environ.update(env)
+    plan = sandbox.plan(GPU, env=env)
+    assert (plan.facts["compiler.family"], plan.lost_choices) == ("gcc", ())

@@ -148,10 +148,14 @@ class Context:
         """Whether the user gave it, and a rule has taken it up."""
         return self.assignment(setting) in self.used
 
-    def enabled(self, switch: Setting[bool], *, default: bool = False) -> bool:
-        """A switch that the release or the system lacks is off."""
-        value = self.get(switch)
-        return (default and self.offers(switch)) if value is None else value
+    def enabled(self, switch: Setting[bool], *, default: bool | None = None) -> bool:
+        """A switch that the release or the system lacks is off. `default` replaces its own."""
+        if (value := self.get(switch)) is not None:
+            return value
+        return self.is_on_by_default(switch) if default is None else default and self.offers(switch)
+
+    def is_on_by_default(self, switch: Setting[bool]) -> bool:
+        return self.offers(switch) and self.has(switch.on_by_default)
 
     def wants_fix(self, name: str) -> bool:
         """Adding to the default list, which has every fix, leaves them all on."""

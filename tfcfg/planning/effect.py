@@ -130,8 +130,10 @@ class Effect:
 
     @cached_property
     def expansion(self) -> Expansion:
-        arguments = ["--config=opt"] if self.needs_opt_config else []
-        arguments += [option for option in self.draft.command_line if option not in arguments]
+        arguments = self.draft.command_line
+        # If the user gives that config again, it is the later mention that counts.
+        if self.needs_opt_config and "--config=opt" not in arguments:
+            arguments = ("--config=opt", *arguments)
         return expand(self.tree._replace(lines=self.lines), "build", arguments, os=self.os)
 
     @property

@@ -29,6 +29,7 @@ from tfcfg.planning.review.unused import NEVER_READ, NO_EFFECT, unused_settings
 from tfcfg.planning.rules import optimisation
 from tfcfg.planning.rules.registry import RULES
 from tfcfg.planning.steps import STEPS
+from tfcfg.resolved import facts_of
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import general
@@ -110,9 +111,9 @@ def _attempt(context: Context, rules: Mapping[str, Rule], usual: Sequence[Flag])
     findings = [*effect.draft.findings, *independently(context, unknown_fixes)]
     if settings.problems or errors_in(findings):
         findings = [*settings.problems, *findings, *_bad_variables(context)]
-    findings += unused_settings(context) if not settings.problems else ()
     used = tuple(item for item in settings.assignments if item in context.used)
     resolved = resolve(context, effect)
+    findings += unused_settings(context, facts_of(resolved)) if not settings.problems else ()
     shown = redacted_findings([*findings, *review(context, effect, resolved)])
 
     accepted = set(map(current_code, context.peek(general.ACCEPT) or ()))
@@ -223,7 +224,6 @@ def _refuse_old(release: Version) -> None:
 def _bad_variables(context: Context) -> Iterator[Finding]:
     """Those that a failed rule never came to read, which would otherwise cost another run."""
     for assignment in context.settings.assignments:
-        variable = assignment.variable
-        if assignment.problem and variable and not variable.ambient:
+        if assignment.problem and assignment.variable and not assignment.is_ambient:
             if applies(assignment, context.release):
                 yield assignment.problem

@@ -92,6 +92,11 @@ class Assignment(NamedTuple):
         return self.variable.name if self.variable else self.key
 
     @property
+    def is_ambient(self) -> bool:
+        """Whether it is from a variable that shells export for other reasons."""
+        return bool(self.variable and self.variable.ambient)
+
+    @property
     def problem_can_wait(self) -> bool:
         """A bad value from the environment matters only if it is the one that counts."""
         return bool(self.variable or self.template)

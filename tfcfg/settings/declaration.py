@@ -45,7 +45,7 @@ class Setting(Generic[T]):
     needs: Setting[Any] | None = None
     """The switch or other setting without which it means nothing."""
     on_by_default: Trait = ()
-    """For a switch that another setting needs, the releases in which it starts out on."""
+    """For a switch, the releases in which it starts out on."""
     gives_way_to: tuple[str, ...] = ()
     """The keys of more specific settings, which can take its place."""
     planned: bool = True

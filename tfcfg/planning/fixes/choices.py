@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import attrs
 
 from tfcfg.base.findings import listed
@@ -14,11 +16,17 @@ from tfcfg.checkout import USER_RC_NAME
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES
 from tfcfg.planning.context import Context
-from tfcfg.planning.effect import Effect, assigned_value
+from tfcfg.planning.effect import Effect, Withdrawn, assigned_value
 from tfcfg.planning.fixes.model import Fix, Repair
 from tfcfg.planning.resolution import python_of, selected_python
 from tfcfg.planning.resolution.compilers import is_choice
-from tfcfg.planning.rules.python import exported_version, has_lock, selecting, version_of_program
+from tfcfg.planning.rules.python import (
+    NO_PYTHON_LOCK,
+    exported_version,
+    has_lock,
+    selecting,
+    version_of_program,
+)
 from tfcfg.settings.keys import SETTINGS, cuda, general
 from tfcfg.settings.keys import python as keys
 
@@ -91,11 +99,7 @@ KEEP_CHOICES = Fix("keep-choices", _keep_choices)
 
 
 def _hermetic_python(context: Context, effect: Effect) -> Repair | None:
-    if not context.has(releases.HERMETIC_PYTHON):
-        return None
-    # A config of the tree may select one, but not over an interpreter that the user chose.
-    selected = selected_python(context, effect)
-    if selected and (selected.is_chosen or not _is_trees_default(context, effect, selected.source)):
+    if not context.has(releases.HERMETIC_PYTHON) or _option_decides_python(context, effect):
         return None
     python = python_of(context, effect)
     version = version_of_program(context, python.path.value) if python.path else None
@@ -120,9 +124,19 @@ def _hermetic_python(context: Context, effect: Effect) -> Repair | None:
     )
 
 
-def _is_trees_default(context: Context, effect: Effect, place: str) -> bool:
-    in_config = any(option.place == place and option.configs for option in effect.options)
-    return in_config and not place.startswith(USER_RC_NAME) and context.was_read(keys.INTERPRETER)
+def _option_decides_python(context: Context, effect: Effect) -> bool:
+    """A config of the tree may select one, but not over an interpreter that the user chose."""
+    selected = selected_python(context, effect)
+    if not selected or selected.is_chosen or selected.source.startswith(USER_RC_NAME):
+        return bool(selected)
+    in_config = any(option.place == selected.source and option.configs for option in effect.options)
+    return not (in_config and context.was_read(keys.INTERPRETER))
+
+
+def python_from_option(context: Context, effect: Effect) -> Iterator[Withdrawn]:
+    """Where an option selects the Python, the interpreter's own version needs no lock."""
+    if _option_decides_python(context, effect) and not context.peek(keys.PYTHON_VERSION):
+        yield from (Withdrawn(f) for f in effect.draft.findings if f.code == NO_PYTHON_LOCK.name)
 
 
 HERMETIC_PYTHON = Fix("hermetic-python", _hermetic_python)

@@ -163,8 +163,9 @@ def _name_compiler(
         return
     lookup = lookup_of(context, effect, toolchain)
     if "CC" in lookup.variables or lookup.default == request.family:
-        # A variable that an rc file sets hides those after it.
-        in_use = [name for name in lookup.variables if effect.repository_option(name)]
+        # A variable that an rc file or the user's script sets hides those after it.
+        exported = {assignment.name for assignment in context.settings.assignments}
+        in_use = [n for n in lookup.variables if n in exported or effect.repository_option(n)]
         name = (in_use or lookup.variables[-1:])[0]
         option = "repo_env" if context.has(releases.BAZEL_HAS_REPO_ENV) else "action_env"
         yield _Change(f"--{option}={name}={request.path}", reason)

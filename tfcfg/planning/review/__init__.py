@@ -18,6 +18,7 @@ def review(context: Context, effect: Effect, resolved: Resolved) -> list[Finding
         *(finding for finding in lost if finding.place not in reported),
         *choices.refused_by_bazel(effect),
         *choices.switches(context, resolved),
+        *choices.gpu_choices(context, effect, resolved),
         *choices.processor_flags(context, effect, resolved),
         *choices.flags_with_spaces(effect, resolved),
         *flags.mistaken_flags(context, resolved),

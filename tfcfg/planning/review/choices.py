@@ -66,8 +66,10 @@ def _is_meant_to_win(effect: Effect, loser: Option, winner: Option) -> bool:
         return True
     if effect.flag_of(loser):
         return False
-    # The defines are what a config means. The plan's other choices may refine them.
-    return loser.name != "define" or bool(rival and rival.setting != general.EXTRA_LINES.key)
+    # The defines are what a config means. Other settings and configs may refine them.
+    is_bare = effect.is_from_command_line(winner) and not winner.configs
+    is_refined = rival and rival.setting != general.EXTRA_LINES.key and not is_bare
+    return loser.name != "define" or bool(is_refined)
 
 
 def refused_by_bazel(effect: Effect) -> Iterator[Finding]:
@@ -139,6 +141,32 @@ def switches(context: Context, resolved: Resolved) -> Iterator[Finding]:
             # `TF_NEED_CUDA=0` and then `--config=cuda` is how many scripts have always done it.
             assignment = context.assignment(switch)
             yield LostChoice.of(finding) if assignment and not assignment.variable else finding
+
+
+def gpu_choices(context: Context, effect: Effect, resolved: Resolved) -> Iterator[Finding]:
+    """These become configs, whose options a later config or option can replace."""
+    for switch, gpu in ((cuda.ENABLED, resolved.cuda), (ROCM, resolved.rocm)):
+        configs = (f.option for f in effect.draft.flags if f.setting == switch.key)
+        if not gpu and any(option.startswith("--config=") for option in configs):
+            yield CHOICE_LOSES.lost_choice(
+                f"{switch.key} is on, but a later option turns it off",
+                fix="Remove one of the two. `tfcfg explain` shows the order.",
+                place=context.place(switch),
+            )
+    wish, runs = context.assignment(cuda.USE_CLANG), resolved.compilers.gpu
+    option = effect.last(CUDA_COMPILER_OPTION)
+    if not (wish and wish in context.used and not wish.problem and runs and option):
+        return
+    if wish.value != (option.value == Family.CLANG) and wish.value != (runs.family == Family.CLANG):
+        cause = f"--config={option.configs[0]}" if option.configs else option.text
+        # A script that answers ./configure and then names a config means that config.
+        report = CHOICE_LOSES.finding if wish.variable else CHOICE_LOSES.lost_choice
+        yield report(
+            f"{wish.name} is {'on' if wish.value else 'off'}, but {cause} gives the CUDA code "
+            f"to {'nvcc' if wish.value else 'Clang'}",
+            fix="Remove one of the two.",
+            place=wish.source,
+        )
 
 
 def processor_flags(context: Context, effect: Effect, resolved: Resolved) -> Iterator[Finding]:

@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.versions import Span
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.trees import READ_BY_REPOSITORY_RULES
 from tfcfg.planning.context import Context
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import SETTINGS, VARIABLES, build, cuda, general
+from tfcfg.settings.keys import SETTINGS, VARIABLES, build, compiler, cuda, general
 from tfcfg.settings.kinds import SWITCH
 from tfcfg.settings.layers import applies, in_force
 
@@ -30,22 +31,29 @@ LIST_REPLACED = Code(
     "list-replaced", Severity.NOTE, "A list replaces an earlier one that it may be meant to extend."
 )
 
+_Facts = Mapping[str, Any]
+
 _CUMULATIVE = (general.FIXES.key, general.EXTRA_LINES.key, build.CONFIGS.key)
 _OFF = ("", "0", "f", "false", "n", "no")
+# Names that no ./configure reads, each with the fact that it is meant to decide.
 _ADVICE = {
-    "TF_NEED_MKL": "Use the setting `mkl: true`.",
-    "TF_DOWNLOAD_MKL": "Use the setting `mkl: true`.",
-    "TF_NEED_OPENCL": "The switch was TF_NEED_OPENCL_SYCL, up to 2.3.",
-    "TF_PYTHON_VERSION": "Use the setting python.version.",
-    "HERMETIC_PYTHON_VERSION": "Use the setting python.version.",
+    "TF_NEED_MKL": ("mkl", "Use the setting `mkl: true`."),
+    "TF_DOWNLOAD_MKL": ("mkl", "Use the setting `mkl: true`."),
+    "TF_NEED_OPENCL": ("sycl.enabled", "The switch was TF_NEED_OPENCL_SYCL, up to 2.3."),
+    "TF_PYTHON_VERSION": ("python.version", "Use the setting python.version."),
+    "HERMETIC_PYTHON_VERSION": ("python.version", "Use the setting python.version."),
 }
 # Lower, and HERMETIC_NCCL_VERSION, which Bazel reads, would count as a misspelling.
 _MISSPELLING_SIMILARITY = 0.9
 
 
-def unused_settings(context: Context) -> Iterator[Finding]:
-    """Run after the rules. Packagers turn dozens of things off, so those share one warning."""
-    unread = dict([*_unknown_variables(context), *_of_other_releases(context)])
+def unused_settings(context: Context, facts: _Facts | None = None) -> Iterator[Finding]:
+    """Run after the rules. Packagers turn dozens of things off, so those share one warning.
+
+    `facts` are the plan's. A choice that they show to hold by other means is not lost.
+    """
+    facts = facts or {}
+    unread = dict([*_unknown_variables(context, facts), *_of_other_releases(context, facts)])
     unread_and_off = [name for name, finding in unread.items() if finding is None]
     yield from filter(None, unread.values())
     if unread_and_off:
@@ -55,21 +63,22 @@ def unused_settings(context: Context) -> Iterator[Finding]:
         )
     for setting in SETTINGS.values():
         assignment = in_force(context.settings, setting, context.release)
-        if assignment and assignment in context.used:
+        if assignment is None:
+            continue
+        if assignment in context.used:
             yield from _overridden(context, assignment)
             yield from _replaced_list(context, assignment)
-        elif assignment and assignment.problem and not assignment.variable:
+        elif assignment.problem and not assignment.variable:
             yield assignment.problem  # It names a variable that is unset, or has a bad value.
-        elif (
-            assignment
-            and setting.planned
-            and not (assignment.variable and assignment.variable.ambient)
-        ):
-            if setting.kind is not SWITCH or assignment.value is not False:
-                yield _no_effect(context, setting, assignment)
+        elif setting.planned and not assignment.is_ambient:
+            is_off = setting.kind is SWITCH and assignment.value is False
+            # Bazel's repository rules read some of upstream's variables for themselves.
+            is_read_later = assignment.variable and _holds(setting.key, assignment.value, facts)
+            if not (is_off or is_read_later):
+                yield _no_effect(context, assignment, facts)
 
 
-def _unknown_variables(context: Context) -> Iterator[tuple[str, Finding | None]]:
+def _unknown_variables(context: Context, facts: _Facts) -> Iterator[tuple[str, Finding | None]]:
     for name, text in context.settings.unknown_variables:
         if name in context.look_up(releases.PYTHON_VERSION_VARIABLES):
             continue  # Bazel reads it, and the Python rule says so.
@@ -81,58 +90,97 @@ def _unknown_variables(context: Context) -> Iterator[tuple[str, Finding | None]]
         if text.strip().lower() in _OFF and (name in _ADVICE or not nearest):
             yield name, None
             continue
-        fix = _ADVICE.get(name) or (f"Did you mean {nearest[0]}?" if nearest else "Unset it.")
-        yield name, _never_read(context, name, f"${name}", fix)
+        if name in _ADVICE:
+            key, fix = _ADVICE[name]
+            is_lost = not (facts.get(key) is True or _holds(key, text, facts))
+        else:
+            # Scripts carry switches such as TF_NEED_S3, which no release since 1.10 has had.
+            fix, is_lost = f"Did you mean {nearest[0]}?" if nearest else "Unset it.", bool(nearest)
+        yield name, _never_read(context, name, f"${name}", fix, is_lost)
 
 
-def _of_other_releases(context: Context) -> Iterator[tuple[str, Finding | None]]:
+def _of_other_releases(context: Context, facts: _Facts) -> Iterator[tuple[str, Finding | None]]:
     assignments = [item for item in context.settings.assignments if item.is_for(context.release)]
     known = {item.name for item in assignments if applies(item, context.release)}
     for item in {item.name: item for item in assignments if item.name not in known}.values():
         setting = SETTINGS[item.key]
-        if not setting.planned or (item.variable and item.variable.ambient):
+        if not setting.planned or item.is_ambient:
             continue
         if item.variable and context.has(READ_BY_REPOSITORY_RULES.get(item.name, ())):
             continue  # ./configure no longer reads it, but Bazel does.
         if item.value in (False, "", None) and not item.problem:
             yield item.name, None
-        elif context.has(setting.releases):
+            continue
+        if context.has(setting.releases):
             fix = f"This release has {context.names(setting)} for that."
-            yield item.name, _never_read(context, item.name, item.source, fix)
         else:
             spans = [setting.releases] if isinstance(setting.releases, Span) else setting.releases
             fix = f"Remove it: it is for TensorFlow {listed(spans)}."
-            yield item.name, _never_read(context, item.name, item.source, fix)
+        is_lost = not (item.variable and _is_left_over(context, item, facts))
+        yield item.name, _never_read(context, item.name, item.source, fix, is_lost)
 
 
-def _never_read(context: Context, name: str, place: str, fix: str) -> Finding:
+def _is_left_over(context: Context, variable: Assignment, facts: _Facts) -> bool:
+    """Whether a variable of another release asks for nothing that this build would lack.
+
+    A packager's script keeps its block of variables from one release to the next.
+    """
+    setting = SETTINGS[variable.key]
+    if setting.key.startswith("features.") and setting.on_by_default:
+        return True  # It only ever gave the default answer to a question that has gone.
+    if setting is compiler.USE_CLANG:
+        return facts.get("compiler.family") == Family.CLANG
+    if context.assignment(setting) or _holds(setting.key, variable.value, facts):
+        return True
+    return not all(_is_on(context, s) or facts.get(s.key) for s in _switches_of(setting))
+
+
+def _holds(key: str, value: object, facts: _Facts) -> bool:
+    """Whether the build has this value. The version 12 stands for 12.5.1 too."""
+    if isinstance(value, str) and isinstance(facts.get(key), str):
+        return f"{facts[key]}.".startswith(f"{value}.")
+    return value is not None and facts.get(key) == value
+
+
+def _never_read(context: Context, name: str, place: str, fix: str, is_lost: bool) -> Finding:
     message = f"configuring TensorFlow {context.release} never reads {name}"
-    return NEVER_READ.lost_choice(message, fix=fix, place=place)
+    report = NEVER_READ.lost_choice if is_lost else NEVER_READ.finding
+    return report(message, fix=fix, place=place)
 
 
-def _no_effect(context: Context, setting: Setting[Any], assignment: Assignment) -> Finding:
+def _no_effect(context: Context, assignment: Assignment, facts: _Facts) -> Finding:
+    setting, is_lost = SETTINGS[assignment.key], False
     cause, fix = "with the other choices", "Remove it, or the setting that takes its place."
     rivals = [context.assignment(SETTINGS[key]) for key in setting.gives_way_to]
-    if winners := [rival.name for rival in rivals if rival and rival in context.used]:
-        cause, fix = f"while {listed(winners)} makes that choice", "Remove one or the other."
-    switch, is_lost = setting.needs, False
-    while switch:  # The outermost switch that is off is the one to name.
-        if context.peek(switch) is False or not (
-            context.peek(switch) or _is_on_by_default(context, switch)
-        ):
-            state, verb = (
-                ("off", "Turn that on") if switch.kind is SWITCH else ("unset", "Set that")
-            )
-            cause, fix = f"while {context.names(switch)} is {state}", f"{verb}, or remove this."
-            is_lost = _is_never_decided(context, switch)
-        switch = switch.needs
     if not context.offers(setting):
         cause = f"on {context.host.os.label} with TensorFlow {context.release}"
         fix = "Remove it, or build on another system."
         is_lost = setting is cuda.ENABLED
-    message = f"{assignment.name} has no effect {cause}"
+    elif off := [switch for switch in _switches_of(setting) if not _is_on(context, switch)]:
+        switch = off[-1]
+        state, verb = ("off", "Turn that on") if switch.kind is SWITCH else ("unset", "Set that")
+        cause, fix = f"while {context.names(switch)} is {state}", f"{verb}, or remove this."
+        # A config may turn the GPU on behind the switch's back, and then with its own values.
+        is_replaced = facts.get(setting.key) and not _holds(setting.key, assignment.value, facts)
+        is_lost = bool(is_replaced) or _is_never_decided(context, switch)
+    elif winners := [rival.name for rival in rivals if rival and rival in context.used]:
+        cause, fix = f"while {listed(winners)} makes that choice", "Remove one or the other."
+    elif setting is cuda.HOST_COMPILER and not assignment.variable and facts.get("cuda.clang"):
+        cause = "while Clang compiles the CUDA code"
+        fix = f"Turn {cuda.USE_CLANG.key} off, or remove this."
+        is_lost = all(_is_never_decided(context, s) for s in (cuda.USE_CLANG, compiler.COMPILER))
     report = NO_EFFECT.lost_choice if is_lost else NO_EFFECT.finding
-    return report(message, fix=fix, place=assignment.source)
+    return report(f"{assignment.name} has no effect {cause}", fix=fix, place=assignment.source)
+
+
+def _switches_of(setting: Setting[Any]) -> list[Setting[Any]]:
+    """Those that it needs, with the outermost last."""
+    return [setting.needs, *_switches_of(setting.needs)] if setting.needs else []
+
+
+def _is_on(context: Context, switch: Setting[Any]) -> bool:
+    value = context.peek(switch)
+    return context.is_on_by_default(switch) if value is None else bool(value)
 
 
 def _is_never_decided(context: Context, switch: Setting[Any]) -> bool:
@@ -140,10 +188,6 @@ def _is_never_decided(context: Context, switch: Setting[Any]) -> bool:
     settings = context.settings
     layers = (settings.assignments, *settings.profiles.values())
     return all(assignment.key != switch.key for layer in layers for assignment in layer)
-
-
-def _is_on_by_default(context: Context, switch: Setting[Any]) -> bool:
-    return context.offers(switch) and context.has(switch.on_by_default)
 
 
 def _earlier(context: Context, winner: Assignment) -> list[Assignment]:

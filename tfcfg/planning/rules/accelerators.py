@@ -92,7 +92,7 @@ def _host_compilers(context: Context) -> Iterator[Flag]:
 
 
 def _implementation(context: Context) -> Iterator[Flag]:
-    computecpp = context.enabled(COMPUTECPP, default=True)
+    computecpp = context.enabled(COMPUTECPP)
     why = context.because("Whether ComputeCpp implements SYCL, or triSYCL.", COMPUTECPP)
     yield why.action_env("TF_NEED_COMPUTECPP", computecpp)
     if computecpp:

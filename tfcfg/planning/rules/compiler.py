@@ -219,8 +219,8 @@ def uses_clang(context: Context, switch: Setting[bool], path: Setting[str]) -> b
         return not stands_in_for(context, path) or names_clang(context)
     if context.checkout.installed and not context.assignment(path):
         # TensorFlow's own build wants Clang, but any compiler can build against the result.
-        return context.enabled(switch)
-    return context.enabled(switch, default=context.has(switch.on_by_default))
+        return context.enabled(switch, default=False)
+    return context.enabled(switch)
 
 
 def names_clang(context: Context) -> bool:

@@ -5,29 +5,30 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from tfcfg.base.findings import listed
 from tfcfg.base.writer import File, Output, Symlink
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome
-from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import features as keys
 
-_XLA_REASON = "Whether to build the XLA compiler."
+# Each switch, what it adds, and the config that still turns it on when the switch is off.
+_FEATURES = (
+    (keys.JEMALLOC, "the jemalloc allocator", None),
+    (keys.GCP, "Google Cloud support", "gcp"),
+    (keys.HDFS, "Hadoop support", "hdfs"),
+    (keys.AWS, "Amazon AWS support", "aws"),
+    (keys.KAFKA, "Kafka support", "kafka"),
+    (keys.IGNITE, "Ignite support", "ignite"),
+    (keys.XLA, "the XLA compiler", "xla"),
+    (keys.GDR, "GPUDirect RDMA", "gdr"),
+    (keys.VERBS, "InfiniBand verbs", "verbs"),
+    (keys.NGRAPH, "nGraph", "ngraph"),
+)
 
 _FOLDER = "third_party/mpi"
 _OPEN_MPI_HEADER = "mpi_portable_platform.h"
-
-
-class _Feature(NamedTuple):
-    name: str
-    switch: Setting[bool]
-    define: str
-    config: str | None
-    """The config that still turns it on when the switch is off."""
-    default: bool = False
 
 
 def features(context: Context) -> Iterator[Flag]:
@@ -51,30 +52,17 @@ def api_version(context: Context) -> Iterator[Flag]:
 
 
 def _defines(context: Context, xla_default: bool) -> Iterator[Flag]:
-    for feature in (
-        _Feature("the jemalloc allocator", keys.JEMALLOC, "with_jemalloc", None, default=True),
-        _Feature("Google Cloud support", keys.GCP, "with_gcp_support", "gcp", default=True),
-        _Feature("Hadoop support", keys.HDFS, "with_hdfs_support", "hdfs", default=True),
-        _Feature("Amazon AWS support", keys.AWS, "with_aws_support", "aws", default=True),
-        _Feature("Kafka support", keys.KAFKA, "with_kafka_support", "kafka", default=True),
-        _Feature("Ignite support", keys.IGNITE, "with_ignite_support", "ignite", default=True),
-        _Feature("the XLA compiler", keys.XLA, "with_xla_support", "xla", default=xla_default),
-        _Feature("GPUDirect RDMA", keys.GDR, "with_gdr_support", "gdr"),
-        _Feature("InfiniBand verbs", keys.VERBS, "with_verbs_support", "verbs"),
-        _Feature("nGraph", keys.NGRAPH, "with_ngraph_support", "ngraph"),
-    ):
-        option = f"--define={feature.define}=true"
-        if context.enabled(feature.switch, default=feature.default):
-            yield context.because(f"Builds with {feature.name}.", feature.switch).flag(option)
-        elif feature.config and context.has(feature.switch.releases):
-            why = context.because(
-                f"Builds with {feature.name} only under --config={feature.config}.", feature.switch
-            )
-            yield why.flag(option, config=feature.config)
+    for switch, name, config in _FEATURES:
+        option = f"--define=with_{config}_support=true" if config else "--define=with_jemalloc=true"
+        if context.enabled(switch, default=xla_default if switch is keys.XLA else None):
+            yield context.because(f"Builds with {name}.", switch).flag(option)
+        elif config and context.has(switch.releases):
+            why = context.because(f"Builds with {name} only under --config={config}.", switch)
+            yield why.flag(option, config=config)
 
 
 def _xla(context: Context, default: bool) -> Iterator[Flag]:
-    why = context.because(_XLA_REASON, keys.XLA)
+    why = context.because("Whether to build the XLA compiler.", keys.XLA)
     if context.has(releases.XLA_IS_BUILT_IN):
         if (wanted := context.get(keys.XLA)) is not None:
             yield why.flag(f"--define=with_xla_support={str(wanted).lower()}")

@@ -197,8 +197,8 @@ def has_lock(context: Context, version: Version) -> bool:
 
 def _brings_own_lock(context: Context) -> bool:
     lines = (*(context.peek(general.EXTRA_LINES) or ()), *(context.peek(bazel.REPO_ENV) or ()))
-    is_exported = _OWN_LOCK in dict(context.settings.unknown_variables)
-    return is_exported or any(_OWN_LOCK in line for line in lines)
+    is_given = any(_OWN_LOCK in text for text in (*lines, *context.settings.bazel_options))
+    return is_given or _OWN_LOCK in dict(context.settings.unknown_variables)
 
 
 def _nearest_lock(context: Context, version: Version) -> Version:

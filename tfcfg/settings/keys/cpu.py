@@ -54,4 +54,5 @@ CROSS_COMPILER = Setting(
     PROGRAM,
     "The GCC or Clang of the toolchain that cpu.cross_config selects. tfcfg tries the CPU flags "
     "on it. Default: the flags are those that GCC 8 knows.",
+    needs=CROSS_CONFIG,
 )

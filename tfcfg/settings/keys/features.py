@@ -219,14 +219,16 @@ def _switch(
     what: str,
     span: Span = CLOUD_SWITCHES,
     not_on: tuple[System, ...] = (System.WINDOWS,),
+    is_on: bool = False,
 ) -> Setting[bool]:
     return Setting(
         f"features.{name}",
         SWITCH,
-        f"Build with {what}.",
+        f"Build with {what} (on by default)." if is_on else f"Build with {what}.",
         f"TF_NEED_{name.upper()}",
         releases=span,
         not_on=dict.fromkeys(not_on, ALL),
+        on_by_default=span if is_on else (),
     )
 
 
@@ -240,12 +242,12 @@ XLA = Setting(
     ),
     not_on={System.WINDOWS: CLOUD_SWITCHES},
 )
-JEMALLOC = _switch("jemalloc", "jemalloc (on by default)", not_on=(System.WINDOWS, System.MACOS))
-GCP = _switch("gcp", "Google Cloud's file system (on by default)")
-HDFS = _switch("hdfs", "Hadoop's file system (on by default)")
-AWS = _switch("aws", "Amazon's services (on by default)")
-KAFKA = _switch("kafka", "Apache Kafka (on by default)")
-IGNITE = _switch("ignite", "Apache Ignite (on by default)", releases.IGNITE_SWITCH, not_on=())
+JEMALLOC = _switch("jemalloc", "jemalloc", not_on=(System.WINDOWS, System.MACOS), is_on=True)
+GCP = _switch("gcp", "Google Cloud's file system", is_on=True)
+HDFS = _switch("hdfs", "Hadoop's file system", is_on=True)
+AWS = _switch("aws", "Amazon's services", is_on=True)
+KAFKA = _switch("kafka", "Apache Kafka", is_on=True)
+IGNITE = _switch("ignite", "Apache Ignite", releases.IGNITE_SWITCH, not_on=(), is_on=True)
 GDR = _switch("gdr", "GPUDirect RDMA")
 VERBS = _switch("verbs", "InfiniBand verbs")
 NGRAPH = _switch("ngraph", "nGraph", releases.NGRAPH_SWITCH, not_on=())
