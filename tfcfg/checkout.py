@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import attrs
 
@@ -15,7 +14,7 @@ from tfcfg.base.findings import Code, InputError, Severity
 from tfcfg.base.versions import Version
 from tfcfg.bazel.reader import RcFiles, read_rc_files
 from tfcfg.host import Host
-from tfcfg.host.installation import read_installation
+from tfcfg.host.installation import Installation, read_installation
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.trees import relative_at
 from tfcfg.settings.assignments import BAD_VALUE, Assignment
@@ -34,10 +33,6 @@ UNKNOWN_RELEASE = Code("unknown-release", Severity.ERROR, "Nothing says which re
 _MARKERS = ("WORKSPACE", "WORKSPACE.bazel", "MODULE.bazel", "REPO.bazel")
 _VERSION_BZL = "tensorflow/tf_version.bzl"
 _VERSION_HEADER = "tensorflow/core/public/version.h"
-
-
-if TYPE_CHECKING:
-    from tfcfg.host.installation import Installation
 
 
 @attrs.frozen

@@ -3,19 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import attrs
 
 from tfcfg.base.systems import System, Word
 from tfcfg.base.versions import Version
+from tfcfg.cpu import Target
 from tfcfg.knowledge.compilers import Family
 
 T = TypeVar("T", covariant=True)
-
-
-if TYPE_CHECKING:
-    from tfcfg.cpu import Target
 
 
 @attrs.frozen

@@ -130,3 +130,9 @@ def test_a_native_that_a_later_flag_cancels_is_harmless(sandbox):
 def test_a_secret_is_hidden_in_each_of_its_forms(line):
     assert "hunter2" not in redacted(line)
     assert redacted(redacted(line)) == redacted(line)
+
+
+def test_a_secret_with_an_at_sign_is_not_taken_for_a_url(sandbox):
+    values = {"bazel.action_env": {"DB_PASSWORD": "p@ssw0rd!"}}
+    plan = sandbox.checkout("2.21").plan(values, env={"DB_PASSWORD": "p@ssw0rd!"})
+    assert "--action_env=DB_PASSWORD=p@ssw0rd!" in [flag.option for flag in plan.flags]

@@ -21,11 +21,10 @@ from tfcfg.settings.keys import SETTINGS, build, downstream
 CONFIG_WITHHELD = Code(
     "config-withheld", Severity.NOTE, "A choice needs a --config that the workspace lacks."
 )
+UNKNOWN_CONFIG = Code("unknown-config", Severity.ERROR, "The tree does not define a chosen config.")
 
 # To any other config, such as cuda, the plan only adds.
 _GENERATED_CONFIGS = {"opt", "v2", "xla"}
-
-UNKNOWN_CONFIG = Code("unknown-config", Severity.ERROR, "The tree does not define a chosen config.")
 
 
 def without_repeated_configs(flags: Iterable[Flag]) -> tuple[Flag, ...]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
@@ -22,10 +22,6 @@ from tfcfg.settings.assignments import BAD_VALUE, Assignment, unknown_setting
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import SETTINGS, bazel, build, general
 from tfcfg.settings.layers import in_force
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
-
 
 T = TypeVar("T")
 C = TypeVar("C", bound="Context")
@@ -94,7 +90,7 @@ class Context:
             return pinned
         return bazel_version(self.host, self.bazel, self.checkout.root).version
 
-    def once(self, choose: Callable[[Self], T]) -> T:
+    def once(self: C, choose: Callable[[C], T]) -> T:
         """The result of a function that several rules depend on."""
         if choose not in self._choices:
             self._choices[choose] = choose(self)
@@ -177,10 +173,10 @@ class Context:
         elif enabled:
             yield why.flag(f"--config={config}")
 
-    def repository_variable(self, why: Reason, name: str, value: str) -> Flag:
-        """The flag that gives an environment variable to the tree's repository rules."""
-        option = "repo_env" if self.has(releases.BAZEL_HAS_REPO_ENV) else "action_env"
-        return why.flag(f"--{option}={name}={value}")
+    @property
+    def repo_env(self) -> str:
+        """The option that gives an environment variable to the tree's repository rules."""
+        return "--repo_env" if self.has(releases.BAZEL_HAS_REPO_ENV) else "--action_env"
 
     def place(self, setting: Setting[T]) -> str | None:
         assignment = self.assignment(setting)

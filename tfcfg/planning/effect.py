@@ -61,7 +61,7 @@ class Applied(NamedTuple):
 
 Change = Flag | Finding | Withdrawn | Applied
 Step = Callable[[Context, "Effect"], Iterable[Change]]
-"""The one way to look at the effect and add to it. `steps.py` lists the steps in their order."""
+"""The one way to look at the effect and add to it. `planner.STEPS` lists them in order."""
 
 
 class Effect:

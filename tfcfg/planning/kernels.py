@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import Flag
-from tfcfg.host.installation import CudaBuild, Installation
+from tfcfg.host.installation import CudaBuild
 from tfcfg.knowledge import macros
 from tfcfg.knowledge.cuda_solver import Tree, compilable
-from tfcfg.planning.context import Context, Outcome
+from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.gpu import Nvcc, find_nvcc, kernel_capabilities, kernels_switch
 from tfcfg.planning.rules.cuda import capabilities_on, chosen_capabilities
@@ -30,33 +30,10 @@ FEWER_GPUS = Code(
 )
 
 
-def kernels(context: Context, installed: Installation) -> Iterator[Outcome]:
-    """The settings count with CUDA off too, since Bazel's command line can turn it on."""
-    is_enabled = context.enabled(keys.ENABLED)
-    if not context.enabled(downstream.STARLARK):
-        if is_enabled:
-            raise BAD_VALUE.error(
-                "against an installed TensorFlow only the Starlark macros compile CUDA kernels",
-                fix="Set `starlark: true`, and give the kernels to tfcfg_op_library as cuda_srcs.",
-                place=context.place(keys.ENABLED),
-                settings={downstream.STARLARK.key: True},
-            )
-        return
-    context.get(keys.CAPABILITIES)
-    if toolkit := context.get(keys.TOOLKIT_PATH):
-        why = context.because("The nvcc that compiles CUDA kernels.", keys.TOOLKIT_PATH)
-        yield why.flag(f"--repo_env={macros.NVCC_VARIABLE}={toolkit}/bin/nvcc", command="common")
-    if context.get(keys.HOST_COMPILER):
-        why = context.because("The compiler that nvcc uses for host code.", keys.HOST_COMPILER)
-        assignment = f"{macros.NVCC_HOST_COMPILER_VARIABLE}={context.program(keys.HOST_COMPILER)}"
-        yield why.flag(f"--repo_env={assignment}", command="common")
-
-
 def nvcc_for_kernels(context: Context, effect: Effect) -> Iterator[Flag | Finding]:
     installed, switch = context.checkout.installed, kernels_switch(context, effect)
-    if not (installed and switch and context.was_read(downstream.STARLARK)):
-        return
-    if not context.peek(downstream.STARLARK):
+    has_macros = context.was_read(downstream.STARLARK) and context.peek(downstream.STARLARK)
+    if not (installed and switch and has_macros):
         return
     if installed.cuda is None:
         raise BAD_VALUE.error(

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import attrs
 
@@ -14,6 +14,7 @@ from tfcfg.base.findings import Finding
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
 from tfcfg.host import Host
+from tfcfg.knowledge.products import ProductName
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Draft, Effect
 from tfcfg.planning.foreign_files import copies_of_foreign
@@ -24,9 +25,6 @@ from tfcfg.rendering.rc_file import Origin, render
 from tfcfg.resolved import Resolved, facts_of
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import Assignment
-
-if TYPE_CHECKING:
-    from tfcfg.knowledge.products import ProductName
 
 
 @attrs.frozen(kw_only=True)

@@ -18,17 +18,21 @@ from tfcfg.checkout import Checkout, read_checkout
 from tfcfg.host import Host
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import current_code
-from tfcfg.planning.configs import settle_configs, without_repeated_configs
+from tfcfg.planning.configs import settle_configs, undefined_configs, without_repeated_configs
 from tfcfg.planning.context import Context, Outcome, Rule, independently
 from tfcfg.planning.effect import Applied, Change, Draft, Effect, Step, Withdrawn
-from tfcfg.planning.fixes import unknown_fixes
+from tfcfg.planning.fixes import OF_CHOICES, OF_FLAGS, unknown_fixes
+from tfcfg.planning.fixes.choices import python_from_option
+from tfcfg.planning.kernels import nvcc_for_kernels
+from tfcfg.planning.known_problems import known_problems
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.resolution import resolve
 from tfcfg.planning.review import review
 from tfcfg.planning.review.unused import NEVER_READ, NO_EFFECT, unused_settings
 from tfcfg.planning.rules import optimisation
+from tfcfg.planning.rules.downstream import optimise
 from tfcfg.planning.rules.registry import RULES
-from tfcfg.planning.steps import STEPS
+from tfcfg.planning.target import flags_for_target
 from tfcfg.resolved import facts_of
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import BAD_VALUE
@@ -41,6 +45,18 @@ RELEASE_TOO_OLD = Code("release-too-old", Severity.ERROR, "The release is older 
 
 # A file may well hold settings that only some of its builds use.
 _LOSSES_THAT_CAN_BE_ACCEPTED = (NO_EFFECT.name, NEVER_READ.name)
+
+STEPS: tuple[tuple[str, Step], ...] = (
+    ("Python", python_from_option),
+    *(("Fixes", fix.step) for fix in OF_CHOICES),
+    ("Build", undefined_configs),
+    ("TensorFlow", nvcc_for_kernels),
+    ("Optimisation", flags_for_target),
+    ("Optimisation", optimise),
+    ("Fixes", known_problems),
+    *(("Fixes", fix.step) for fix in OF_FLAGS),
+)
+"""What is decided from the effect of the rules, in order, each with the section that it adds to."""
 
 _Yielded = Outcome | Withdrawn | Applied
 _Sections = dict[str, list[_Yielded]]

@@ -37,44 +37,30 @@ from tfcfg.planning.resolution.toolchains import (
     toolchain_of,
 )
 from tfcfg.planning.rules.optimisation import (
-    chosen_target,
     default_optimisations,
+    readable_target,
     wanted_architecture,
 )
 from tfcfg.resolved import Compiler, Provider
-from tfcfg.settings.keys import compiler, general
-from tfcfg.settings.keys import compiler as compiler_keys
 from tfcfg.settings.keys import cpu as keys
+from tfcfg.settings.keys import general
+from tfcfg.settings.keys.compiler import COMPILER
 
 FLAGS_UNCONFIRMED = Code(
     "flags-unconfirmed", Severity.NOTE, "The compiler is not here to confirm the target's flags."
 )
-
-# No toolchain that a release downloads knows fewer features.
-_UNKNOWN_COMPILER = Dialect(is_clang=False, major=8)
-
 NO_CROSS_TOOLCHAIN = Code(
     "no-cross-toolchain", Severity.ERROR, "The target's architecture needs a cross toolchain."
 )
 CROSS_COMPILER_UNUSED = Code(
     "cross-compiler-unused", Severity.WARNING, "The cross toolchain brings a compiler of its own."
 )
-
-_SELECTS_TOOLCHAIN = re.compile(r"--(cpu|crosstool_top|platforms|extra_toolchains|\w+_env=CC)=")
-
 NEEDS_SSE3 = Code(
     "needs-sse3", Severity.WARNING, "TensorFlow turns SSE3 on itself, and the target lacks it."
 )
 NEEDS_SSE42 = Code(
     "needs-sse42", Severity.WARNING, "The tree turns SSE4.2 on with no switch, against the target."
 )
-
-SSE42_REASON = "Tells TensorFlow Lite's BUILD files not to add -msse4.2."
-
-_LITE_FLAGS = "tensorflow/lite/build_def.bzl"
-# A config_setting in tensorflow/BUILD looks for this flag, in exactly this spelling.
-_NO_SSE42 = "-mno-sse4.2"
-
 CONTRADICTS_TARGET = Code(
     "contradicts-target", Severity.ERROR, "A compiler flag turns on what the target lacks."
 )
@@ -82,11 +68,19 @@ FLAG_UNCHECKED = Code(
     "flag-unchecked", Severity.WARNING, "A compiler flag could not be compared with the target."
 )
 
+# No toolchain that a release downloads knows fewer features.
+_UNKNOWN_COMPILER = Dialect(is_clang=False, major=8)
+_SELECTS_TOOLCHAIN = re.compile(r"--(cpu|crosstool_top|platforms|extra_toolchains|\w+_env=CC)=")
+SSE42_REASON = "Tells TensorFlow Lite's BUILD files not to add -msse4.2."
+_LITE_FLAGS = "tensorflow/lite/build_def.bzl"
+# A config_setting in tensorflow/BUILD looks for this flag, in exactly this spelling.
+_NO_SSE42 = "-mno-sse4.2"
+
 
 def flags_for_target(context: Context, effect: Effect) -> Iterator[Flag | Finding]:
     if context.was_read(keys.CROSS_CONFIG) and (config := context.get(keys.CROSS_CONFIG)):
-        yield from check_cross_config(config, context, effect)
-    if context.was_read(keys.TARGET) and (target := _readable_target(context)):
+        yield from _check_cross_config(config, context, effect)
+    if context.was_read(keys.TARGET) and (target := readable_target(context)):
         own = list(_own_flags(context))
         yield from _processor_flags(target, context, effect)
         yield from own
@@ -96,7 +90,7 @@ def tools_can_share(context: Context, effect: Effect) -> bool:
     """Whether what is compiled for the target is sure to run where the build's own tools do."""
     if is_cross_build(context, effect) or effect.value("remote_executor"):
         return False
-    if target := _readable_target(context):
+    if target := readable_target(context):
         with suppress(InputError):
             here = probe_target(context.host)
             return here.arch == target.arch and target.features <= here.features
@@ -105,23 +99,17 @@ def tools_can_share(context: Context, effect: Effect) -> bool:
     return all(flag in NATIVE for flag in flags if is_machine_flag(flag))
 
 
-def _readable_target(context: Context) -> Target | None:
-    with suppress(InputError):  # The rule has reported it.
-        return context.once(chosen_target)
-    return None
-
-
 def _processor_flags(target: Target, context: Context, effect: Effect) -> Iterator[Flag | Finding]:
     """These depend on the compiler that runs, and on what the other lines turn on."""
-    yield from check_architecture(context, effect, target)
-    flags, findings, compiler = flags_for_compiler(context, effect, target)
+    yield from _check_architecture(context, effect, target)
+    flags, findings, compiler = _flags_for_compiler(context, effect, target)
     yield from findings
-    yield from contradicting_opt_flags(context, target, compiler)
+    yield from _contradicting_opt_flags(context, target, compiler)
 
     why = context.because("Uses only what the target's processor can run.", keys.TARGET)
     yield from (why.flag(f"--copt={flag}", config="opt") for flag in flags)
-    yield from against_rc_files(context, effect, target, flags, compiler)
-    yield from against_build_files(context, target)
+    yield from _against_rc_files(context, effect, target, flags, compiler)
+    yield from _against_build_files(context, target)
     is_shared = effect.switch("distinct_host_configuration") is False
     if is_shared and not tools_can_share(context, effect):
         # As on Windows, and on Linux from 2.6 to 2.12.
@@ -142,21 +130,21 @@ def _own_flags(context: Context) -> Iterator[Flag]:
             yield from why.copts(flag, config="opt")
 
 
-class TargetFlags(NamedTuple):
+class _TargetFlags(NamedTuple):
     flags: tuple[str, ...]
     findings: tuple[Finding, ...]
     compiler: str | None
     """A GCC or Clang on this machine that can say what other flags mean for the target."""
 
 
-def flags_for_compiler(context: Context, effect: Effect, target: Target) -> TargetFlags:
+def _flags_for_compiler(context: Context, effect: Effect, target: Target) -> _TargetFlags:
     """With CUDA these are for the host compiler: nvcc itself never sees them."""
     host = context.host
     if host.os == System.WINDOWS:
         result = cpu_flags(target, "msvc", host=host)
-        return TargetFlags(result.flags, (*target.findings, *result.findings), None)
+        return _TargetFlags(result.flags, (*target.findings, *result.findings), None)
     compiler = compilers_of(context, effect).target
-    setting = compiler_keys.COMPILER
+    setting = COMPILER
     local = compiler.path if compiler.path and host.which(compiler.path) else None
     if context.peek(keys.CROSS_CONFIG):
         setting = keys.CROSS_COMPILER
@@ -169,10 +157,10 @@ def flags_for_compiler(context: Context, effect: Effect, target: Target) -> Targ
             fix=f"To build with an installed one, name it in {setting.key}.",
         )
         flags = unconfirmed_flags(target, dialect).flags
-        return TargetFlags(flags, (*target.findings, note), usual_compiler(target.arch, host))
+        return _TargetFlags(flags, (*target.findings, note), usual_compiler(target.arch, host))
     with context.errors_point_at(setting):
         result = cpu_flags(target, local, host=host)
-    return TargetFlags(result.flags, (*target.findings, *result.findings), local)
+    return _TargetFlags(result.flags, (*target.findings, *result.findings), local)
 
 
 def _dialect_of(compiler: Compiler) -> Dialect:
@@ -181,7 +169,7 @@ def _dialect_of(compiler: Compiler) -> Dialect:
     return Dialect(compiler.family == Family.CLANG, compiler.version.major)
 
 
-def check_cross_config(config: str, context: Context, effect: Effect) -> Iterator[Finding]:
+def _check_cross_config(config: str, context: Context, effect: Effect) -> Iterator[Finding]:
     arch = wanted_architecture(context)
     if config not in effect.defined_configs:
         raise context.refuse(
@@ -218,7 +206,7 @@ def _other_than_the_download(config: str, context: Context, effect: Effect) -> I
         )
 
 
-def check_architecture(context: Context, effect: Effect, target: Target) -> Iterator[Finding]:
+def _check_architecture(context: Context, effect: Effect, target: Target) -> Iterator[Finding]:
     """Raise InputError if the build would be for another architecture than the target's."""
     option, fix = platform_option(effect), _how_to_cross(context, target.arch)
     if option and (built := architecture_in(option)) and built != target.arch:
@@ -237,7 +225,7 @@ def check_architecture(context: Context, effect: Effect, target: Target) -> Iter
         offered = _offered(context, target.arch)
         settings = {keys.CROSS_CONFIG.key: offered[0]} if offered else {}
         raise NO_CROSS_TOOLCHAIN.error(problem, fix=fix, place=place, settings=settings)
-    problem += f", but {compiler.COMPILER.key} also builds the tools that must run here"
+    problem += f", but {COMPILER.key} also builds the tools that must run here"
     yield NO_CROSS_TOOLCHAIN.finding(problem, fix=fix, place=place, severity=Severity.WARNING)
 
 
@@ -266,7 +254,7 @@ def _how_to_cross(context: Context, arch: str) -> str:
     )
 
 
-def against_build_files(context: Context, target: Target) -> Iterator[Flag | Finding]:
+def _against_build_files(context: Context, target: Target) -> Iterator[Flag | Finding]:
     if target.arch != "x86_64" or not _builds_tensorflow_on_linux(context):
         return
     if "sse4.2" not in target.features and adds_sse42(context):
@@ -294,12 +282,12 @@ def adds_sse42(context: Context) -> bool:
 
 def without_sse42(context: Context, why: Reason) -> Iterator[Flag]:
     yield why.flag(f"--copt={_NO_SSE42}", config="opt")
-    if lacking_here(context, {"sse4.2"}):
+    if _lacking_here(context, {"sse4.2"}):
         # The build's own tools link TensorFlow Lite too, and run on this machine.
         yield why.flag(f"--host_copt={_NO_SSE42}", config="opt")
 
 
-def lacking_here(context: Context, features: set[str]) -> set[str]:
+def _lacking_here(context: Context, features: set[str]) -> set[str]:
     """Those of these x86-64 features that the machine which builds is known to lack."""
     with suppress(InputError):
         here = probe_target(context.host)
@@ -312,7 +300,7 @@ def _builds_tensorflow_on_linux(context: Context) -> bool:
     return context.checkout.sources.is_tensorflow and context.host.os == System.LINUX
 
 
-def contradicting_opt_flags(
+def _contradicting_opt_flags(
     context: Context, target: Target, compiler: str | None
 ) -> Iterator[Finding]:
     flags = context.get(keys.OPT_FLAGS) or ()
@@ -329,7 +317,7 @@ def contradicting_opt_flags(
             yield FLAG_UNCHECKED.finding(message, fix=fix, place=place)
 
 
-def against_rc_files(
+def _against_rc_files(
     context: Context, effect: Effect, target: Target, planned: Sequence[str], compiler: str | None
 ) -> Iterator[Flag | Finding]:
     """The target's -march does not undo an inherited -mavx, so each such feature is turned off."""
@@ -356,7 +344,7 @@ def against_rc_files(
         yield why.flag(f"--copt=-mno-{feature}", config="opt")
     # The same configs give those flags to the build's own tools, which run on this machine.
     if turned_off and any(option.value in inherited for option in effect.named("host_copt")):
-        for feature in in_order(target.arch, lacking_here(context, turned_off)):
+        for feature in in_order(target.arch, _lacking_here(context, turned_off)):
             yield why.flag(f"--host_copt=-mno-{feature}", config="opt")
 
 

@@ -7,39 +7,34 @@ from collections.abc import Iterator
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean
 from tfcfg.knowledge import catalogue
 from tfcfg.planning.context import EVERY_FIX, Context
-from tfcfg.planning.fixes import choices, cuda, toolchain
-from tfcfg.planning.fixes.choices import HERMETIC_PYTHON, MACOS_WHEEL_TAG, REPO_ENV
-from tfcfg.planning.fixes.flags import NO_SSE42, OPT_FLAG_PLACES, PATHS_FOR_TOOLS, USE_PREFIX
-from tfcfg.planning.fixes.model import Fix, Repair
-from tfcfg.planning.fixes.toolchain import NO_LOCAL_COMPILER, OFFSETOF_WARNING
+from tfcfg.planning.fixes import choices, cuda, flags, toolchain
+from tfcfg.planning.fixes.model import Fix
 from tfcfg.settings.keys import general
-
-__all__ = ["FIXES", "Fix", "Repair", "entries_by_fix", "unknown_fixes"]
 
 UNKNOWN_FIX = Code("unknown-fix", Severity.ERROR, "A name under `fixes` is not that of a fix.")
 
 OF_CHOICES = (
-    cuda.NEWEST_PTX,
-    cuda.KEEP_CAPABILITIES,
-    cuda.INSTALLED_CUDA_VERSION,
-    cuda.SUPPORTED_CAPABILITIES,
-    cuda.NO_TENSORRT,
-    HERMETIC_PYTHON,
-    choices.KEEP_CHOICES,
-    toolchain.CLANG_LOCAL,
-    toolchain.CHOSEN_COMPILER,
-    toolchain.CUDA_TOOLCHAIN,
-    NO_LOCAL_COMPILER,
+    Fix("newest-ptx", cuda.newest_ptx),
+    Fix("keep-capabilities", cuda.keep_capabilities),
+    Fix("installed-cuda-version", cuda.installed_cuda_version),
+    Fix("supported-capabilities", cuda.supported_capabilities),
+    Fix("no-tensorrt", cuda.no_tensorrt),
+    Fix("hermetic-python", choices.hermetic_python),
+    Fix("keep-choices", choices.keep_choices),
+    Fix("clang-local", toolchain.clang_local),
+    Fix("chosen-compiler", toolchain.chosen_compiler),
+    Fix("cuda-toolchain", toolchain.cuda_toolchain),
+    Fix("no-local-compiler", toolchain.no_local_compiler),
 )
 """These settle which compiler, CUDA and Python the build has."""
 OF_FLAGS = (
-    OFFSETOF_WARNING,
-    OPT_FLAG_PLACES,
-    NO_SSE42,
-    USE_PREFIX,
-    PATHS_FOR_TOOLS,
-    MACOS_WHEEL_TAG,
-    REPO_ENV,
+    Fix("offsetof-warning", toolchain.offsetof_warning),
+    flags.OPT_FLAG_PLACES,
+    Fix("no-sse42", flags.no_sse42),
+    Fix("use-prefix", flags.use_prefix),
+    Fix("paths-for-tools", flags.paths_for_tools),
+    Fix("macos-wheel-tag", choices.macos_wheel_tag),
+    Fix("repo-env", choices.repo_env),
 )
 """These come after the flags for the CPU target, which depend on that compiler."""
 FIXES = (*OF_CHOICES, *OF_FLAGS)

@@ -17,7 +17,7 @@ from tfcfg.knowledge import releases
 from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, Withdrawn, assigned_value
-from tfcfg.planning.fixes.model import Fix, Repair
+from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.resolution import python_of, selected_python
 from tfcfg.planning.resolution.compilers import is_choice
 from tfcfg.planning.rules.python import (
@@ -33,12 +33,12 @@ from tfcfg.settings.keys import python as keys
 # The first has a fix of its own, and the second is written as it is.
 _LEFT_ALONE = (cuda.CAPABILITIES.key, general.EXTRA_LINES.key)
 
-_VARIABLE = "MACOSX_DEPLOYMENT_TARGET"
+_MACOS_VARIABLE = "MACOSX_DEPLOYMENT_TARGET"
 _WHEEL_RULE = "tensorflow/tools/pip_package/utils/tf_wheel.bzl"
 _OLDEST_MACOS = "12.0"  # That of the trees' release_macos_arm64.
 
 
-def _keep_choices(_context: Context, effect: Effect) -> Repair | None:
+def keep_choices(_context: Context, effect: Effect) -> Repair | None:
     lost = _lost_to_configs(effect)
     if not lost:
         return None
@@ -95,10 +95,7 @@ def _is_upstreams(flag: Flag) -> bool:
     return bool(setting and setting.variables)
 
 
-KEEP_CHOICES = Fix("keep-choices", _keep_choices)
-
-
-def _hermetic_python(context: Context, effect: Effect) -> Repair | None:
+def hermetic_python(context: Context, effect: Effect) -> Repair | None:
     if not context.has(releases.HERMETIC_PYTHON) or _option_decides_python(context, effect):
         return None
     python = python_of(context, effect)
@@ -139,10 +136,7 @@ def python_from_option(context: Context, effect: Effect) -> Iterator[Withdrawn]:
         yield from (Withdrawn(f) for f in effect.draft.findings if f.code == NO_PYTHON_LOCK.name)
 
 
-HERMETIC_PYTHON = Fix("hermetic-python", _hermetic_python)
-
-
-def _repo_env(context: Context, effect: Effect) -> Repair | None:
+def repo_env(context: Context, effect: Effect) -> Repair | None:
     bazel = effect.pinned_bazel
     # A workspace of the user's own that pins no Bazel may meet any.
     may_be_9 = (
@@ -167,25 +161,20 @@ def _repo_env(context: Context, effect: Effect) -> Repair | None:
     )
 
 
-REPO_ENV = Fix("repo-env", _repo_env)
-
-
-def _macos_wheel_tag(context: Context, effect: Effect) -> Repair | None:
+def macos_wheel_tag(context: Context, effect: Effect) -> Repair | None:
     rule = context.checkout.read(_WHEEL_RULE) if context.host.os == System.MACOS else None
-    if _VARIABLE not in (rule or ""):
+    if _MACOS_VARIABLE not in (rule or ""):
         return None
-    if assigned_value(effect.repository_option(_VARIABLE)):
+    if assigned_value(effect.repository_option(_MACOS_VARIABLE)):
         return None
-    compiled_for, exported = effect.value("macos_minimum_os"), context.host.environ.get(_VARIABLE)
+    compiled_for = effect.value("macos_minimum_os")
+    exported = context.host.environ.get(_MACOS_VARIABLE)
     oldest = compiled_for or exported or _OLDEST_MACOS
     # A tag has two numbers, and from macOS 11 pip accepts only 0 as the second.
     major, minor, *_ = [*oldest.split("."), "0"]
     why = context.because("The oldest macOS that the wheel is for, which its tag must name.")
-    flags = [why.flag(f"--repo_env={_VARIABLE}={major}.{minor if major == '10' else 0}")]
+    flags = [why.flag(f"--repo_env={_MACOS_VARIABLE}={major}.{minor if major == '10' else 0}")]
     if not compiled_for:
         flags.append(why.flag(f"--macos_minimum_os={oldest}"))
     trap = "the wheel's platform tag will have no version of macOS, so pip will refuse the wheel"
     return Repair(flags, None if exported else trap)
-
-
-MACOS_WHEEL_TAG = Fix("macos-wheel-tag", _macos_wheel_tag)

@@ -15,14 +15,14 @@ from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.gpus import Capability
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
-from tfcfg.planning.fixes.model import Fix, Repair
+from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.resolution.gpu import cuda_of
 from tfcfg.planning.resolution.toolchains import variable as repository_variable
 from tfcfg.settings.keys import compiler, general
 from tfcfg.settings.keys import cuda as keys
 
 
-def _newest_ptx(context: Context, effect: Effect) -> Repair | None:
+def newest_ptx(context: Context, effect: Effect) -> Repair | None:
     flag = _capabilities_flag(effect)
     if not (flag and context.has(releases.NAMED_CAPABILITIES)):
         return None
@@ -43,7 +43,7 @@ def _newest_ptx(context: Context, effect: Effect) -> Repair | None:
     return Repair([respelt], trap, flag.source, replaces=[flag])
 
 
-def _keep_capabilities(context: Context, effect: Effect) -> Repair | None:
+def keep_capabilities(context: Context, effect: Effect) -> Repair | None:
     chosen = _capabilities_flag(effect)
     if not chosen or chosen.source == DEFAULT:
         return None
@@ -78,7 +78,7 @@ def _keep_capabilities(context: Context, effect: Effect) -> Repair | None:
     return Repair(restated, trap, chosen.source)
 
 
-def _installed_version(context: Context, effect: Effect) -> Repair | None:
+def installed_cuda_version(context: Context, effect: Effect) -> Repair | None:
     stated = repository_variable(context, effect, "HERMETIC_CUDA_VERSION")
     if not stated or stated.is_chosen or context.checkout.installed:
         return None
@@ -98,7 +98,7 @@ def _installed_version(context: Context, effect: Effect) -> Repair | None:
     return Repair([flag], trap, cuda.path.source)
 
 
-def _supported_capabilities(context: Context, effect: Effect) -> Repair | None:
+def supported_capabilities(context: Context, effect: Effect) -> Repair | None:
     default = _capabilities_flag(effect)
     toolkit = default and _toolkit_version(context, effect)
     if not (default and toolkit) or default.source != DEFAULT:
@@ -121,7 +121,7 @@ def _supported_capabilities(context: Context, effect: Effect) -> Repair | None:
     return Repair(adds, trap, replaces=[default])
 
 
-def _no_tensorrt(context: Context, effect: Effect) -> Repair | None:
+def no_tensorrt(context: Context, effect: Effect) -> Repair | None:
     switch = effect.last("repo_env", "TF_NEED_TENSORRT")
     if not (switch and switch.configs[-2:] == ("cuda_clang", "tensorrt")):
         return None
@@ -165,10 +165,3 @@ def _toolkit_version(context: Context, effect: Effect) -> Version | None:
 def _supported(context: Context, toolkit: Version, capabilities: str) -> tuple[str, ...]:
     tree = cuda_solver.Tree(Facts(tensorflow=context.release, file=context.checkout.read))
     return cuda_solver.default_capabilities(capabilities.split(","), toolkit, tree)
-
-
-NEWEST_PTX = Fix("newest-ptx", _newest_ptx)
-KEEP_CAPABILITIES = Fix("keep-capabilities", _keep_capabilities)
-INSTALLED_CUDA_VERSION = Fix("installed-cuda-version", _installed_version)
-SUPPORTED_CAPABILITIES = Fix("supported-capabilities", _supported_capabilities)
-NO_TENSORRT = Fix("no-tensorrt", _no_tensorrt)

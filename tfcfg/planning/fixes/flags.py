@@ -25,7 +25,6 @@ from tfcfg.planning.target import SSE42_REASON, adds_sse42, tools_can_share, wit
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import bazel, system
 from tfcfg.settings.keys import cpu as keys
-from tfcfg.settings.keys.system import LD_LIBRARY_PATH
 
 # The option that each kind of flag belongs in.
 _PLACES = {
@@ -65,7 +64,7 @@ def _opt_flag_places(context: Context, effect: Effect) -> Repair | None:
     return Repair([*moved.values()], trap, context.place(keys.OPT_FLAGS), replaces=[*moved])
 
 
-def _no_sse42(context: Context, effect: Effect) -> Repair | None:
+def no_sse42(context: Context, effect: Effect) -> Repair | None:
     flags = [option.value for option in effect.named("copt")]
     march = [flag.removeprefix("-march=") for flag in flags if flag.startswith("-march=")][-1:]
     is_old = march and march[0] in ARCHITECTURES_WITHOUT_SSE42
@@ -89,10 +88,9 @@ def _no_sse42(context: Context, effect: Effect) -> Repair | None:
 
 
 OPT_FLAG_PLACES = Fix("opt-flag-places", _opt_flag_places)
-NO_SSE42 = Fix("no-sse42", _no_sse42)
 
 
-def _use_prefix(context: Context, effect: Effect) -> Repair | None:
+def use_prefix(context: Context, effect: Effect) -> Repair | None:
     """Shells export PREFIX for other reasons, so the variable counts only with system libraries."""
     given = [a for setting in _FOLDERS if (a := context.assignment(setting)) in context.used]
     is_meant = context.peek(system.LIBS) or any(a and not a.variable for a in given)
@@ -157,12 +155,12 @@ def _programs(context: Context, effect: Effect) -> Iterator[Flag]:
         yield why.action_env("PATH", ":".join(dict.fromkeys([folder, *path.split(":")])))
 
 
-def _paths_for_tools(context: Context, effect: Effect) -> Repair | None:
+def paths_for_tools(context: Context, effect: Effect) -> Repair | None:
     """In a cross build, the paths and the link options are those of another architecture."""
     if is_cross_build(context, effect) or effect.switch("distinct_host_configuration") is False:
         return None
     own = _for_tools(context, effect, bazel.ACTION_ENV, bazel.LINKOPTS)
-    upstreams = _for_tools(context, effect, *_FOLDERS, LD_LIBRARY_PATH)
+    upstreams = _for_tools(context, effect, *_FOLDERS, system.LD_LIBRARY_PATH)
     upstreams = [flag for flag in upstreams if all(flag.option != mine.option for mine in own)]
     keys = dict.fromkeys(flag.setting for flag in upstreams if is_choice(flag))
     trap = f"the programs that the build makes for its own use will not get {listed(keys, 'or')}"
@@ -191,7 +189,3 @@ def _has_host_action_env(context: Context, effect: Effect) -> bool:
     """The releases that have no .bazelversion are all older than that option."""
     version = effect.pinned_bazel if context.checkout.is_tensorflow else context.bazel_version
     return _HAS_HOST_ACTION_ENV.covers(version) if version else not context.checkout.is_tensorflow
-
-
-USE_PREFIX = Fix("use-prefix", _use_prefix)
-PATHS_FOR_TOOLS = Fix("paths-for-tools", _paths_for_tools)

@@ -14,7 +14,7 @@ from tfcfg.knowledge import toolchains as known
 from tfcfg.knowledge.compilers import CLANG_OFFSETOF_FLAGS, Family
 from tfcfg.planning.context import Context, Reason
 from tfcfg.planning.effect import Effect, assigned_value
-from tfcfg.planning.fixes.model import Fix, Repair
+from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.resolution.compilers import (
     RequestedCompiler,
     compilers_of,
@@ -44,17 +44,17 @@ class _Change(NamedTuple):
 _Adjustment = Callable[[Context, Effect, RequestedCompiler | None], Iterator[_Change]]
 
 
-def _clang_local(context: Context, effect: Effect) -> Repair | None:
+def clang_local(context: Context, effect: Effect) -> Repair | None:
     is_hermetic = toolchain_of(context, effect) == Toolchain.HERMETIC
-    return _chosen_compiler(context, effect) if is_hermetic else None
+    return _use_requested(context, effect) if is_hermetic else None
 
 
-def _chosen_compiler_elsewhere(context: Context, effect: Effect) -> Repair | None:
+def chosen_compiler(context: Context, effect: Effect) -> Repair | None:
     is_hermetic = toolchain_of(context, effect) == Toolchain.HERMETIC
-    return None if is_hermetic else _chosen_compiler(context, effect)
+    return None if is_hermetic else _use_requested(context, effect)
 
 
-def _chosen_compiler(context: Context, effect: Effect) -> Repair | None:
+def _use_requested(context: Context, effect: Effect) -> Repair | None:
     effect = effect.in_any_shell()
     request = requested_compiler(context, effect)
     if request is None:
@@ -73,7 +73,7 @@ def _chosen_compiler(context: Context, effect: Effect) -> Repair | None:
     return Repair(flags, trap, request.source)
 
 
-def _cuda_toolchain(context: Context, effect: Effect) -> Repair | None:
+def cuda_toolchain(context: Context, effect: Effect) -> Repair | None:
     effect = effect.in_any_shell()
     if not _builds_cuda(context, effect) or toolchain_of(context, effect) == Toolchain.HERMETIC:
         return None
@@ -167,8 +167,7 @@ def _name_compiler(
         exported = {assignment.name for assignment in context.settings.assignments}
         in_use = [n for n in lookup.variables if n in exported or effect.repository_option(n)]
         name = (in_use or lookup.variables[-1:])[0]
-        option = "repo_env" if context.has(releases.BAZEL_HAS_REPO_ENV) else "action_env"
-        yield _Change(f"--{option}={name}={request.path}", reason)
+        yield _Change(f"{context.repo_env}={name}={request.path}", reason)
 
 
 def _use_nvcc(
@@ -193,12 +192,7 @@ def _builds_cuda(context: Context, effect: Effect) -> bool:
     return context.host.os == System.LINUX and bool(effect.switch(known.CUDA_SWITCH_OPTION))
 
 
-CLANG_LOCAL = Fix("clang-local", _clang_local)
-CHOSEN_COMPILER = Fix("chosen-compiler", _chosen_compiler_elsewhere)
-CUDA_TOOLCHAIN = Fix("cuda-toolchain", _cuda_toolchain)
-
-
-def _no_local_compiler(context: Context, effect: Effect) -> Repair | None:
+def no_local_compiler(context: Context, effect: Effect) -> Repair | None:
     if not errors_in(effect.draft.findings) or toolchain_of(context, effect) != Toolchain.HERMETIC:
         return None
     missing = [error for error in missing_compilers(context) if error in effect.draft.findings]
@@ -206,7 +200,7 @@ def _no_local_compiler(context: Context, effect: Effect) -> Repair | None:
     return Repair(trap=trap, replaces=missing) if missing else None
 
 
-def _offsetof_warning(context: Context, effect: Effect) -> Repair | None:
+def offsetof_warning(context: Context, effect: Effect) -> Repair | None:
     tree, clang = context.checkout.sources, compilers_of(context, effect).target
     version = clang.version if clang.family == Family.CLANG and clang.path else None
     if not (version and tree.is_tensorflow and context.has(releases.BUNDLES_UPB)):
@@ -217,7 +211,3 @@ def _offsetof_warning(context: Context, effect: Effect) -> Repair | None:
         return None
     why = context.because("Silences a warning that stops the bundled upb library.", general.FIXES)
     return Repair([why.flag(option) for option in options if option not in present])
-
-
-NO_LOCAL_COMPILER = Fix("no-local-compiler", _no_local_compiler)
-OFFSETOF_WARNING = Fix("offsetof-warning", _offsetof_warning)

@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
 
 import attrs
 
-from tfcfg.base.findings import InputError
 from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.redaction import redacted
@@ -27,7 +25,7 @@ from tfcfg.planning.resolution.toolchains import (
     platform_option,
     variable,
 )
-from tfcfg.planning.rules.optimisation import chosen_target
+from tfcfg.planning.rules.optimisation import readable_target
 from tfcfg.planning.rules.python import exported_version, version_of_program
 from tfcfg.resolved import Cpu, Python, Resolved, Resources, Sourced
 from tfcfg.settings.keys import build, downstream
@@ -138,10 +136,8 @@ def _in_rc_files(effect: Effect, name: str) -> Sourced[str] | None:
 
 
 def cpu_of(context: Context, effect: Effect) -> Cpu:
-    target = None
-    if any(flag.setting == cpu_keys.TARGET.key for flag in effect.draft.flags):
-        with suppress(InputError):
-            target = context.once(chosen_target)
+    is_targeted = any(flag.setting == cpu_keys.TARGET.key for flag in effect.draft.flags)
+    target = readable_target(context) if is_targeted else None
     # Bazel puts every --copt before any --cxxopt.
     options = (*effect.named("copt"), *effect.named("cxxopt"))
     machine_flags = tuple(option.value for option in options if is_machine_flag(option.value))

@@ -16,6 +16,7 @@ from tfcfg.host.tools import identify_compiler
 from tfcfg.knowledge import release_table, releases
 from tfcfg.knowledge import toolchains as known
 from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.trees import ROCM_RULE_FOLDERS
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.gpu import cuda_switch, nvcc_against_installed, rocm_switch
@@ -31,8 +32,6 @@ from tfcfg.planning.resolution.toolchains import (
 from tfcfg.resolved import Compiler, Compilers, Provider, Sourced
 from tfcfg.settings.keys import SETTINGS, cpu, cuda
 from tfcfg.settings.keys import compiler as keys
-
-_ROCM_RULES = ("third_party/gpus", "third_party/xla/third_party/gpus")
 
 _PATH_SETTINGS = {
     s.key for s in (keys.COMPILER, keys.CLANG_PATH, cuda.CLANG_PATH, cuda.HOST_COMPILER)
@@ -70,7 +69,8 @@ def lookup_of(context: Context, effect: Effect, toolchain: Toolchain) -> Lookup:
 def rocm_families(context: Context) -> set[Family]:
     """The host compilers that this tree's ROCm rule can use."""
     read = context.checkout.sources.read
-    rule = next(filter(None, (read(f"{folder}/rocm_configure.bzl") for folder in _ROCM_RULES)), "")
+    rules = (read(f"{folder}/rocm_configure.bzl") for folder in ROCM_RULE_FOLDERS)
+    rule = next(filter(None, rules), "")
     ways = {
         Family.GCC: ('"GCC_HOST_COMPILER_PATH"', releases.ROCM_TAKES_GCC),
         Family.CLANG: ('"CLANG_COMPILER_PATH"', releases.ROCM_TAKES_CLANG),

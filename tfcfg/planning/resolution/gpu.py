@@ -24,9 +24,7 @@ from tfcfg.planning.resolution.toolchains import chosen, from_cause, from_option
 from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.planning.rules.cuda.by_search import find_libraries
 from tfcfg.resolved import Compiler, Cuda, Downstream, Provider, Rocm, Sourced
-from tfcfg.settings.keys import cpu, cuda
-from tfcfg.settings.keys import cuda as cuda_keys
-from tfcfg.settings.keys import downstream as downstream_keys
+from tfcfg.settings.keys import cpu, cuda, downstream
 
 
 def is_on(effect: Effect, platform: str, switch: str) -> Option | None:
@@ -91,12 +89,8 @@ def _hermetic_cuda(context: Context, effect: Effect, source: str) -> Cuda:
 
 def _local_cuda(context: Context, effect: Effect, source: str) -> Cuda:
     """A version that is asked for counts even if it is not installed: the build then stops."""
-    version = variable(context, effect, "TF_CUDA_VERSION") or chosen(
-        context, cuda_keys.CUDA_VERSION
-    )
-    cudnn = variable(context, effect, "TF_CUDNN_VERSION") or chosen(
-        context, cuda_keys.CUDNN_VERSION
-    )
+    version = variable(context, effect, "TF_CUDA_VERSION") or chosen(context, cuda.CUDA_VERSION)
+    cudnn = variable(context, effect, "TF_CUDNN_VERSION") or chosen(context, cuda.CUDNN_VERSION)
     path = variable(context, effect, "CUDA_TOOLKIT_PATH")
     if context.has(releases.CUDA_BY_SEARCH) and path:
         with suppress(InputError):
@@ -137,10 +131,10 @@ def downstream_of(context: Context) -> Downstream:
     return Downstream(
         installed=installed.package if installed else None,
         checkout=str(dependency.root) if dependency else None,
-        repository=(context.peek(downstream_keys.REPOSITORY) or downstream_keys.OWN_NAME)
+        repository=(context.peek(downstream.REPOSITORY) or downstream.OWN_NAME)
         if dependency
         else None,
-        configs=(context.peek(downstream_keys.CONFIGS) or ()) if dependency else (),
+        configs=(context.peek(downstream.CONFIGS) or ()) if dependency else (),
         capabilities=capabilities.value if capabilities else (),
     )
 

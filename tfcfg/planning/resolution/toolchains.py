@@ -110,9 +110,8 @@ def resolves_toolchains(effect: Effect) -> bool:
 
 
 def crosstool_option(effect: Effect, *, for_tools: bool = False) -> Option | None:
-    return (effect.last("host_crosstool_top") if for_tools else None) or effect.last(
-        "crosstool_top"
-    )
+    own = effect.last("host_crosstool_top") if for_tools else None
+    return own or effect.last("crosstool_top")
 
 
 def platform_option(effect: Effect) -> Option | None:

@@ -26,18 +26,17 @@ from tfcfg.settings.keys import compiler as compiler_keys
 from tfcfg.settings.keys.features import ROCM
 
 CHOICE_LOSES = Code("choice-loses", Severity.WARNING, "Another line overrides a choice.")
-
-# These say how the build runs, and change nothing in its result.
-_ONLY_HOW_IT_RUNS = re.compile(
-    r"jobs|local_\w*resources|\w+_cache|remote_\w+|distdir|\w*repository_disable_download"
-    r"|keep_going|verbose_failures|subcommands|color|curses|announce_rc|\w+_strategy"
-)
-
 CONFIG_WITHOUT_SETTING = Code(
     "config-without-setting", Severity.WARNING, "A GPU's config is on, and its setting is off."
 )
 FLAG_IS_SPLIT = Code(
     "flag-is-split", Severity.WARNING, "The toolchain's wrapper splits a flag at its space."
+)
+
+# These say how the build runs, and change nothing in its result.
+_ONLY_HOW_IT_RUNS = re.compile(
+    r"jobs|local_\w*resources|\w+_cache|remote_\w+|distdir|\w*repository_disable_download"
+    r"|keep_going|verbose_failures|subcommands|color|curses|announce_rc|\w+_strategy"
 )
 
 

@@ -23,6 +23,13 @@ NOT_A_FLAG = Code("not-a-flag", Severity.WARNING, "A word is not a flag of the b
 DOLLAR_IS_TEXT = Code(
     "dollar-is-text", Severity.NOTE, "A value seems to name a variable where `$` is plain text."
 )
+CREDENTIALS_IN_URL = Code("credentials-in-url", Severity.ERROR, "A URL holds credentials.")
+NATIVE_WITH_CACHE = Code(
+    "native-with-cache", Severity.ERROR, "`=native` is used with a cache that other CPUs share."
+)
+CACHE_MISSES = Code(
+    "cache-misses", Severity.NOTE, "Values of this machine are part of every action's cache key."
+)
 
 # These take the next word as their argument, whatever it looks like.
 _TAKES_NEXT_WORD = (
@@ -39,13 +46,6 @@ _ONLY_INTEL = r"-a?x(?:Host|HOST|(?:CORE-|COMMON-|MIC-)?AVX.*|SSS?E.*)|-ipo|-q(?
 _IGNORED_BY_MSVC = "is a flag of GCC and Clang, and MSVC ignores it"
 _MISSPELT = {"-msse4_1": "-msse4.1", "-msse4_2": "-msse4.2", "-mavx512": "-mavx512f"}
 
-CREDENTIALS_IN_URL = Code("credentials-in-url", Severity.ERROR, "A URL holds credentials.")
-NATIVE_WITH_CACHE = Code(
-    "native-with-cache", Severity.ERROR, "`=native` is used with a cache that other CPUs share."
-)
-CACHE_MISSES = Code(
-    "cache-misses", Severity.NOTE, "Values of this machine are part of every action's cache key."
-)
 
 _NATIVE = re.compile(r"--\w*opt=.*-m(?:arch|cpu|tune|fpu)=native\b")
 
@@ -146,7 +146,8 @@ def credentials(draft: Draft) -> Iterator[Finding]:
     words += [(word, line.source) for line in draft.raw_lines for word in line.text.split()]
     for word, source in words:
         is_setting = source != DEFAULT and not source.startswith("$")
-        if is_setting and ("://" in word or "@" in word) and redacted(word) != word:
+        hidden = redacted(word)  # An @ inside a secret's value is no sign of a URL.
+        if is_setting and ("://" in word or "@" in hidden) and hidden != word:
             yield CREDENTIALS_IN_URL.finding(
                 "a URL holds credentials, which Bazel would print in every build log",
                 fix=keys.KEEP_CREDENTIALS_OUT,

@@ -67,7 +67,7 @@ def rocm(context: Context) -> Iterator[Outcome]:
             yield why.action_env("ROCBLAS_TENSILE_LIBPATH", f"{path}/lib/library")
     if targets := context.get(ROCM_TARGETS):
         why = context.because("The GPUs to compile kernels for.", ROCM_TARGETS)
-        yield context.repository_variable(why, "TF_ROCM_AMDGPU_TARGETS", ",".join(targets))
+        yield why.flag(f"{context.repo_env}=TF_ROCM_AMDGPU_TARGETS={','.join(targets)}")
     if context.enabled(MLIR_KERNELS):
         why = context.because("Uses the GPU kernels that MLIR generates.", MLIR_KERNELS)
         yield why.flag("--define=tensorflow_enable_mlir_generated_gpu_kernels=1", config="rocm")
@@ -103,6 +103,5 @@ def _implementation(context: Context) -> Iterator[Flag]:
     folder = context.get(setting) or default
     if not context.host.exists(folder + proof):
         raise context.not_found(setting, f"{folder}{proof} does not exist")
-    yield context.because("Where that implementation of SYCL is installed.", setting).action_env(
-        setting.variables[0].name, folder
-    )
+    why = context.because("Where that implementation of SYCL is installed.", setting)
+    yield why.action_env(setting.variables[0].name, folder)

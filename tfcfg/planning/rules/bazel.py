@@ -8,7 +8,6 @@ import attrs
 
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.bazel.syntax import SECTIONS, Role, scan_options, split_line
-from tfcfg.knowledge import releases
 from tfcfg.knowledge.bazel import HAS_DISABLE_DOWNLOAD, NAMES_DISABLE_DOWNLOAD
 from tfcfg.planning.context import Context, Outcome, Reason, independently
 from tfcfg.settings.assignments import BAD_VALUE
@@ -68,15 +67,15 @@ def extra_lines(context: Context) -> Iterator[Outcome]:
 
 
 def _named_options(context: Context) -> Iterator[Outcome]:
-    repo_env = "repo_env" if context.has(releases.BAZEL_HAS_REPO_ENV) else "action_env"
+    repo_env = context.repo_env
     for setting, option, reason in (
-        (bazel.DEFINES, "define", "Values that BUILD files select on."),
-        (bazel.LINKOPTS, "linkopt", "Flags for the linker."),
+        (bazel.DEFINES, "--define", "Values that BUILD files select on."),
+        (bazel.LINKOPTS, "--linkopt", "Flags for the linker."),
         (bazel.REPO_ENV, repo_env, "Environment variables for the tree's repository rules."),
-        (bazel.ACTION_ENV, "action_env", "Environment variables for the build's actions."),
+        (bazel.ACTION_ENV, "--action_env", "Environment variables for the build's actions."),
     ):
         for value in context.get(setting) or ():
-            yield context.because(reason, setting).flag(f"--{option}={value}")
+            yield context.because(reason, setting).flag(f"{option}={value}")
     for option in context.get(bazel.STARTUP) or ():
         why = context.because("Options for starting Bazel's server.", bazel.STARTUP)
         yield why.flag(option, command="startup")

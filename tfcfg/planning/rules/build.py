@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator
 
 from tfcfg.base.findings import Code, Severity, listed
 from tfcfg.base.systems import System
@@ -14,22 +13,20 @@ from tfcfg.knowledge import products, releases
 from tfcfg.knowledge.bazel import NAMES_RESOURCES
 from tfcfg.planning.context import Context, Outcome, independently
 from tfcfg.planning.rules.optimisation import wanted_architecture
-from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import build as keys
 
 MKL_ON_MACOS = Code("mkl-on-macos", Severity.WARNING, "TensorFlow does not support MKL on macOS.")
-
-_SHARE_OF_MEMORY = 0.75  # Bazel's own server needs the rest.
-
 VERSION_NEEDS_BUILD = Code(
     "wheel-version-needs-build",
     Severity.WARNING,
     "The tree cannot add a suffix to the wheel's version, so only `tfcfg build` does.",
 )
 
+_SHARE_OF_MEMORY = 0.75  # Bazel's own server needs the rest.
+
 
 def build(context: Context) -> Iterator[Outcome]:
-    yield from independently(context, _mkl, _cxx11_abi, _configs, wheel, _jobs, _memory)
+    yield from independently(context, _mkl, _cxx11_abi, _configs, _wheel, _jobs, _memory)
 
 
 def _mkl(context: Context) -> Iterator[Outcome]:
@@ -51,8 +48,8 @@ def _mkl(context: Context) -> Iterator[Outcome]:
             place=context.place(keys.MKL),
             settings={keys.MKL.key: False},
         )
-    reason = "Uses the kernels of oneDNN (MKL-DNN)."
-    yield from _turn_on(context, keys.MKL, [configs[arch]], reason)
+    why = context.because("Uses the kernels of oneDNN (MKL-DNN).", keys.MKL)
+    yield why.flag(f"--config={configs[arch]}")
 
 
 def _cxx11_abi(context: Context) -> Iterator[Outcome]:
@@ -65,15 +62,8 @@ def _cxx11_abi(context: Context) -> Iterator[Outcome]:
 
 
 def _configs(context: Context) -> Iterator[Outcome]:
-    if names := context.get(keys.CONFIGS):
-        yield from _turn_on(context, keys.CONFIGS, names, "Turns on further configs of the tree.")
-
-
-def _turn_on(
-    context: Context, setting: Setting[Any], configs: Sequence[str], reason: str
-) -> Iterator[Outcome]:
-    why = context.because(reason, setting)
-    yield from (why.flag(f"--config={config}") for config in configs)
+    why = context.because("Turns on further configs of the tree.", keys.CONFIGS)
+    yield from (why.flag(f"--config={name}") for name in context.get(keys.CONFIGS) or ())
 
 
 def _jobs(context: Context) -> Iterator[Outcome]:
@@ -108,7 +98,7 @@ def _bazel_names_resources(context: Context) -> bool:
     return NAMES_RESOURCES.covers(bazel) if bazel else context.has(releases.BAZEL_NAMES_RESOURCES)
 
 
-def wheel(context: Context) -> Iterator[Outcome]:
+def _wheel(context: Context) -> Iterator[Outcome]:
     if name := context.get(keys.WHEEL_NAME):
         if not context.has(releases.PACKAGES_WITH_SCRIPT):  # That script takes it as an argument.
             # The wheel rule expects a file of this name, and setuptools names it in this way.

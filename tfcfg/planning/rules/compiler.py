@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.base.systems import System
@@ -51,7 +51,7 @@ def missing_compilers(context: Context) -> Iterator[Finding]:
 
 def _installed_compiler(context: Context) -> Iterator[Outcome]:
     if uses_clang(context, keys.USE_CLANG, keys.CLANG_PATH):
-        setting, clang = find_clang(context, keys.USE_CLANG, keys.CLANG_PATH)
+        setting, clang = _clang(context, keys.USE_CLANG, keys.CLANG_PATH)
         why = context.because("Compiles with Clang.", setting)
         yield why.action_env("CLANG_COMPILER_PATH", clang)
         yield why.flag(f"--repo_env=CC={clang}")
@@ -63,7 +63,7 @@ def _installed_compiler(context: Context) -> Iterator[Outcome]:
         path = context.program(keys.COMPILER)
         if named.family != Family.MSVC:  # Bazel finds that by itself.
             why = context.because("The compiler that Bazel's toolchain wraps.", keys.COMPILER)
-            yield context.repository_variable(why, "CC", path)
+            yield why.flag(f"{context.repo_env}=CC={path}")
 
 
 def _with_cuda(context: Context) -> Iterator[Outcome]:
@@ -94,7 +94,7 @@ def _turn_cuda_on(context: Context, config: str) -> Iterator[Flag]:
 def _cuda_clang(context: Context) -> Iterator[Outcome]:
     yield from _download_switch(context)
     if not context.enabled(keys.DOWNLOAD_CLANG):
-        setting, clang = find_clang(context, cuda.USE_CLANG, cuda.CLANG_PATH)
+        setting, clang = _clang(context, cuda.USE_CLANG, cuda.CLANG_PATH)
         why = context.because("The Clang that compiles CUDA code.", setting)
         yield why.action_env("CLANG_CUDA_COMPILER_PATH", clang)
         yield from _for_this_clang(context, setting, clang)
@@ -181,11 +181,6 @@ def _config(context: Context, why: Reason, name: str, under: str | None = None) 
         yield why.flag(f"--config={name}", command="test", config=under)
 
 
-class ChosenProgram(NamedTuple):
-    setting: Setting[str]
-    path: str
-
-
 def named_compiler(context: Context) -> InstalledCompiler | None:
     """The one in `compiler.path`. Asking does not count as using that setting."""
     if context.assignment(keys.COMPILER) is None:
@@ -228,7 +223,8 @@ def names_clang(context: Context) -> bool:
     return named is not None and named.family == Family.CLANG
 
 
-def find_clang(context: Context, switch: Setting[bool], path: Setting[str]) -> ChosenProgram:
+def _clang(context: Context, switch: Setting[bool], path: Setting[str]) -> tuple[Setting[str], str]:
+    """The setting that decides which Clang it is, and the path of that Clang."""
     if stands_in_for(context, path):
         if names_clang(context):
             path = keys.COMPILER
@@ -246,7 +242,7 @@ def find_clang(context: Context, switch: Setting[bool], path: Setting[str]) -> C
     if context.has(releases.PREFERS_CLANG):
         with context.errors_point_at(path):
             clang = without_links(context, clang)
-    return ChosenProgram(path, clang.replace("\\", "/") if on_windows else clang)
+    return path, clang.replace("\\", "/") if on_windows else clang
 
 
 def refuse_contradiction(context: Context, switch: Setting[bool]) -> None:

@@ -21,7 +21,6 @@ from tfcfg.planning.context import Context, Outcome
 from tfcfg.planning.effect import Draft
 from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import downstream as keys
-from tfcfg.settings.keys.downstream import OWN_NAME
 
 # Configs for TensorFlow's own builders, releases and test runs, by the words in their names.
 _CI_CONFIG = re.compile(r"(^|_)(ci|official|rbe|release|resultstore|test|unsupported)(_|$)")
@@ -38,7 +37,7 @@ NOT_PORTABLE = Code(
 )
 
 # The start of a label in TensorFlow's own repository. Its `//external` is no real package.
-_OWN_LABEL = rf"(?:@{OWN_NAME}|@{{0,2}})//(?!external:)"
+_OWN_LABEL = rf"(?:@{keys.OWN_NAME}|@{{0,2}})//(?!external:)"
 _RELATIVE_PROGRAM = re.compile(r"--(workspace_status_command|run_under)=(?![/@])[^ ]*/")
 _ANCHORED_FILTER = re.compile(r"--\w*(per_file_\w+|_filter|_regexp)=(.*,)?[-+]?\^(//|tensorflow)")
 

@@ -12,9 +12,9 @@ from tfcfg.host.installation import Installation
 from tfcfg.knowledge import macros
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.kernels import kernels
 from tfcfg.planning.rules.dependency import offer_options
-from tfcfg.settings.keys import build
+from tfcfg.settings.assignments import BAD_VALUE
+from tfcfg.settings.keys import build, cuda
 from tfcfg.settings.keys import downstream as keys
 
 NOT_UPDATED = Code(
@@ -59,7 +59,7 @@ def match_installed(context: Context, installed: Installation) -> Iterator[Outco
         yield from _tell_macros(context, where, installed.package)
         hidden.append(Path(macros.LOCAL_FOLDER))
     yield from _hide_from_bazel(context, hidden)
-    yield from kernels(context, installed)
+    yield from _kernels(context)
 
 
 def _cxx_flags(context: Context, installed: Installation) -> Iterator[Flag]:
@@ -77,6 +77,28 @@ def _cxx_flags(context: Context, installed: Installation) -> Iterator[Flag]:
     for option, reason in installed.cxx_flags.items():
         why = context.because(reason, keys.INSTALLED)
         yield from (why.flag(f"--{name}={option}") for name in ("cxxopt", "host_cxxopt"))
+
+
+def _kernels(context: Context) -> Iterator[Outcome]:
+    """The settings count with CUDA off too, since Bazel's command line can turn it on."""
+    is_enabled = context.enabled(cuda.ENABLED)
+    if not context.enabled(keys.STARLARK):
+        if is_enabled:
+            raise BAD_VALUE.error(
+                "against an installed TensorFlow only the Starlark macros compile CUDA kernels",
+                fix="Set `starlark: true`, and give the kernels to tfcfg_op_library as cuda_srcs.",
+                place=context.place(cuda.ENABLED),
+                settings={keys.STARLARK.key: True},
+            )
+        return
+    context.get(cuda.CAPABILITIES)
+    if toolkit := context.get(cuda.TOOLKIT_PATH):
+        why = context.because("The nvcc that compiles CUDA kernels.", cuda.TOOLKIT_PATH)
+        yield why.flag(f"--repo_env={macros.NVCC_VARIABLE}={toolkit}/bin/nvcc", command="common")
+    if context.get(cuda.HOST_COMPILER):
+        why = context.because("The compiler that nvcc uses for host code.", cuda.HOST_COMPILER)
+        assignment = f"{macros.NVCC_HOST_COMPILER_VARIABLE}={context.program(cuda.HOST_COMPILER)}"
+        yield why.flag(f"--repo_env={assignment}", command="common")
 
 
 def _tell_macros(context: Context, where: str, package: str) -> Iterator[Outcome]:

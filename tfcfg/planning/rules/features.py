@@ -27,7 +27,7 @@ _FEATURES = (
     (keys.NGRAPH, "nGraph", "ngraph"),
 )
 
-_FOLDER = "third_party/mpi"
+_MPI_FOLDER = "third_party/mpi"
 _OPEN_MPI_HEADER = "mpi_portable_platform.h"
 
 
@@ -101,11 +101,11 @@ def mpi(context: Context) -> Iterator[Outcome]:
 
 
 def _side_files(context: Context, include: str, library: str) -> Iterator[Output]:
-    folder = context.checkout.root / _FOLDER
+    folder = context.checkout.root / _MPI_FOLDER
     is_open_mpi = context.host.exists(f"{include}/{_OPEN_MPI_HEADER}")
     for header in ["mpi.h", _OPEN_MPI_HEADER] if is_open_mpi else ["mpi.h", "mpio.h", "mpicxx.h"]:
         yield Symlink(folder / header, f"{include}/{header}")
     yield Symlink(folder / "libmpi.so", library)
-    if text := context.checkout.read(f"{_FOLDER}/mpi.bzl"):
+    if text := context.checkout.read(f"{_MPI_FOLDER}/mpi.bzl"):
         edited = re.sub(r"(MPI_LIB_IS_OPENMPI *= *)(True|False)", rf"\g<1>{is_open_mpi}", text)
         yield File(folder / "mpi.bzl", edited)

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
+from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
 from tfcfg.cpu import Target, read_target
@@ -34,6 +36,13 @@ def chosen_target(context: Context) -> Target | None:
         return None
     with context.errors_point_at(keys.TARGET):
         return read_target(*sources, host=context.host)
+
+
+def readable_target(context: Context) -> Target | None:
+    """None also for a target that cannot be read, which this module's rule reports."""
+    with suppress(InputError):
+        return context.once(chosen_target)
+    return None
 
 
 def default_optimisations(context: Context, setting: Setting[Any] | None = None) -> Flag:

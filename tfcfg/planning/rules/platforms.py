@@ -31,15 +31,14 @@ def windows(context: Context) -> Iterator[Flag]:
     ):
         why = context.because("Keeps MSVC from spending hours on Eigen's huge functions.")
         yield from why.copts("/d2ReducedOptimizeHugeFunctions")
-    if context.enabled(OVERRIDE_STRONG_INLINE, default=True):
+    if context.enabled(OVERRIDE_STRONG_INLINE):
         why = context.because("Inlines less, for a shorter build.", OVERRIDE_STRONG_INLINE)
         yield why.flag("--define=override_eigen_strong_inline=true")
 
 
 def _base_flags(context: Context) -> Iterator[Flag]:
-    yield context.because("Links TensorFlow as one library, as Windows builds must.").flag(
-        "--config=monolithic"
-    )
+    why = context.because("Links TensorFlow as one library, as Windows builds must.")
+    yield why.flag("--config=monolithic")
     yield from context.because("Silences MSVC's warnings.").copts("-w")
     if context.has(releases.WINDOWS_TRIMS_HEADERS):
         why = context.because("Keeps clashing names out of windows.h.")

@@ -29,9 +29,8 @@ def system_libs(context: Context) -> Iterator[Outcome]:
             names = (*(names or ()), "boringssl")
             reason += " BoringSSL does not build on s390x."
     if names is not None:
-        yield context.because(reason, keys.LIBS).action_env(
-            "TF_SYSTEM_LIBS", ",".join(sorted(names))
-        )
+        why = context.because(reason, keys.LIBS)
+        yield why.action_env("TF_SYSTEM_LIBS", ",".join(sorted(names)))
     for setting in (keys.PREFIX, keys.LIBDIR, keys.INCLUDEDIR, keys.PROTOBUF_INCLUDE):
         if (folder := context.get(setting)) is not None:
             why = context.because("Where system libraries are looked for.", setting)

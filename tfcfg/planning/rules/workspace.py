@@ -33,13 +33,12 @@ NOT_IMPORTED = Code(
 RELATED_PROJECT = Code(
     "related-project", Severity.NOTE, "The workspace is JAX, XLA, LiteRT or TensorFlow Serving."
 )
+NO_BAZEL = problem("bazel-not-installed").code._replace(severity=Severity.WARNING)
+BAZEL_OUT_OF_RANGE = problem("bazel-version-mismatch").code
 
 _IMPORT = f"import %workspace%/{RC_NAME}"
 _ANY_IMPORT = re.compile(rf"(?m)^[ \t]*(try-)?import[ \t].*{re.escape(RC_NAME)}.*\n?")
 _MAKEFILE_DOWNLOADS = "tensorflow/contrib/makefile/downloads"
-
-NO_BAZEL = problem("bazel-not-installed").code._replace(severity=Severity.WARNING)
-BAZEL_OUT_OF_RANGE = problem("bazel-version-mismatch").code
 
 
 def workspace(context: Context) -> Iterator[Outcome]:

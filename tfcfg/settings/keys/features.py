@@ -131,6 +131,7 @@ OVERRIDE_STRONG_INLINE = Setting(
     SWITCH,
     "Trade some speed of convolutions for a much shorter build. Default: on.",
     "TF_OVERRIDE_EIGEN_STRONG_INLINE",
+    on_by_default=ALL,
     releases=releases.WINDOWS_OVERRIDES_INLINE,
     not_on=_WINDOWS_ONLY,
 )

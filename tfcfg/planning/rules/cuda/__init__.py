@@ -15,7 +15,7 @@ from tfcfg.planning.context import Context, Outcome, Reason, independently
 from tfcfg.planning.rules.accelerators import library_path, one_platform
 from tfcfg.planning.rules.cuda.by_name import find_toolkit, libraries_by_name
 from tfcfg.planning.rules.cuda.by_search import find_libraries, libraries_by_search
-from tfcfg.planning.rules.optimisation import chosen_target
+from tfcfg.planning.rules.optimisation import readable_target
 from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import cpu
 from tfcfg.settings.keys import cuda as keys
@@ -138,10 +138,8 @@ def _from_the_setting(context: Context) -> tuple[str, ...]:
 
 
 def _of_the_target(context: Context) -> tuple[str, ...]:
-    with suppress(InputError):  # The rule for the target reports one that cannot be read.
-        if target := context.once(chosen_target):
-            return tuple(dict.fromkeys(gpu.architecture for gpu in target.gpus if gpu.capability))
-    return ()
+    gpus = target.gpus if (target := readable_target(context)) else ()
+    return tuple(dict.fromkeys(gpu.architecture for gpu in gpus if gpu.capability))
 
 
 def _refuse_names(context: Context, names: Sequence[str]) -> None:
