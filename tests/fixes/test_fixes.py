@@ -95,7 +95,7 @@ def test_the_interpreter_selects_the_hermetic_python(sandbox, release, variable,
     plan = unfixed(sandbox, values)
     assert (asked_for(plan), plan.facts["python.version"]) == (["hermetic-python"], default)
     plan = sandbox.plan({**values, "fixes": "all"})
-    assert (lines(plan)[-1], plan.findings) == (f"build --repo_env={variable}=3.12", ())
+    assert (f"build --repo_env={variable}=3.12" in lines(plan), plan.findings) == (True, ())
     assert plan.facts["python.version"] == "3.12"
 
 

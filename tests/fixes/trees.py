@@ -75,7 +75,7 @@ def unfixed(sandbox, values=None, **options):
 def added(sandbox, values, extra, **options):
     """The options that `extra` adds to a plan of `values`."""
     before = {(flag.section, flag.option) for flag in unfixed(sandbox, values, **options).options}
-    after = sandbox.plan({**values, **extra}, **options).options
+    after = unfixed(sandbox, {**values, **extra}, **options).options
     return [f"{f.section} {f.option}" for f in after if (f.section, f.option) not in before]
 
 

@@ -288,3 +288,10 @@ def test_an_exported_clang_does_not_hide_the_gcc_for_nvcc(sandbox):
     tree(sandbox, "2.19").environ.update(env)
     plan = sandbox.plan(GPU, env=env)
     assert (plan.facts["compiler.family"], plan.lost_choices) == ("gcc", ())
+
+
+def test_the_cure_of_a_known_problem_gives_way_to_a_choice(sandbox):
+    sandbox.checkout("2.15.0").program("bin/gcc", "echo gcc 12.2.0")
+    assert "xnnpack-on-power" in sandbox.plan(arch="ppc64le").facts["fixes"]
+    plan = sandbox.plan({"defines": {"tflite_with_xnnpack": "true"}}, arch="ppc64le")
+    assert ("xnnpack-on-power" in plan.facts["fixes"], plan.lost_choices) == (False, ())

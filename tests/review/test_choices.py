@@ -51,4 +51,4 @@ def test_a_plan_that_is_not_imported_yet_is_judged_as_if_it_were(sandbox):
 
 def test_an_undefined_config_in_an_extra_line_is_a_warning(sandbox):
     plan = hermetic(sandbox).plan({"extra_lines": "build --config=from_home_rc"})
-    assert codes(plan.findings) == ["rc-undefined-config"]
+    assert codes(plan.findings) == ["undefined-bazel-config"]

@@ -12,6 +12,8 @@ from typing import NamedTuple, TypeVar
 from tfcfg.base.findings import InputError
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
+from tfcfg.bazel.expansion import Option
+from tfcfg.bazel.precedence import subject_of
 from tfcfg.cpu.compilers import demands, live_compiler
 from tfcfg.host import Completed
 from tfcfg.host.tools import bazel_version, macros_in, print_macros
@@ -86,9 +88,17 @@ def known_problems(context: Context, effect: Effect) -> Iterator[Change]:
             defines = (f"xnn_enable_{each.family}" for each in survey.refused_kernels())
             options = [f"--define={d}=false" for d in defines if not effect.last("define", d)]
         else:
-            options = list(problem.options if applies(problem, facts) else ())
+            cure = problem.options if applies(problem, facts) else ()
+            options = [option for option in cure if not _is_decided(effect, option)]
         why = context.because(problem.code.summary, general.FIXES)
         yield from applied(problem.name, Repair([why.flag(each) for each in options]), context)
+
+
+def _is_decided(effect: Effect, option: str) -> bool:
+    """Whether the user has set what this option sets. `doctor` then reports the problem."""
+    subject = subject_of(Option(option))
+    last = subject and effect.last(*subject)
+    return bool(last and effect.flag_of(last))
 
 
 def applies(problem: Problem, facts: Facts) -> bool:
