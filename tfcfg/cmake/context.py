@@ -26,26 +26,6 @@ from tfcfg.settings.keys import SETTINGS
 from tfcfg.settings.layers import in_force
 
 NO_CMAKE_BUILD = Code("no-cmake-build", Severity.ERROR, "The tree has no Windows CMake build.")
-
-SOURCE_DIR = "tensorflow/contrib/cmake"
-LISTS = f"{SOURCE_DIR}/CMakeLists.txt"
-
-# Anywhere else, a # may be in a string that holds a line of C.
-_COMMENT = re.compile(r"(?m)(?:^|(?<=\)))[ \t]*#.*")
-_DECLARATION = re.compile(
-    r'(?i:\boption)\s*\(\s*(\w+)|(?i:\bset)\s*\(\s*(\w+)\s+(?:"[^"\n]*"|[^\s"()]+)\s+CACHE\b'
-)
-
-_ABSOLUTE = re.compile(r"[A-Za-z]:[\\/]|[\\/]{2}[^\\/]+[\\/][^\\/]")
-_FORBIDDEN = re.compile(r'["<>|?*\x00-\x1f\ud800-\udfff]|(?<!^[A-Za-z]):')
-
-VCVARS = "vcvars64.bat"
-
-VISUAL_STUDIOS = {"2015": 14, "2017": 15, "2019": 16, "2022": 17}
-"""The major version of each year's edition."""
-
-T = TypeVar("T")
-
 CMAKE_CANNOT_BUILD = Code(
     "cmake-cannot-build", Severity.ERROR, "This release's CMake build cannot do what is asked."
 )
@@ -56,7 +36,23 @@ VARIABLE_IN_PATH = Code(
     "variable-in-path", Severity.WARNING, "A path holds a %NAME%, which is taken literally."
 )
 
+SOURCE_DIR = "tensorflow/contrib/cmake"
+LISTS = f"{SOURCE_DIR}/CMakeLists.txt"
+VCVARS = "vcvars64.bat"
+VISUAL_STUDIOS = {"2015": 14, "2017": 15, "2019": 16, "2022": 17}
+"""The major version of each year's edition."""
+
+# Anywhere else, a # may be in a string that holds a line of C.
+_COMMENT = re.compile(r"(?m)(?:^|(?<=\)))[ \t]*#.*")
+_DECLARATION = re.compile(
+    r'(?i:\boption)\s*\(\s*(\w+)|(?i:\bset)\s*\(\s*(\w+)\s+(?:"[^"\n]*"|[^\s"()]+)\s+CACHE\b'
+)
+
+_ABSOLUTE = re.compile(r"[A-Za-z]:[\\/]|[\\/]{2}[^\\/]+[\\/][^\\/]")
+_FORBIDDEN = re.compile(r'["<>|?*\x00-\x1f\ud800-\udfff]|(?<!^[A-Za-z]):')
 _VARIABLE = re.compile(r"%[\w()]+%")
+
+T = TypeVar("T")
 
 
 class Project(NamedTuple):

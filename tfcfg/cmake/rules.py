@@ -39,12 +39,8 @@ from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import build, cpu
 from tfcfg.settings.keys import cmake as keys
-from tfcfg.settings.keys import features as feature_keys
-from tfcfg.settings.keys.features import OVERRIDE_STRONG_INLINE
+from tfcfg.settings.keys.features import HDFS, JEMALLOC, OVERRIDE_STRONG_INLINE
 from tfcfg.settings.keys.python import INTERPRETER, PYTHON_VERSION
-
-_TESTED_YEAR = "2015"
-_BUILD_DIR = "cmake_build"  # As in upstream's CI scripts and .gitignore.
 
 CMAKE_ROUTE_UNTESTED = Code(
     "cmake-route-untested", Severity.WARNING, "The release is newer than the last CMake builds."
@@ -52,6 +48,9 @@ CMAKE_ROUTE_UNTESTED = Code(
 MKL_MAY_BE_SLOWER = Code(
     "mkl-may-be-slower", Severity.NOTE, "MKL does not always make the Windows build faster."
 )
+
+_TESTED_YEAR = "2015"
+_BUILD_DIR = "cmake_build"  # As in upstream's CI scripts and .gitignore.
 
 _SIMD = "tensorflow_WIN_CPU_SIMD_OPTIONS"
 # Visual Studio 2015 has no /arch:AVX512, and the project drops a flag that it refuses.
@@ -91,8 +90,8 @@ _PRODUCTS = (
 )
 _FEATURES = (
     (keys.GRPC, "tensorflow_ENABLE_GRPC_SUPPORT", None),
-    (feature_keys.HDFS, "tensorflow_ENABLE_HDFS_SUPPORT", None),
-    (feature_keys.JEMALLOC, "tensorflow_ENABLE_JEMALLOC_SUPPORT", None),
+    (HDFS, "tensorflow_ENABLE_HDFS_SUPPORT", None),
+    (JEMALLOC, "tensorflow_ENABLE_JEMALLOC_SUPPORT", None),
     (
         OVERRIDE_STRONG_INLINE,
         "tensorflow_DISABLE_EIGEN_FORCEINLINE",
@@ -153,19 +152,54 @@ def choose_visual_studio(context: CMakeContext) -> VisualStudio:
         year = _year_of(context, PureWindowsPath(vcvars), year)
     elif context.builds_here:
         year, vcvars = _installed(context, year)
-    # The scripts look for an installation whose path a batch file cannot hold.
-    path = (
-        str(PureWindowsPath(vcvars))
-        if vcvars and not path_obstacle(vcvars, in_batch=True)
-        else None
-    )
-    return VisualStudio(year or _TESTED_YEAR, path)
+    if vcvars and path_obstacle(vcvars, in_batch=True):
+        vcvars = None  # The scripts look for an installation whose path they cannot hold.
+    return VisualStudio(year or _TESTED_YEAR, str(PureWindowsPath(vcvars)) if vcvars else None)
 
 
 def visual_studio(context: CMakeContext) -> Iterator[Outcome]:
     context.once(choose_visual_studio)
     if vcvars := context.location(keys.VCVARS):
         yield from context.check_path(vcvars, keys.VCVARS, in_batch=True)
+
+
+def _year_of(context: CMakeContext, vcvars: PureWindowsPath, chosen: str | None) -> str | None:
+    if vcvars.name.lower() != VCVARS:
+        raise context.refuse(
+            keys.VCVARS,
+            f"only {VCVARS} sets up the 64-bit compiler, not {vcvars.name}",
+            fix=f"Name the {VCVARS} in VC\\bin\\amd64 (2015) or VC\\Auxiliary\\Build (later).",
+        )
+    if vcvars.parent.name.lower() == "amd64":
+        year = _TESTED_YEAR
+    else:
+        year = next((part for part in vcvars.parts if part in VISUAL_STUDIOS), "")
+    if year and chosen and year != chosen:
+        raise context.refuse(
+            keys.VCVARS,
+            f"{vcvars} belongs to Visual Studio {year}, and {keys.VISUAL_STUDIO.key} is {chosen}",
+            fix="Remove one of the two settings.",
+        )
+    if not (year or chosen) and vcvars.parent.name.lower() == "build":
+        raise context.refuse(
+            keys.VCVARS,
+            f"{vcvars} does not say which Visual Studio it belongs to",
+            fix=f"Set {keys.VISUAL_STUDIO.key} too.",
+        )
+    return year or chosen
+
+
+def _installed(context: CMakeContext, chosen: str | None) -> tuple[str, str]:
+    installed = installed_visual_studios(context.host)
+    year = chosen or next(iter(installed), _TESTED_YEAR)
+    if year not in installed:
+        raise problem("msvc-not-found").code.error(
+            f"Visual Studio {year} is not installed with its C++ tools",
+            fix=f"Install them, or set {keys.VCVARS.key} to its {VCVARS}. "
+            f"Installed: {listed(installed)}.",
+            place=context.place(keys.VISUAL_STUDIO),
+        )
+    return year, installed[year]
 
 
 def choose_build_dir(context: CMakeContext) -> str:
@@ -207,45 +241,6 @@ def jobs(context: CMakeContext) -> Iterator[Outcome]:
             fix="Set `memory` to the size of that machine's memory.",
             place=context.place(build.MEMORY if memory else build.JOBS),
         )
-
-
-def _year_of(context: CMakeContext, vcvars: PureWindowsPath, chosen: str | None) -> str | None:
-    if vcvars.name.lower() != VCVARS:
-        raise context.refuse(
-            keys.VCVARS,
-            f"only {VCVARS} sets up the 64-bit compiler, not {vcvars.name}",
-            fix=f"Name the {VCVARS} in VC\\bin\\amd64 (2015) or VC\\Auxiliary\\Build (later).",
-        )
-    if vcvars.parent.name.lower() == "amd64":
-        year = _TESTED_YEAR
-    else:
-        year = next((part for part in vcvars.parts if part in VISUAL_STUDIOS), "")
-    if year and chosen and year != chosen:
-        raise context.refuse(
-            keys.VCVARS,
-            f"{vcvars} belongs to Visual Studio {year}, and {keys.VISUAL_STUDIO.key} is {chosen}",
-            fix="Remove one of the two settings.",
-        )
-    if not (year or chosen) and vcvars.parent.name.lower() == "build":
-        raise context.refuse(
-            keys.VCVARS,
-            f"{vcvars} does not say which Visual Studio it belongs to",
-            fix=f"Set {keys.VISUAL_STUDIO.key} too.",
-        )
-    return year or chosen
-
-
-def _installed(context: CMakeContext, chosen: str | None) -> tuple[str, str]:
-    installed = installed_visual_studios(context.host)
-    year = chosen or next(iter(installed), _TESTED_YEAR)
-    if year not in installed:
-        raise problem("msvc-not-found").code.error(
-            f"Visual Studio {year} is not installed with its C++ tools",
-            fix=f"Install them, or set {keys.VCVARS.key} to its {VCVARS}. "
-            f"Installed: {listed(installed)}.",
-            place=context.place(keys.VISUAL_STUDIO),
-        )
-    return year, installed[year]
 
 
 def support(context: CMakeContext) -> Iterator[Outcome]:

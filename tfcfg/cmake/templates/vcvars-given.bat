@@ -1,0 +1,2 @@
+set "VCVARS={vcvars}"
+if not exist "%VCVARS%" goto no_visual_studio
