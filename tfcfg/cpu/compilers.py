@@ -22,7 +22,9 @@ UNUSABLE_COMPILER = Code(
     "The compiler for CPU flags is missing or not GCC or Clang.",
 )
 WRONG_ARCHITECTURE = Code(
-    "wrong-architecture", Severity.ERROR, "The compiler cannot build for the target's architecture."
+    "compiler-lacks-architecture",
+    Severity.ERROR,
+    "The compiler cannot build for the target's architecture.",
 )
 
 TRIPLES = {

@@ -45,7 +45,7 @@ LIST_KEYS = ("flags", "features")
 _FIRST_WORDS = ("fpu", "fp", "half", "swp", "esan3")
 
 
-def squeezed(word: str) -> str:
+def _squeezed(word: str) -> str:
     """One spelling for `SSE4.1` and `sse4_1`, or for `AVX-512-F` and `avx512f`."""
     return word.lower().translate(_PUNCTUATION)
 
@@ -53,7 +53,7 @@ def squeezed(word: str) -> str:
 # For each feature, the sets of words that show that a processor has it.
 _SPELLINGS = {
     arch: [
-        (feature.name, frozenset(map(squeezed, spelling.split("+"))))
+        (feature.name, frozenset(map(_squeezed, spelling.split("+"))))
         for feature in features.values()
         for spelling in (feature.listed_as or feature.name).split()
     ]
@@ -147,7 +147,7 @@ def _unwrapped(lines: Iterable[str]) -> Iterator[str]:
     """
     last = ""
     for line in filter(None, lines):
-        words = [squeezed(word) for word in line.split()]
+        words = [_squeezed(word) for word in line.split()]
         if last + words[0] in _VOCABULARY:
             words[0] = last + words[0]
         elif last:
@@ -266,8 +266,8 @@ def _coreinfo(fields: Sequence[Field]) -> Iterator[Listing]:
 
 def _from_table(arch: str, rows: Sequence[tuple[int, str, bool]], late_row: str) -> Listing:
     """From rows of line, name and whether it is present. Of two answers, the no counts."""
-    names = {squeezed(name) for _, name, _ in rows}
-    absent = {squeezed(name) for _, name, present in rows if not present}
+    names = {_squeezed(name) for _, name, _ in rows}
+    absent = {_squeezed(name) for _, name, present in rows if not present}
     return Listing(
         arch,
         tuple(names - absent),

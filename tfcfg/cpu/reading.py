@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 import attrs
 import yaml
@@ -34,20 +35,7 @@ from tfcfg.host.gpus import installed_gpus
 from tfcfg.knowledge.gpus import Gpu, gpu_named
 
 UNKNOWN_TARGET = Code("unknown-target", Severity.ERROR, "A target is no file and no known name.")
-
-# /proc/cpuinfo takes about 3 KiB and 28 lines for each core.
-SIZE_LIMIT = 8 * MIB
-LINE_LIMIT = 100_000
-
-_KEY_OF_A_TARGET_FILE = re.compile(r"^ {0,8}(version|arch):", re.MULTILINE)
-_LONGEST_TARGET_FILE = 16 * KIB
-
-_Source = str | os.PathLike[str] | Target
-
 PROBE_FAILED = Code("probe-failed", Severity.ERROR, "This machine does not say what its CPU has.")
-
-HOST = "host"
-
 BAD_TARGET_FILE = Code("bad-target-file", Severity.ERROR, "A file from `tfcfg probe` is damaged.")
 NEWER_TARGET_FILE = Code(
     "newer-target-file", Severity.ERROR, "A target's file is in a newer format than tfcfg reads."
@@ -56,11 +44,19 @@ UNKNOWN_FEATURE = Code(
     "unknown-feature", Severity.WARNING, "A target's file names a feature that tfcfg does not know."
 )
 
+HOST = "host"
 FORMAT_VERSION = 1
+# /proc/cpuinfo takes about 3 KiB and 28 lines for each core.
+SIZE_LIMIT = 8 * MIB
+LINE_LIMIT = 100_000
 
+_KEY_OF_A_TARGET_FILE = re.compile(r"^ {0,8}(version|arch):", re.MULTILINE)
+_LONGEST_TARGET_FILE = 16 * KIB
 _HEADER = "# A machine, from `tfcfg probe`. Build for it with `tfcfg write --target THIS_FILE`.\n"
 _KEYS = ("version", "model", "arch", "tune", "glibc", "gpus", "driver", "features")
 _CORE_NAME = re.compile(r"[a-z0-9][a-z0-9._-]*")
+
+_Source = str | os.PathLike[str] | Target
 
 
 def read_target(source: _Source, *more: _Source, host: Host | None = None) -> Target:
@@ -108,7 +104,7 @@ def _read_one(source: _Source, host: Host | None) -> Target:
         )
     if len(text) > _LONGEST_TARGET_FILE or not _KEY_OF_A_TARGET_FILE.search(text):
         return parse_dump(text, name)
-    return parse_target_file(text, name)
+    return _TargetFile(name).parse(text)
 
 
 def _unknown(name: str) -> InputError:
@@ -178,122 +174,111 @@ def render_target_file(target: Target) -> str:
     return _HEADER + yaml.safe_dump(document, sort_keys=False, default_flow_style=None)
 
 
-def parse_target_file(text: str, name: str) -> Target:
-    nodes = _entries(text, name)
-    arch = canonical_arch(_text(nodes["arch"], name))
-    if arch not in FEATURES:
-        raise unsupported(f"this architecture, {arch}", _place(name, nodes["arch"]))
-    if not isinstance(nodes["features"], yaml.SequenceNode):
-        raise _damaged("`features` must be a list", _place(name, nodes["features"]))
-    features = {_text(node, name): node for node in nodes["features"].value}
-    return Target(
-        arch,
-        features.keys() & FEATURES[arch].keys(),
-        tune=_tune(nodes["tune"], name) if "tune" in nodes else None,
-        glibc=_version(nodes["glibc"], name) if "glibc" in nodes else None,
-        model=_text(nodes["model"], name) if "model" in nodes else None,
-        name=name,
-        gpus=_gpus(nodes["gpus"], name) if "gpus" in nodes else (),
-        driver=_driver(nodes["driver"], name) if "driver" in nodes else None,
-        findings=tuple(
-            UNKNOWN_FEATURE.finding(
-                f"left out `{feature}`, which is no feature of {arch} that this tfcfg knows",
-                fix=f"{did_you_mean(feature, FEATURES[arch])}A newer tfcfg may have written it.",
-                place=_place(name, node),
-            )
-            for feature, node in features.items()
-            if feature not in FEATURES[arch]
-        ),
-    )
+class _TargetFile(NamedTuple):
+    """Reads a file from `probe` as nodes, which keep their lines and do not make 2.30 a float."""
 
+    name: str
 
-def _entries(text: str, name: str) -> dict[str, yaml.Node]:
-    """The file's values by key, as nodes, which keep their lines and do not make 2.30 a float."""
-    try:
-        root = compose(text, name)
-    except InputError as error:
-        (cause,) = error.findings
-        raise _damaged(cause.message, cause.place or name) from error
-    if not isinstance(root, yaml.MappingNode):
-        raise _damaged("this is not a mapping of keys to values", name)
-    nodes = {_text(key, name): value for key, value in root.value}
-    if "version" in nodes:
-        _check_version(nodes["version"], name)
-    for key, value in root.value:
-        if key.value not in _KEYS:
-            problem = f"`{key.value}` is not one of the keys {listed(_KEYS)}"
-            raise _damaged(problem, _place(name, key))
-        if nodes[key.value] is not value:
-            raise _damaged(f"`{key.value}` is given twice; a file is one machine", name)
-    if missing := [f"`{key}`" for key in ("version", "arch", "features") if key not in nodes]:
-        raise _damaged(f"this file has no {listed(missing, 'or')}", name)
-    return nodes
-
-
-def _check_version(node: yaml.Node, name: str) -> None:
-    version = _text(node, name)
-    if not re.fullmatch(r"[1-9][0-9]{0,8}", version):
-        raise _damaged(f"`{version}` is not a version of this format", _place(name, node))
-    if int(version) > FORMAT_VERSION:
-        raise NEWER_TARGET_FILE.error(
-            f"this file is in version {version} of the format, "
-            f"which is newer than version {FORMAT_VERSION}, the one that this tfcfg reads",
-            fix="Upgrade tfcfg here, or probe the target with this version of it.",
-            place=_place(name, node),
+    def parse(self, text: str) -> Target:
+        nodes = self._entries(text)
+        arch = canonical_arch(self._text(nodes["arch"]))
+        if arch not in FEATURES:
+            raise unsupported(f"this architecture, {arch}", self._place(nodes["arch"]))
+        features = {self._text(node): node for node in self._items(nodes, "features")}
+        return Target(
+            arch,
+            features.keys() & FEATURES[arch].keys(),
+            tune=self._tune(nodes["tune"]) if "tune" in nodes else None,
+            glibc=Version.parse(self._version(nodes["glibc"])) if "glibc" in nodes else None,
+            model=self._text(nodes["model"]) if "model" in nodes else None,
+            name=self.name,
+            gpus=tuple(dict.fromkeys(map(self._gpu, self._items(nodes, "gpus")))),
+            driver=self._version(nodes["driver"]) if "driver" in nodes else None,
+            findings=tuple(
+                UNKNOWN_FEATURE.finding(
+                    f"left out `{name}`, which is no feature of {arch} that this tfcfg knows",
+                    fix=f"{did_you_mean(name, FEATURES[arch])}A newer tfcfg may have written it.",
+                    place=self._place(node),
+                )
+                for name, node in features.items()
+                if name not in FEATURES[arch]
+            ),
         )
 
+    def _entries(self, text: str) -> dict[str, yaml.Node]:
+        try:
+            root = compose(text, self.name)
+        except InputError as error:
+            (cause,) = error.findings
+            place = cause.place or self.name
+            raise BAD_TARGET_FILE.error(cause.message, fix=HOW_TO_DESCRIBE, place=place) from error
+        if not isinstance(root, yaml.MappingNode):
+            raise self._damaged("this is not a mapping of keys to values")
+        nodes = {self._text(key): value for key, value in root.value}
+        if "version" in nodes:
+            self._check_format(nodes["version"])
+        for key, value in root.value:
+            if key.value not in _KEYS:
+                raise self._damaged(f"`{key.value}` is not one of the keys {listed(_KEYS)}", key)
+            if nodes[key.value] is not value:
+                raise self._damaged(f"`{key.value}` is given twice; a file is one machine")
+        if missing := [f"`{key}`" for key in ("version", "arch", "features") if key not in nodes]:
+            raise self._damaged(f"this file has no {listed(missing, 'or')}")
+        return nodes
 
-def _tune(node: yaml.Node, name: str) -> str:
-    tune = _text(node, name)
-    if tune == "native" or not _CORE_NAME.fullmatch(tune):
-        raise _damaged(f"`{tune}` is not the name of a core", _place(name, node))
-    return tune
+    def _check_format(self, node: yaml.Node) -> None:
+        version = self._text(node)
+        if not re.fullmatch(r"[1-9][0-9]{0,8}", version):
+            raise self._damaged(f"`{version}` is not a version of this format", node)
+        if int(version) > FORMAT_VERSION:
+            raise NEWER_TARGET_FILE.error(
+                f"this file is in version {version} of the format, "
+                f"which is newer than version {FORMAT_VERSION}, the one that this tfcfg reads",
+                fix="Upgrade tfcfg here, or probe the target with this version of it.",
+                place=self._place(node),
+            )
 
+    def _tune(self, node: yaml.Node) -> str:
+        tune = self._text(node)
+        if tune == "native" or not _CORE_NAME.fullmatch(tune):
+            raise self._damaged(f"`{tune}` is not the name of a core", node)
+        return tune
 
-def _version(node: yaml.Node, name: str) -> Version:
-    try:
-        return Version.parse(_text(node, name))
-    except ValueError as error:
-        raise _damaged(str(error), _place(name, node)) from error
+    def _version(self, node: yaml.Node) -> str:
+        """As it is written, since NVIDIA's versions have leading zeros: 535.183.01."""
+        try:
+            Version.parse(self._text(node))
+        except ValueError as error:
+            raise self._damaged(str(error), node) from error
+        return self._text(node)
 
+    def _gpu(self, node: yaml.Node) -> Gpu:
+        """The mapping that `probe` writes, or else any name that `tfcfg recommend --gpu` takes."""
+        if isinstance(node, yaml.MappingNode):
+            fields = {self._text(key): self._text(value) for key, value in node.value}
+            if fields.keys() != set(Gpu._fields):
+                raise self._damaged(f"a GPU has the keys {listed(Gpu._fields)}", node)
+            label, identity = fields["name"], fields["architecture"]
+        else:
+            label, identity = "", self._text(node)
+        try:
+            gpu = gpu_named(identity)
+        except InputError as error:
+            raise InputError(attrs.evolve(error.findings[0], place=self._place(node))) from None
+        return gpu._replace(name=" ".join(label.split()) or gpu.name)
 
-def _driver(node: yaml.Node, name: str) -> str:
-    """As it is written, since NVIDIA's versions have leading zeros: 535.183.01."""
-    _version(node, name)
-    return _text(node, name)
+    def _items(self, nodes: dict[str, yaml.Node], key: str) -> list[yaml.Node]:
+        if key in nodes and not isinstance(nodes[key], yaml.SequenceNode):
+            raise self._damaged(f"`{key}` must be a list", nodes[key])
+        return nodes[key].value if key in nodes else []
 
+    def _text(self, node: yaml.Node) -> str:
+        if not isinstance(node, yaml.ScalarNode):
+            raise self._damaged("expected a single value here", node)
+        return str(node.value)
 
-def _gpus(node: yaml.Node, name: str) -> tuple[Gpu, ...]:
-    if not isinstance(node, yaml.SequenceNode):
-        raise _damaged("`gpus` must be a list", _place(name, node))
-    return tuple(dict.fromkeys(_gpu(item, name) for item in node.value))
+    def _place(self, node: yaml.Node | None) -> str:
+        return f"{self.name}:{line_of(node)}" if node else self.name
 
-
-def _gpu(node: yaml.Node, name: str) -> Gpu:
-    """The mapping that `probe` writes, or else any name that `tfcfg recommend --gpu` takes."""
-    if isinstance(node, yaml.MappingNode):
-        fields = {_text(key, name): _text(value, name) for key, value in node.value}
-        if fields.keys() != set(Gpu._fields):
-            raise _damaged(f"a GPU has the keys {listed(Gpu._fields)}", _place(name, node))
-        label, identity = fields["name"], fields["architecture"]
-    else:
-        label, identity = "", _text(node, name)
-    try:
-        gpu = gpu_named(identity)
-    except InputError as error:
-        raise InputError(attrs.evolve(error.findings[0], place=_place(name, node))) from None
-    return gpu._replace(name=" ".join(label.split()) or gpu.name)
-
-
-def _text(node: yaml.Node, name: str) -> str:
-    if not isinstance(node, yaml.ScalarNode):
-        raise _damaged("expected a single value here", _place(name, node))
-    return str(node.value)
-
-
-def _place(name: str, node: yaml.Node) -> str:
-    return f"{name}:{line_of(node)}"
-
-
-def _damaged(message: str, place: str) -> InputError:
-    return BAD_TARGET_FILE.error(message, fix=HOW_TO_DESCRIBE, place=place)
+    def _damaged(self, message: str, node: yaml.Node | None = None) -> InputError:
+        return BAD_TARGET_FILE.error(message, fix=HOW_TO_DESCRIBE, place=self._place(node))
