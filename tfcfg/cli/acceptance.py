@@ -6,21 +6,18 @@ import pkgutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import partial
 from importlib import import_module
 from itertools import chain
 from pathlib import Path
 
-import attrs
 import click
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean
 from tfcfg.base.versions import Version
 from tfcfg.checkout import read_checkout
-from tfcfg.cli.output import DROP_ACCEPTED, STRICT, remark
+from tfcfg.cli.output import ACCEPTED, STRICT, remark
 from tfcfg.host import Host
 from tfcfg.knowledge import catalogue
-from tfcfg.knowledge.catalogue import current_code
 from tfcfg.settings import Settings
 from tfcfg.settings.keys import general
 from tfcfg.settings.layers import in_force
@@ -45,9 +42,8 @@ def use(settings: Settings, root: Path | None, host: Host) -> None:
     """From now on, the running command leaves out the findings that these settings accept."""
     accept = in_force(settings, general.ACCEPT, _release(settings, root, host))
     if accept and accept.value:
-        codes = tuple(map(current_code, accept.value))
-        click.get_current_context().meta[DROP_ACCEPTED] = partial(_without, codes)
-        remark(*unknown_codes(accept.value, accept.source))
+        click.get_current_context().meta[ACCEPTED] = set(map(catalogue.current_code, accept.value))
+        remark(*_unknown_codes(accept.value, accept.source))
 
 
 def _release(settings: Settings, root: Path | None, host: Host) -> Version | None:
@@ -58,18 +54,7 @@ def _release(settings: Settings, root: Path | None, host: Host) -> Version | Non
     return None
 
 
-def _without(codes: tuple[str, ...], findings: Iterable[Finding]) -> list[Finding]:
-    refusal = "An error cannot be accepted."
-    kept = []
-    for finding in findings:
-        if finding.code not in codes or finding.fix.endswith(refusal):
-            kept.append(finding)
-        elif finding.severity is Severity.ERROR:
-            kept.append(attrs.evolve(finding, fix=f"{finding.fix}\n{refusal}".lstrip()))
-    return kept
-
-
-def unknown_codes(names: Iterable[str], place: str) -> Iterator[Finding]:
+def _unknown_codes(names: Iterable[str], place: str) -> Iterator[Finding]:
     """Codes are declared where they are used, so modules are loaded until all are found."""
     unknown, known = dict.fromkeys(map(catalogue.current_code, names)), set()
     for code in _declared_codes():

@@ -48,7 +48,7 @@ PATH_OR_NAME = _UserPath(readable=False)
 """Stays text, for an argument that may also be `-`, a program's name or a CPU level."""
 
 
-def profiles(ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
+def _complete_profile(ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
     try:
         path = ctx.params.get("file")
         path = path or (ctx.params.get("workspace") or find_workspace(Path.cwd())) / FILE_NAME
@@ -57,11 +57,11 @@ def profiles(ctx: click.Context, _option: click.Parameter, typed: str) -> list[s
         return []
 
 
-def settings(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
+def _complete_setting(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
     return _starting_with(typed, (f"{key}=" for key in SETTINGS))
 
 
-def fixes(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
+def _complete_fix(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
     return _starting_with(typed, [*entries_by_fix(), EVERY_FIX])
 
 
@@ -199,7 +199,7 @@ _plan_options = _stack(
         "profiles",
         multiple=True,
         metavar="NAME",
-        shell_complete=profiles,
+        shell_complete=_complete_profile,
         help="Apply one of the settings file's profiles.",
     ),
     click.option(
@@ -207,7 +207,7 @@ _plan_options = _stack(
         "values",
         multiple=True,
         metavar="KEY=VALUE",
-        shell_complete=settings,
+        shell_complete=_complete_setting,
         help="Give a setting a value, or add to a list with KEY+=VALUE. See `tfcfg schema`.",
     ),
     click.option(
@@ -215,7 +215,7 @@ _plan_options = _stack(
         "fixes",
         multiple=True,
         metavar="NAME|all",
-        shell_complete=fixes,
+        shell_complete=_complete_fix,
         help="Add a fix to the list under `fixes`. Without such a list, every fix is on.",
     ),
     click.option(

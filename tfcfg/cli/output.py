@@ -6,7 +6,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
@@ -31,8 +31,8 @@ EXIT_PIPE_CLOSED = 141
 
 STRICT = "tfcfg.strict"
 """The key in click's `meta` of whether --strict was given."""
-DROP_ACCEPTED = "tfcfg.accept"
-"""The key in click's `meta` of the function that applies the `accept` setting."""
+ACCEPTED = "tfcfg.accept"
+"""The key in click's `meta` of the codes that the `accept` setting lists."""
 _WANTS_JSON = "tfcfg.json"
 _REMARKS = "tfcfg.remarks"
 _REMARKS_PRINTED = "tfcfg.remarks_printed"
@@ -76,8 +76,14 @@ def remark(*findings: Finding) -> None:
 
 def unaccepted(findings: Iterable[Finding]) -> list[Finding]:
     """The findings that the `accept` setting leaves. Printing and `exit_for` call this."""
-    drop: Callable[[Iterable[Finding]], list[Finding]] = _meta().get(DROP_ACCEPTED, list)
-    return drop(findings)
+    refusal = "An error cannot be accepted."
+    kept = []
+    for finding in findings:
+        if finding.code not in _meta().get(ACCEPTED, ()) or finding.fix.endswith(refusal):
+            kept.append(finding)
+        elif finding.severity is Severity.ERROR:
+            kept.append(attrs.evolve(finding, fix=f"{finding.fix}\n{refusal}".lstrip()))
+    return kept
 
 
 def print_findings(findings: Iterable[Finding], *, err: bool = True) -> None:

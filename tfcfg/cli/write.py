@@ -32,7 +32,6 @@ WRITTEN_BY_SCRIPT = Code(
 OTHER_PROFILES = Code(
     "other-profiles", Severity.NOTE, "The rc file that is replaced was made with other profiles."
 )
-
 NOTHING_PORTABLE = Code(
     "nothing-portable", Severity.NOTE, "No generated file is the same on every machine."
 )
@@ -72,7 +71,7 @@ def command(request: Request, product: ProductName, portable: bool, **flags: boo
     root = request.root()
     settings, host = request.settings(root), request.host()
     if portable:
-        plan, files, findings = portable_plan(root, settings, host)
+        plan, files, findings = _portable_plan(root, settings, host)
     else:
         plan = make_plan(root, settings, host=host)
         files, findings = outputs(plan), list(plan.findings)
@@ -126,7 +125,7 @@ def _as_json(flag: Flag) -> dict[str, str | None]:
     }
 
 
-def portable_plan(
+def _portable_plan(
     root: Path, settings: Settings, host: Host
 ) -> tuple[Plan, list[writer.Output], list[Finding]]:
     """The plan, those of its files that hold no path of this machine, and what to report.

@@ -20,7 +20,6 @@ from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import COMMANDS, Role, scan_options
 from tfcfg.host import Host
 from tfcfg.knowledge import bazel as bazel_versions
-from tfcfg.knowledge.bazel import READS_BAZELRC_VARIABLE
 
 BAD_BAZEL_COMMAND = Code(
     "bad-bazel-command", Severity.ERROR, "A Bazel command line does not name one of its commands."
@@ -28,12 +27,6 @@ BAD_BAZEL_COMMAND = Code(
 MISPLACED_OPTION = Code(
     "rc-misplaced-option", Severity.ERROR, "A Bazel option stands where Bazel refuses it."
 )
-
-_LAUNCHERS = ("bazel", "bazelisk")
-_RC_SELECTORS = ("bazelrc", "home_rc", "ignore_all_rc_files", "system_rc", "workspace_rc")
-# Those that people put before the command by mistake.
-_BUILD_OPTIONS = ("action_env", "compilation_mode", "config", "copt", "define", "repo_env")
-
 REFUSED_FLAG = Code(
     "rc-refused-flag", Severity.ERROR, "The Bazel that .bazelversion names refuses a flag."
 )
@@ -51,37 +44,32 @@ OPT_CONFIG_LEFT_OUT = Code(
     "The command lacks --config=opt, and so drops the flags that were chosen for the target.",
 )
 
+_LAUNCHERS = ("bazel", "bazelisk")
+_RC_SELECTORS = ("bazelrc", "home_rc", "ignore_all_rc_files", "system_rc", "workspace_rc")
+# Those that people put before the command by mistake.
+_BUILD_OPTIONS = ("action_env", "compilation_mode", "config", "copt", "define", "repo_env")
 
 _MOST_NAMED = 4
-_RESOURCE_FLAGS = {
+
+# For each flag's pattern, the way out.
+_DISTINCT_HOST = {r"--(no)?distinct_host_configuration\b": "Remove it."}
+_RAM_AND_CPU = {
     r"--local_ram_resources\b": "Use --local_resources=memory=MEGABYTES.",
     r"--local_cpu_resources\b": "Use --local_resources=cpu=CORES.",
 }
-# The Bazels that refuse or deprecate some flags, with the way out for each flag's pattern.
+_ANY_RESOURCES = {
+    r"--local_resources\b": "Use --local_ram_resources=MEGABYTES and --local_cpu_resources=CORES."
+}
+_UNNAMED_RESOURCES = {
+    r"--local_resources=[^=]*\Z": "Name each resource: "
+    "--local_resources=memory=MEGABYTES --local_resources=cpu=CORES."
+}
 _CHANGED_FLAGS = (
-    (
-        bazel_versions.REFUSES_DISTINCT_HOST_CONFIGURATION,
-        REFUSED_FLAG,
-        {r"--(no)?distinct_host_configuration\b": "Remove it."},
-    ),
-    (bazel_versions.DEPRECATES_RESOURCE_FLAGS, DEPRECATED_FLAG, _RESOURCE_FLAGS),
-    (bazel_versions.REFUSES_RESOURCE_FLAGS, REFUSED_FLAG, _RESOURCE_FLAGS),
-    (
-        bazel_versions.REFUSES_LOCAL_RESOURCES,
-        REFUSED_FLAG,
-        {
-            r"--local_resources\b": "Use --local_ram_resources=MEGABYTES "
-            "and --local_cpu_resources=CORES."
-        },
-    ),
-    (
-        bazel_versions.REFUSES_UNNAMED_RESOURCES,
-        REFUSED_FLAG,
-        {
-            r"--local_resources=[^=]*\Z": "Name each resource: "
-            "--local_resources=memory=MEGABYTES --local_resources=cpu=CORES."
-        },
-    ),
+    (bazel_versions.REFUSES_DISTINCT_HOST_CONFIGURATION, REFUSED_FLAG, _DISTINCT_HOST),
+    (bazel_versions.DEPRECATES_RESOURCE_FLAGS, DEPRECATED_FLAG, _RAM_AND_CPU),
+    (bazel_versions.REFUSES_RESOURCE_FLAGS, REFUSED_FLAG, _RAM_AND_CPU),
+    (bazel_versions.REFUSES_LOCAL_RESOURCES, REFUSED_FLAG, _ANY_RESOURCES),
+    (bazel_versions.REFUSES_UNNAMED_RESOURCES, REFUSED_FLAG, _UNNAMED_RESOURCES),
 )
 
 
@@ -133,7 +121,7 @@ def rc_paths(
     home = host.environ.get("HOME") or host.environ.get("USERPROFILE")
     if home and invocation.is_on("home_rc", default=True):
         yield Path(home, ".bazelrc")
-    if bazel is None or READS_BAZELRC_VARIABLE.covers(bazel):
+    if bazel is None or bazel_versions.READS_BAZELRC_VARIABLE.covers(bazel):
         names = filter(None, host.environ.get("BAZELRC", "").split(","))
         yield from (_readable(cwd / name, "$BAZELRC") for name in names)
     requested = [option.value for option in invocation.startup if option.name == "bazelrc"]

@@ -30,6 +30,9 @@ NOT_A_WORKSPACE_YET = Code(
 SPLITS_PACKAGE = Code(
     "vendor-splits-package", Severity.WARNING, "The macros' BUILD file takes in other files."
 )
+BAD_RECORD = Code(
+    "bad-vendor-record", Severity.ERROR, "The record of vendored macros is damaged, or is newer."
+)
 
 _WORKSPACE_LINES = """\
 load({label}, "tfcfg_configure")
@@ -44,12 +47,7 @@ tfcfg.configure(config = "//:tf_configure.json")
 use_repo(tfcfg, "tfcfg_config")
 """
 
-BAD_RECORD = Code(
-    "bad-vendor-record", Severity.ERROR, "The record of vendored macros is damaged, or is newer."
-)
-
 _RECORD_NAME = "tfcfg_vendored.json"
-
 _FORMAT_VERSION = 1
 # Files in the record may be deleted, so none of them can lie outside the folder.
 _MACRO_NAME = re.compile(r"(\w+/)*\w+\.bzl")
@@ -80,7 +78,12 @@ def vendor_macros(
     root, findings = _workspace_around(folder)
     package = _package_of(folder, root)
     macros = _macros()
-    earlier = _earlier_copy(folder, force)
+    try:
+        earlier = _read_record(folder)
+    except InputError:
+        if not force:
+            raise
+        earlier = {}
     if not (force or check) and (conflicts := list(_conflicts(folder, macros, earlier))):
         raise InputError(*conflicts)
 
@@ -185,15 +188,6 @@ def _package_of(folder: Path, root: Path) -> str:
 
 def _is_package(folder: Path) -> bool:
     return any(os.path.isfile(folder / name) for name in ("BUILD", "BUILD.bazel"))
-
-
-def _earlier_copy(folder: Path, force: bool) -> dict[str, str]:
-    try:
-        return _read_record(folder)
-    except InputError:
-        if force:
-            return {}
-        raise
 
 
 def _conflicts(
