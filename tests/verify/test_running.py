@@ -271,6 +271,81 @@ def test_the_program_gets_the_builds_compiler_and_options(lite, sandbox):
     assert "-DNDEBUG -DEIGEN_MAX_ALIGN_BYTES=64" in call
 
 
+def test_a_promised_product_that_is_missing_fails_beside_one_that_runs(lite):
+    report = ran(lite(), products=["lite", "c"])
+    assert only(report, "run-failed").message.startswith("the product c fails")
+
+
+def test_the_users_rules_for_pip_are_not_the_wheels_fault(small_wheel, tmp_path):
+    (constraints := tmp_path / "constraints.txt").write_text("tensorflow==2.17.0\n")
+    report = ran(small_wheel(), host=offline(PIP_CONSTRAINT=str(constraints)))
+    assert report.facts["run"] == "passed"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "CUDA driver version is insufficient for CUDA runtime version",
+        "CUDA-capable device(s) is/are busy or unavailable",
+        "all CUDA-capable devices are busy or unavailable",
+        "failed to create cublas handle: CUBLAS_STATUS_NOT_INITIALIZED",
+    ],
+)
+def test_a_gpu_that_is_busy_or_badly_set_up_is_no_failure(small_wheel, sandbox, message):
+    sandbox.program("gpu/nvidia-smi", "echo 'A10, 8.6, 550.54.15'")
+    code = SMALL_PACKAGE.read_text().replace("Cannot assign a device", message)
+    wheel = small_wheel({BUILD_INFO: "is_cuda_build = True\n", INIT: code})
+    assert ran(wheel, host=offline(PATH=str(sandbox.root / "gpu"))).facts["run"] == "partly"
+
+
+LITE_CXX_H = """\
+#pragma once
+#include <memory>
+#include <absl_status.h>
+namespace tflite {
+extern float x[4], y[4];
+void Invoke();
+struct FlatBufferModel {
+  static FlatBufferModel* BuildFromFile(const char*) { return new FlatBufferModel; }
+};
+struct Interpreter {
+  int AllocateTensors() { return SystemsStatus(); }
+  int Invoke() { tflite::Invoke(); return 0; }
+  template <class T> T* typed_input_tensor(int) { return x; }
+  template <class T> T* typed_output_tensor(int) { return y; }
+};
+namespace ops { namespace builtin { struct BuiltinOpResolver {}; } }
+struct InterpreterBuilder {
+  InterpreterBuilder(FlatBufferModel&, ops::builtin::BuiltinOpResolver&) {}
+  int operator()(std::unique_ptr<Interpreter>* made) { made->reset(new Interpreter); return 0; }
+};
+}
+"""
+LITE_CXX = """\
+namespace tflite {
+float x[4], y[4], w[] = {5, 6, 7, 8};
+void Invoke() {
+  for (int i = 0; i < 4; ++i) y[i] = x[i & 2] * w[i & 1] + x[i | 1] * w[i | 2] + x[i];
+}
+}
+"""
+
+
+def test_a_cxx_program_gets_the_system_libraries_that_the_headers_call(compiler, tmp_path):
+    shared = ("g++", "-shared", "-fPIC", "-xc++", "-")
+    absl = compiler.run(*shared, stdin="int SystemsStatus() { return 0; }").read_bytes()
+    files = {"lib/libabsl_status.so": absl, "include/absl_status.h": "int SystemsStatus();"}
+    prefix = write_folder(tmp_path / "prefix", files)
+    links = ("-Wl,--no-as-needed", f"-L{prefix}/lib", f"-Wl,-rpath,{prefix}/lib", "-labsl_status")
+    files = {"lib/libtensorflowlite.so": compiler.run(*shared, *links, stdin=LITE_CXX).read_bytes()}
+    for name in ("interpreter.h", "kernels/register.h", "model.h"):
+        files[f"include/tensorflow/lite/{name}"] = LITE_CXX_H * (name == "interpreter.h")
+    values = {"system_libs": ["com_google_absl"], "system_paths.prefix": str(prefix)}
+    settings = Settings().with_values({"tensorflow": "2.15", "compiler.path": "gcc", **values})
+    report = ran(write_folder(tmp_path / "dist", files), settings=settings)
+    assert report.facts["runs"] == ["Lite's C++ API on this machine: passed"], report.findings
+
+
 def test_an_archive_that_is_cut_short_or_leads_outside(lite, tmp_path):
     with tarfile.open(path := tmp_path / "packed", "w:gz") as archive:
         archive.add(lite(), ".")

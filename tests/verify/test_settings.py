@@ -15,7 +15,7 @@ from tests.verify.builds import (
     fatbin,
     write_folder,
 )
-from tfcfg import Flag, Host, InputError, Settings, verify_build
+from tfcfg import Flag, Host, InputError, Settings, make_plan, verify_build
 
 CUDA_TEXTS = {
     BUILD_INFO: "build_info = {'is_cuda_build': True}",
@@ -273,3 +273,53 @@ def test_a_plan_is_taken_as_it_is(sandbox, compiler, wheel_of):
     assert other_major.startswith("expected GCC 99, but")
     changed = messages(verify_build(wheel, plan.with_flags(Flag(old_abi))))
     assert "expected the old C++ ABI, but this build's cxx11_abi is 1" in changed
+
+
+def plan_for(sandbox, values, options=()):
+    """With this machine's own GCC, which a target's flags are tried on."""
+    settings = Settings().with_values({"python.version": "3.12", **values})
+    settings = settings.with_values({"compiler.path": require_program("gcc")})
+    return make_plan(sandbox.checkout("2.21.0").tree, settings.with_bazel_options(options))
+
+
+@pytest.mark.parametrize(
+    ("option", "built", "is_rejected"),
+    [
+        ("--copt=-mno-avx2", "-mavx", False),
+        ("--copt=-mno-avx2", "-msse3", True),
+        ("--copt=-mno-avx", "-msse4.2", False),
+        ("--copt=-mpopcnt", "-mavx", True),
+    ],
+)
+def test_the_user_may_hold_a_build_below_its_target(
+    sandbox, compiler, wheel_of, option, built, is_rejected
+):
+    plan = plan_for(sandbox, {"cpu.target": ["x86-64-v3"]}, [option])
+    wheel = wheel_of(compiler.elf(built))
+    for given in (plan, plan.settings):
+        assert ("features-unused" in codes(verify_build(wheel, given))) == is_rejected
+
+
+def test_a_target_file_that_went_during_the_build(sandbox, compiler, wheel_of):
+    target = sandbox.root / "old.yaml"
+    target.write_text("version: 1\narch: x86_64\nfeatures: [sse3]\n")
+    plan = plan_for(sandbox, {"cpu.target": [str(target)]})
+    target.unlink()
+    assert "as-asked" in codes(verify_build(wheel_of(compiler.elf("-msse3")), plan))
+    assert "target-lacks-instructions" in codes(verify_build(wheel_of(compiler.elf("-mavx")), plan))
+
+
+def test_a_cross_build_that_came_out_for_this_machine(compiler, wheel_of):
+    settings = Settings().with_bazel_options(["--cpu=aarch64"])
+    assert messages(verify_build(wheel_of(compiler.elf()), settings)) == [
+        "expected a build for aarch64, but this build's arch is x86_64"
+    ]
+    crossed = compiler.run("aarch64-linux-gnu-gcc", "-shared", "-xc", "-", stdin="int TF_Version;")
+    assert messages(verify_build(wheel_of(crossed.read_bytes()), settings)) == []
+
+
+def test_the_clang_of_rocm_does_not_hide_gcc(compiler, wheel_of):
+    for mark, expected in (("AMD clang", "as-asked"), ("clang", "not-as-asked")):
+        kernels = compiler.run("as", "--noexecstack", stdin=f'.ident "{mark} version 17.0.0"\n')
+        wheel = wheel_of(compiler.elf(kernels))
+        assert codes(compared(wheel, {"compiler.path": "gcc"})) == [expected]

@@ -200,6 +200,9 @@ def _floor(package: Package, family: str) -> Fact[str]:
 
 def _compiler(package: Package) -> Fact[str]:
     main, marks = package.main, package.details.compiler_marks
+    # In a ROCm build, AMD's Clang compiles the GPU code, and may have compiled nothing else.
+    gcc = [mark for mark in marks if mark.startswith("GCC") and "AMD clang" in " ".join(marks)]
+    beside = [f"GCC {version}" for mark in gcc if (version := Version.search(mark, r"\) "))]
     # Start-up files and static libraries leave marks too: GCC's, and in practice an older one's.
     for family, before in _BEFORE_VERSION.items():
         ours = [mark for mark in marks if family in mark.lower()]
@@ -207,7 +210,7 @@ def _compiler(package: Package) -> Fact[str]:
             where = "the linker's version in" if family == Family.MSVC else ".comment of"
             others = f", which also names {listed(versions[:-1])}" if versions[:-1] else ""
             *older, newest = (f"{family.label} {version}" for version in versions)
-            return Fact(newest, f"{where} {main.name}{others}", alternatives=tuple(older))
+            return Fact(newest, f"{where} {main.name}{others}", alternatives=(*older, *beside))
     return unknown(f"{main.name} names no compiler")
 
 

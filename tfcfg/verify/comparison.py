@@ -39,7 +39,8 @@ from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.resolved import Compiler, Provider, Resolved, Sourced
 from tfcfg.settings import Settings
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import build, cpu, general, python
+from tfcfg.settings.keys import build, general, python
+from tfcfg.settings.keys import cpu as cpu_keys
 from tfcfg.settings.keys import cuda as cuda_keys
 from tfcfg.settings.layers import checked, value_of
 from tfcfg.verify.fact import BASELINES, Fact, Facts, shown, unused_baselines, version_in
@@ -101,9 +102,15 @@ def read_inputs(
     context = Context(checkout or _without_tree(None), settings, host)
     if mistakes := list(unknown_fixes(context)):
         raise InputError(*mistakes)
-    names = context.get(cpu.TARGET) if with_targets else None
-    targets = tuple(read_target(name, host=host) for name in names or ())
-    return Inputs(settings, host, checkout, targets, context.place(cpu.TARGET), plan)
+    names = context.get(cpu_keys.TARGET) if with_targets else None
+    try:
+        targets = tuple(read_target(name, host=host) for name in names or ())
+    except InputError:
+        # The build read them hours ago. A file may have gone since, and a pipe is now empty.
+        if not (plan and plan.resolved.cpu.target):
+            raise
+        targets = (plan.resolved.cpu.target,)
+    return Inputs(settings, host, checkout, targets, context.place(cpu_keys.TARGET), plan)
 
 
 def compare_with_plan(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> list[Finding]:
@@ -128,7 +135,7 @@ def compare_with_plan(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> list[
                 NOT_AS_ASKED.finding(message, evidence=fact.evidence, fix=advice, place=place)
             )
     findings += _harmless_differences(facts, plan)
-    findings += _against_targets(facts, inputs.targets, inputs.place_of_targets)
+    findings += _against_targets(facts, plan, inputs)
     if agreed and not errors_in(findings):
         findings.append(AS_ASKED.finding(f"this build is as asked in {listed(agreed)}"))
     return findings
@@ -184,17 +191,24 @@ def _harmless_differences(facts: Facts, plan: PlannedBuild) -> Iterator[Finding]
         )
 
 
-def _against_targets(
-    facts: Facts, targets: tuple[Target, ...], place: str | None
-) -> Iterator[Finding]:
-    for target in targets:
+def _against_targets(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> Iterator[Finding]:
+    for target in inputs.targets:
         yield from compare_with_target(facts, target, REBUILD)
-    features = [target.features for target in targets]
-    if features and (unused := unused_baselines(frozenset.intersection(*features), facts)):
+    if not inputs.targets:
+        return
+    common = frozenset.intersection(*(target.features for target in inputs.targets))
+    # The user may hold the build below its targets, with a flag such as -mno-avx2.
+    flags = plan.own_machine_flags
+    if not any(flag.startswith("-march=") for flag in flags):
+        flags = (*(f"-m{name}" for name in common), *flags)
+    demanded = demands(flags, "x86_64", None, inputs.host).values()
+    if None not in demanded:
+        common &= frozenset[str]().union(*filter(None, demanded))
+    if unused := unused_baselines(common, facts):
         yield FEATURES_UNUSED.finding(
             f"every target has {unused[-1]}, but this build stops at {facts.baseline_isa.value}",
             fix=WITHOUT_OPT,
-            place=place,
+            place=inputs.place_of_targets,
             severity=Severity.ERROR if _ALWAYS_PLANNED.intersection(unused) else None,
         )
 
@@ -267,6 +281,11 @@ class PlannedBuild:
         switch = self.effect.config(option.configs[0]) if option.configs else None
         return bool(switch and switch.value != "opt" and self.is_users_option(switch))
 
+    @cached_property
+    def own_machine_flags(self) -> tuple[str, ...]:
+        options = filter(self.is_users_option, self.effect.named("copt", "cxxopt"))
+        return tuple(filter(is_machine_flag, (option.value for option in options)))
+
     def counts(self, value: Sourced[T] | None) -> TypeGuard[Sourced[T]]:
         """True for what the user chose or the tree says. Defaults may depend on the machine."""
         if value is None or _is_users(value):
@@ -281,7 +300,7 @@ class PlannedBuild:
         names = chosen_capabilities(self.context)
         if not names or (in_effect and _is_users(in_effect)):
             return in_effect if self.counts(in_effect) else None
-        place = self.context.place(cuda_keys.CAPABILITIES) or self.context.place(cpu.TARGET)
+        place = self.context.place(cuda_keys.CAPABILITIES) or self.context.place(cpu_keys.TARGET)
         return self._wish(in_effect, names, place)
 
 
@@ -294,7 +313,16 @@ def _numbers(capabilities: Iterable[str]) -> set[int]:
 
 
 def expectations_of(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
-    for subject in (_python, _compiler, _instructions, _mkl, _abi, _cuda, _wheel_name):
+    for subject in (
+        _python,
+        _architecture,
+        _compiler,
+        _instructions,
+        _mkl,
+        _abi,
+        _cuda,
+        _wheel_name,
+    ):
         yield from subject(plan, facts)
 
 
@@ -325,11 +353,19 @@ def _python(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
         yield _version("Python", "python", asked)
 
 
+def _architecture(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
+    cpu, builders = plan.resolved.cpu, plan.plan.host.arch
+    # Bazel falls back on this machine's compiler in silence. A target is compared by itself.
+    if cpu.arch not in (None, builders) and not cpu.target:
+        place = plan.context.place(cpu_keys.CROSS_CONFIG)
+        yield Expectation(f"a build for {cpu.arch}", "arch", builders.__ne__, place)
+
+
 def _compiler(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
     compiler, host = plan.resolved.compilers.target, plan.plan.host
     family, version, place = compiler.family, compiler.version, compiler.source
     request = requested_compiler(plan.context, plan.effect)
-    cross_config = plan.context.peek(cpu.CROSS_CONFIG)
+    cross_config = plan.context.peek(cpu_keys.CROSS_CONFIG)
     is_cross = plan.resolved.cpu.arch != host.arch or bool(cross_config)
     is_open = not (is_cross or _is_users(compiler))
     if request and is_open and stands_in_the_way(plan.context, plan.effect, request):
@@ -355,9 +391,7 @@ def _instructions(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
     defaults = () if place else cpu.opt_flags.value
     given = cpu.machine_flags
     if place and any(flag.startswith(("-march=", "-mno-")) for flag in cpu.opt_flags.value):
-        # Such flags set a limit, which only the user may raise.
-        own = (o.value for o in plan.effect.named("copt", "cxxopt") if plan.is_users_option(o))
-        given = tuple(filter(is_machine_flag, own))
+        given = plan.own_machine_flags  # Such flags set a limit, which only the user may raise.
     # `native` means the machine that built, which may not be this one.
     flags = tuple(flag for flag in given if "native" not in flag and flag not in defaults)
     demanded = demands(flags, "x86_64", None, plan.plan.host).values()

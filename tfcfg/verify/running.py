@@ -36,7 +36,7 @@ from tfcfg.planning.effect import Effect
 from tfcfg.planning.plan import Plan
 from tfcfg.verify.fact import Fact, Facts, version_in
 from tfcfg.verify.package import Library, read_library
-from tfcfg.verify.sources import Source, is_library, link_name
+from tfcfg.verify.sources import Source, is_framework, is_library, link_name
 from tfcfg.verify.targets import GPU, Machine, is_for, machines_for
 
 RAN = Code("ran", Severity.NOTE, "The build ran a small computation, and gave the right answer.")
@@ -73,7 +73,11 @@ _LOADER_PATHS = {
 _TOO_NEW_PIP = {"2.7": "21", "3.5": "21", "3.6": "22", "3.7": "24.1", "3.8": "25.1"}
 _TRIPLES = {"arm": "arm-linux-gnueabihf", "ppc64le": "powerpc64le-linux-gnu"}
 # The options of the build that code which links with it must share.
-_SHARED_OPTIONS = r"-stdlib=|-f(no-)?sanitize|--(sysroot|gcc-toolchain|target)=|-[DU]NDEBUG|-DEIGEN"
+_SHARED_OPTIONS = r"-stdlib=|-f(no-)?(sanitize|rtti)|--(sysroot|gcc-toolchain|target)=|-[DU]\w"
+# Those that lead to the system's libraries, which are not delivered.
+_SEARCH_OPTIONS = r"(-I|-isystem|-idirafter|-L|-Wl,-rpath[,=])/"
+# The libraries whose functions TensorFlow's C++ headers call.
+_CALLED_BY_HEADERS = re.compile(r"lib(absl_\w+|protobuf|nsync\w*)\.")
 
 # It runs on Python 2.7 too. The arguments are the folder that must be imported, and the device.
 _USE_WHEEL = """\
@@ -135,7 +139,9 @@ class _Program(NamedTuple):
     control: Sequence[str]
     environ: Mapping[str, str]
     doubt: _NotRunError | None = None
-    """What to say in place of a failure, if its dependencies may be the cause."""
+    """What to say in place of a failure, if its dependencies or its compiler may be the cause."""
+    doubted: Sequence[int] = (1,)
+    """The exit statuses that such a cause gives."""
     model: str | None = None
 
 
@@ -206,6 +212,8 @@ class Trial:
         system = "Android" if "libc.so" in self.main.links else self.main.os
         if system != self.host.os:
             raise _NotRunError(f"it is for {system}, not this system")
+        if system != System.LINUX and not is_for(self.facts, self.host.arch):
+            raise _NotRunError(f"it is for {self.main.arch}, not this processor")
 
     def _ways_to_use(self) -> list[tuple[str, Callable[[], _Program]]]:
         if (lib := self.source.lib) is None:
@@ -216,8 +224,13 @@ class Trial:
             apis = [api for api in apis if api.product in self.products]
         elif "tensorflow_cc" in present:  # It serves two APIs, and may have the headers of one.
             apis = [api for api in apis if _header(api, lib)] or apis
-        ways = [(api.name, partial(self._linked, api, lib)) for api in apis]
-        return [*ways] or [("the library", self._nothing_to_link)]
+        ways: dict[str, Callable[[], _Program]] = {
+            api.name: partial(self._linked, api, lib) for api in apis
+        }
+        for product in self.products:
+            if all(api.product != product for api in apis):
+                ways[f"the product {product}"] = self._nothing_to_link
+        return list(ways.items()) or [("the library", self._nothing_to_link)]
 
     def _nothing_to_link(self) -> _Program:
         raise (_TrialError if self.products else _NotRunError)(
@@ -250,7 +263,7 @@ class Trial:
     def _run_on(self, machine: Machine, program: _Program) -> None:
         if machine.obstacle:
             raise _NotRunError(machine.obstacle, fix=machine.advice)
-        environ = {**program.environ, "TF_FORCE_GPU_ALLOW_GROWTH": "true"}
+        environ = {**program.environ, **_trials()["environment"]}
         if machine.device != GPU:
             environ["CUDA_VISIBLE_DEVICES"] = "-1"
         argv = [*machine.emulator, *program.argv, program.model or machine.device]
@@ -268,7 +281,8 @@ class Trial:
             )
         if (control := self._execute([*machine.emulator, *program.control], environ)).status:
             raise _NotRunError("a program without TensorFlow fails there too", control)
-        if program.doubt and done.status == 1 and not re.search(_LOADER_REFUSES, done.output):
+        is_doubted = done.status in program.doubted and not re.search(_LOADER_REFUSES, done.output)
+        if program.doubt and is_doubted:
             raise program.doubt
         if done.status:
             raise self._blamed(_ending(done.status), done)
@@ -366,7 +380,8 @@ class Trial:
     def _install(self, python: str, environ: Mapping[str, str]) -> _NotRunError | None:
         """Return the reason if the wheel went in without its dependencies."""
         wheel = os.path.abspath(self.source.place)
-        done = self._pip(python, ["--no-deps", "--no-index", wheel], environ)
+        # The user's constraints and required hashes are about other packages than this one.
+        done = self._pip(python, ["--isolated", "--no-deps", "--no-index", wheel], environ)
         if done.status and "not a supported wheel" in done.output:
             raise _NotRunError("its tags name another Python or a newer system", done)
         if done.status:
@@ -429,31 +444,34 @@ class Trial:
         control = Path(self._scratch, f"control{source.suffix}")
         shutil.copyfile(_PROGRAMS / control.name, control)
 
-        compiler, is_the_builds = self._compiler(is_cxx=source.suffix == ".cc")
-        words = [compiler, *self._options(is_cxx=source.suffix == ".cc"), f"-I{include}"]
+        is_cxx = source.suffix == ".cc"
+        compiler, is_the_builds = self._compiler(is_cxx=is_cxx)
+        words = [compiler, f"-I{include}", *self._options(is_cxx=is_cxx)]
         words += ["-DHAS_TFL_NAMES"] * (b"TFL_NewModel" in (include / header).read_bytes())
         environ = self._environ(lib)
         if not (self.plan and self.plan.resolved.system_libs):
             environ = {k: v for k, v in environ.items() if k not in _INCLUDE_PATHS}
-        elif self.plan:  # The headers of a system's library are not delivered.
-            environ |= {
-                k: v for k, v in self.plan.resolved.variables.items() if k in _INCLUDE_PATHS
-            }
+        else:  # The system's libraries and their headers are not delivered.
+            planned = self.plan.resolved.variables
+            environ |= {k: planned[k] for k in (*_INCLUDE_PATHS, "LIBRARY_PATH") if k in planned}
         if (done := self._compile(words, control, [], environ)).status:
             raise _NotRunError(f"{compiler} cannot build even a program without TensorFlow", done)
         with open(f"{control}.exe", "rb") as file:
             made = read_library(control.name, file, in_detail=False)
         if made and self.main.arch not in (None, made.arch):
             raise _NotRunError(f"{compiler} does not compile for {self.main.arch}")
-        if (done := self._compile(words, source, _linked_files(api, lib), environ)).status:
+        other_compiler = f"it may need the build's own compiler, and not {compiler}"
+        if (done := self._compile(words, source, _libraries(api, lib), environ)).status:
             if is_the_builds or re.search(r"No such file|file not found", done.output):
                 raise self._blamed("a program cannot be built with it", done)
-            raise _NotRunError(f"it may need the build's own compiler, and not {compiler}", done)
+            raise _NotRunError(other_compiler, done)
         if not is_for(self.facts, self.host.arch):
             libc = self._execute([*words, "-print-file-name=libc.so.6"], environ).stdout.strip()
             environ["QEMU_LD_PREFIX"] = os.path.dirname(os.path.dirname(os.path.normpath(libc)))
         model = str(_PROGRAMS / "model.tflite") if api.product == Product.LITE else None
-        return _Program([f"{source}.exe"], [f"{control}.exe"], environ, model=model)
+        # Two compilers may pass one type in two ways, which links and then aborts or crashes.
+        doubt = None if is_the_builds else _NotRunError(other_compiler)
+        return _Program([f"{source}.exe"], [f"{control}.exe"], environ, doubt, (-6, -11), model)
 
     def _compiler(self, *, is_cxx: bool) -> tuple[str, bool]:
         """The best at hand, and whether it is of the build's kind, which matters only for C++."""
@@ -488,6 +506,9 @@ class Trial:
         mode = effect and effect.value("compilation_mode")
         options = ["-DNDEBUG"] * (mode in (None, "opt"))
         options += [option for option in given if re.match(_SHARED_OPTIONS, option)]
+        if effect and self.plan and self.plan.resolved.system_libs:
+            paths = (option.value for option in effect.named(*names, "linkopt"))
+            options += [option for option in paths if re.match(_SEARCH_OPTIONS, option)]
         release = version_in(self.facts.release)
         default = "c++14" if release and release < Version.parse("2.10") else "c++17"
         standard = [default, *(o[5:] for o in given if re.match(r"[-/]std[=:].*\+\+", o))][-1]
@@ -498,15 +519,15 @@ class Trial:
         return [*options, "-w", "-pthread", f"-std={standard if is_cxx else 'c99'}"]
 
     def _compile(
-        self, words: list[str], source: Path, libraries: list[Path], environ: Mapping[str, str]
+        self, words: list[str], source: Path, libraries: list[str], environ: Mapping[str, str]
     ) -> Completed:
-        argv = [*words, str(source), *map(str, libraries)]
+        argv = [*words, str(source), *libraries]
         if self.host.os == System.WINDOWS:
             return self._execute([*argv, f"/Fe{source}.exe"], environ)
         if libraries:
-            argv += ["-Xlinker", "-rpath", "-Xlinker", str(libraries[0].parent)]
+            argv += ["-Xlinker", "-rpath", "-Xlinker", os.path.dirname(libraries[0])]
         if libraries and self.host.os == System.LINUX:
-            argv += ["-Xlinker", "-rpath-link", "-Xlinker", str(libraries[0].parent)]
+            argv += ["-Xlinker", "-rpath-link", "-Xlinker", os.path.dirname(libraries[0])]
         if source.suffix == ".cc":  # The compiler is the driver for C, as in Bazel's own commands.
             is_llvms = self.host.os == System.MACOS or "-stdlib=libc++" in words
             argv += ["-lc++" if is_llvms else "-lstdc++", "-lm"]
@@ -522,8 +543,11 @@ def _header(api: _Api, lib: Path) -> str | None:
     return next((name for name in api.headers if (_include(lib) / name).is_file()), None)
 
 
-def _linked_files(api: _Api, lib: Path) -> list[Path]:
-    """Each by its shortest name. On Windows, a program links a DLL through its import library."""
+def _libraries(api: _Api, lib: Path) -> list[str]:
+    """The API's library, then those of its dependencies that a program calls too.
+
+    Each file has its shortest name. On Windows, a program links a DLL through its import library.
+    """
     paths = sorted(lib.glob("*tensorflow*"), key=lambda path: -len(path.name))
     linkable = (
         p for p in paths if p.suffix == ".lib" or (is_library(p.name) and p.suffix != ".dll")
@@ -532,8 +556,21 @@ def _linked_files(api: _Api, lib: Path) -> list[Path]:
     own = next((files[name] for name in api.libraries if name in files), None)
     if own is None:
         raise _TrialError(f"lib/ has nothing to link as {api.libraries[0]}")
-    framework = files.get("tensorflow_framework") if api.product != Product.LITE else None
-    return [own, framework] if framework else [own]
+    links, words = _links_of(own), [str(own)]
+    # A monolithic library holds the framework, and a second copy would register every op again.
+    if any(map(is_framework, links)) and (framework := files.get("tensorflow_framework")):
+        links += _links_of(framework)
+        words.append(str(framework))
+    if api.program.endswith(".cc"):
+        called = filter(None, map(_CALLED_BY_HEADERS.match, links))
+        words += dict.fromkeys(f"-l{match[1]}" for match in called)
+    return words
+
+
+def _links_of(path: Path) -> list[str]:
+    with path.open("rb") as file:
+        library = read_library(path.name, file, in_detail=False)
+    return list(library.links) if library else []
 
 
 def _ending(status: int) -> str:

@@ -26,9 +26,18 @@ apis:
     libraries: [tensorflowlite]
     headers: [tensorflow/lite/interpreter.h]
 
+# What each program runs with.
+environment:
+  TF_FORCE_GPU_ALLOW_GROWTH: "true"
+  # With these two, TensorFlow's first GPU is nvidia-smi's, which is the one that was compared.
+  CUDA_DEVICE_ORDER: PCI_BUS_ID
+  TF_MIN_GPU_MULTIPROCESSOR_COUNT: "1"
+  # TensorFlow never frees its registries, which a build with AddressSanitizer would report.
+  ASAN_OPTIONS: detect_leaks=0
+
 # Causes of a failure that lie in the machine, each with a pattern for the failed step's output.
 not_the_builds_fault:
-  the temporary folder is full: No space left on device|Disk quota exceeded
+  the temporary folder is full: No space left on device|Disk quota exceeded|WinError 112
   no code may run from the temporary folder, or memory ran out: failed to map segment
   memory ran out: MemoryError|Killed signal|_OUT_OF_MEMORY
   this machine's C or C++ library is older than the build needs: >-
@@ -37,3 +46,11 @@ not_the_builds_fault:
   it is for another of Apple's systems: built for '?(iOS|tvOS|watchOS)
   a package that it depends on does not import: (?m)^dependency failed
   QEMU cannot emulate it: qemu.*(Unsupported|Unable to|internal)
+  the temporary folder's path is too long for Windows: Windows Long Path|WinError 206
+  the GPU is busy: busy or unavailable|CUDA_ERROR_DEVICE_UNAVAILABLE|_STATUS_ALLOC_FAILED
+  NVIDIA's driver is older than the build needs: >-
+    driver version is insufficient|CUDA_ERROR_(UNSUPPORTED_PTX_VERSION|SYSTEM_DRIVER_MISMATCH)
+  CUDA's libraries or tools do not work on this machine: >-
+    CUBLAS_STATUS_NOT_INITIALIZED|without BLAS support|libdevice not found
+  Python was not started with the sanitizer's library: >-
+    ASan runtime does not come first|undefined symbol: __(a|m|t|ub)san_
