@@ -143,7 +143,7 @@ def test_upstreams_variable_takes_no_names(sandbox):
     [
         ("8.6", "535.1", ["no-conflict-found"]),
         ("9.0", "535.1", ["target-only-ptx"]),
-        ("7.5", "535.1", ["target-lacks-gpu-code"]),
+        ("7.5", "535.1", ["gpu-not-in-build"]),
         ("8.0", "470.82.01", ["target-older-driver"]),
     ],
 )

@@ -65,7 +65,7 @@ def test_the_source_tree_in_the_current_folder_wins(compiler, wheel_of, site, tm
     tree = write_folder(tmp_path / "src", {"tensorflow/__init__.py": "", sign: ""})
     arguments = ("verify", wheel_of(compiler.elf()), "--installed", sys.executable, "--json")
     done = tfcfg(*arguments, cwd=tree, env={"PYTHONPATH": str(site)})
-    assert (done.returncode, done.codes) == (1, ["imports-source-tree"])
+    assert (done.returncode, done.codes) == (1, ["import-from-source-tree"])
 
 
 @pytest.mark.parametrize("program", ["no-such-python", "true", "false"])

@@ -13,6 +13,7 @@ from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.checkout import is_workspace
 from tfcfg.host import Host
 from tfcfg.host.installation import find_tensorflow
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.verify.audit import audit
 from tfcfg.verify.fact import Facts, shown
 from tfcfg.verify.package import read_package
@@ -21,9 +22,6 @@ from tfcfg.verify.sources import Member, Source, is_core, is_in_package, is_libr
 SAME_BUILD = Code("imports-this-build", Severity.NOTE, "The interpreter would import this build.")
 OTHER_BUILD = Code(
     "imports-other-build", Severity.ERROR, "The interpreter would import another build."
-)
-SOURCE_TREE = Code(
-    "imports-source-tree", Severity.ERROR, "The interpreter would import TensorFlow's source tree."
 )
 NO_BUILD = Code(
     "imports-no-build", Severity.ERROR, "The interpreter would find no working TensorFlow."
@@ -51,11 +49,8 @@ def compare_with_installed(source: Source, facts: Facts, imported: ImportedPacka
         return NO_BUILD.finding(f"{python} finds no tensorflow", fix=f"Run: {install}")
     imports = f"{python} would import {found}"
     if _is_source(found):
-        return SOURCE_TREE.finding(
-            f"{imports}, which is the source tree",
-            fix="Python looks in the current folder and in PYTHONPATH before its packages.\n"
-            "Leave the checkout, and take it out of PYTHONPATH.",
-        )
+        message = f"{imports}, which is the source tree"
+        return problem("import-from-source-tree").finding(message=message)
     try:
         with open_source(found) as installed:
             if _same_libraries(source, installed):

@@ -13,6 +13,7 @@ from tfcfg.base.versions import Version
 from tfcfg.cpu import FEATURES, Target, probe_target
 from tfcfg.host import Host
 from tfcfg.host.gpus import installed_gpus
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.cuda import oldest_driver
 from tfcfg.knowledge.gpus import is_jetson, machine_code_for, ptx_for
 from tfcfg.verify.fact import Facts, version_in
@@ -26,9 +27,7 @@ OTHER_ARCHITECTURE = Code(
 OLDER_GLIBC = Code(
     "target-older-glibc", Severity.ERROR, "The build needs a newer glibc than a target has."
 )
-LACKS_GPU_CODE = Code(
-    "target-lacks-gpu-code", Severity.ERROR, "The build has no code that a target's GPU can run."
-)
+LACKS_GPU_CODE = problem("gpu-not-in-build").code
 ONLY_PTX = Code(
     "target-only-ptx", Severity.WARNING, "For a target's GPU the build has PTX but no machine code."
 )
@@ -218,8 +217,12 @@ def _gpu_code(facts: Facts, target: Target) -> Iterator[Finding]:
                 evidence=evidence,
             )
         else:
-            message = f"this build has no code for {gpu}, in {target.name}"
-            yield LACKS_GPU_CODE.finding(message, fix=rebuild, evidence=evidence)
+            yield LACKS_GPU_CODE.finding(
+                f"this build has no code for {gpu}, in {target.name}",
+                fix=rebuild,
+                evidence=evidence,
+                severity=Severity.ERROR,
+            )
 
 
 def _driver(facts: Facts, target: Target) -> Iterator[Finding]:

@@ -79,13 +79,15 @@
         says: add-on
 
 - code: import-from-source-tree
+  formerly: imports-source-tree
+  check: verify.installed
   summary: Python imports the checkout, not the installed wheel.
   explanation: The current directory comes first on Python's path, and the checkout's tensorflow
     folder lacks everything that is compiled.
   source: zylo117/tensorflow-gpu-macosx#6
   cure:
     advice:
-      - Start Python in another directory.
+      - Start Python in another directory, and take the checkout out of PYTHONPATH.
   log:
     - cues: Do not import tensorflow from its source directory
       example:
@@ -199,6 +201,8 @@
         says: built for 9.3.0
 
 - code: gpu-not-in-build
+  formerly: target-lacks-gpu-code
+  check: verify.targets
   severity: warning
   summary: The build has no code that this GPU can run.
   explanation: It holds machine code for the capabilities that it was built for, and PTX that only a
