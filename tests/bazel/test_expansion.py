@@ -61,7 +61,7 @@ def test_switches_are_spelt_as_bazel_reports_them():
 @pytest.mark.parametrize(
     ("text", "code", "line"),
     [
-        ("test:a -k\nbuild --config=a", "rc-undefined-config", 2),
+        ("test:a -k\nbuild --config=a", "undefined-bazel-config", 2),
         ("build --config=a\nbuild:a --config=b\nbuild:b --config=a", "rc-config-cycle", 3),
         ("build --config=a\nbuild:a --config b\nbuild:b -k", "rc-missing-value", 2),
         ('build --copt ""', "rc-missing-value", 1),
