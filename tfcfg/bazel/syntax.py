@@ -1,7 +1,4 @@
-"""The words of an rc file, and what Bazel's commands and options mean.
-
-Bazel has over a thousand flags. These lists hold the families that people write in rc files, and
-the tests compare them with the table that Bazel itself prints.
+"""The words of an rc file, and what Bazel's commands and options mean (options.yaml).
 
 This is not the shell's syntax: a backslash escapes inside single quotes too, `#` starts a comment
 in mid-word, an unclosed quote ends with its line, and an empty word is dropped.
@@ -12,49 +9,18 @@ from __future__ import annotations
 import enum
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-_PARENTS = {
-    "aquery": "build",
-    "canonicalize-flags": "build",
-    "clean": "build",
-    "config": "build",
-    "coverage": "test",
-    "cquery": "test",
-    "fetch": "test",
-    "info": "build",
-    "mobile-install": "build",
-    "print_action": "build",
-    "run": "build",
-    "test": "build",
-    "vendor": "test",
-}
-COMMANDS = frozenset(
-    {*_PARENTS, "analyze-profile", "build", "dump", "help", "license", "mod", "query"}
-    | {"shutdown", "sync", "version"}
-)
+from tfcfg.knowledge.catalogue import parse_yaml
 
+_TABLES = parse_yaml(Path(__file__).with_name("options.yaml").read_text(encoding="utf-8"))
+
+COMMANDS: frozenset[str] = frozenset([*_TABLES["parents"], *_TABLES["other_commands"]])
 SECTIONS = COMMANDS | {"always", "common", "startup"}
 """The words that can start a line of options."""
-
-SHORT_FLAGS = {
-    "-c": "--compilation_mode",
-    "-j": "--jobs",
-    "-k": "--keep_going",
-    "-k-": "--nokeep_going",
-    "-s": "--subcommands",
-    "-t": "--cache_test_results",
-    "-t-": "--nocache_test_results",
-}
-
-RENAMED = {
-    "experimental_remote_build_event_upload": "remote_build_event_upload",
-    "experimental_strict_action_env": "incompatible_strict_action_env",
-}
-_ACCUMULATING_ENDINGS = ("opt", "_arg", "_cpus", "_header", "_keywords")
-_SINGLE_VALUED_ENDINGS = (
-    *("_compiler", "_cpu", "_filter", "_filters", "_json_file", "_minimum_os", "_retries"),
-    *("_secs", "_strategy", "_timeout", "_top", "_url", "_version"),
-)
+SHORT_FLAGS: dict[str, str] = _TABLES["short"]
+RENAMED: dict[str, str] = _TABLES["renamed"]
+PER_VARIABLE: frozenset[str] = frozenset(_TABLES["per_variable"])
 
 _BLANKS = " \t\r\n\v\f"
 _SPECIAL = re.compile(r"[^!$-&(-\[\]-~ ]")  # quotes, `#`, backslash, and all but printable ASCII
@@ -67,43 +33,9 @@ _PIECE = re.compile(
 )
 
 
-def _names(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-# Each sets one variable, as `--define=NAME=value` does, and leaves the others alone.
-PER_VARIABLE = _names(
-    """action_env build_metadata define flag_alias host_action_env local_resources override_module
-    override_repository remote_default_exec_properties repo_env run_env strategy test_env"""
-)
-
-# Each use adds to the earlier ones.
-_ACCUMULATING = _names(
-    """aspects bazelrc config credential_helper deleted_packages distdir extra_toolchains features
-    flaky_test_attempts host_features host_jvm_args modify_execution_info output_groups registry
-    runs_per_test sandbox_add_mount_pair sandbox_block_path sandbox_tmpfs_path
-    sandbox_writable_path strategy_regexp ui_event_filters"""
-)
-
-# The last use wins.
-_SINGLE_VALUED = _names(
-    """apple_platform_type bes_backend color compilation_mode compiler cpu curses disk_cache
-    dynamic_mode explain fission force_python host_compilation_mode host_force_python host_platform
-    jobs loading_phase_threads local_cpu_resources local_ram_resources local_test_jobs lockfile_mode
-    output output_base output_user_root platform_suffix platforms profile python_path remote_cache
-    remote_download_outputs remote_executor remote_instance_name repository_cache run_under
-    show_result strip symlink_prefix test_output test_summary workspace_status_command"""
-)
-
-_SWITCHES = _names(
-    """announce_rc cache_test_results distinct_host_configuration home_rc ignore_all_rc_files
-    keep_going stamp subcommands system_rc verbose_failures workspace_rc"""
-)
-
-
 def sections_of(command: str) -> list[str]:
     """The first words of the rc lines that apply to a command, weakest first."""
-    parent = _PARENTS.get(command)
+    parent = _TABLES["parents"].get(command)
     return [*(sections_of(parent) if parent else ["always", "common"]), command]
 
 
@@ -113,24 +45,23 @@ def is_starlark(name: str) -> bool:
 
 
 def accumulates(name: str) -> bool:
-    return name in _ACCUMULATING or (name.endswith(_ACCUMULATING_ENDINGS) and not is_starlark(name))
+    return _is_listed(name, "accumulating") and not is_starlark(name)
 
 
 def takes_value(name: str) -> bool:
     """Whether `--name word` means `--name=word`."""
     if is_switch(name) or is_starlark(name):
         return False
-    return (
-        name in PER_VARIABLE
-        or name in _SINGLE_VALUED
-        or name.endswith(_SINGLE_VALUED_ENDINGS)
-        or accumulates(name)
-    )
+    return name in PER_VARIABLE or _is_listed(name, "single_valued") or accumulates(name)
+
+
+def _is_listed(name: str, family: str) -> bool:
+    return name in _TABLES[family] or name.endswith(tuple(_TABLES[f"{family}_endings"]))
 
 
 def is_switch(name: str) -> bool:
     """Whether a flag is known, or named, as one that is either on or off."""
-    return name in _SWITCHES or name.startswith(("no", "enable_", "incompatible_"))
+    return name in _TABLES["switches"] or name.startswith(("no", "enable_", "incompatible_"))
 
 
 def quote(word: str) -> str:

@@ -73,52 +73,36 @@ class Completed(NamedTuple):
         return self
 
 
-class Call(NamedTuple):
-    argv: tuple[str, ...]
-    stdin: str
-    cwd: str | None
-
-
-class Running:
-    """A program that has been started. Making one raises InputError if it cannot start."""
-
-    def __init__(self, call: Call, environ: Mapping[str, str]) -> None:
-        self._call = call
-        try:
-            self._process = subprocess.Popen(
-                call.argv,
-                stdin=subprocess.PIPE if call.stdin else subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                cwd=call.cwd,
-                env=environ,
-                encoding="utf-8",
-                errors="surrogateescape",
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise _failure(call.argv, f"cannot be started: {error.strerror}") from error
-
-    def finish(self, limit: float) -> Completed:
-        """Wait for the end. Raise InputError if that takes over `limit` seconds, or it floods."""
-        process, argv = self._process, self._call.argv
-        try:
-            stdout, stderr = _communicate(process, self._call.stdin, time.monotonic() + limit)
-        except BaseException as error:
-            _kill_group(process)
-            process.wait()
-            if isinstance(error, subprocess.TimeoutExpired):
-                failure = _failure(argv, f"gave no answer within {limit:g} seconds")
-                raise TimeLimitError(*failure.findings) from None
-            raise
-        if max(len(stdout), len(stderr)) > MAX_OUTPUT:
-            raise _failure(argv, f"printed more than {MAX_OUTPUT // MIB} MiB")
-        return Completed(argv, process.returncode, stdout, stderr)
-
-    def stop(self) -> None:
-        """In place of `finish`, when the answer is not needed."""
-        with self._process:
-            _kill_group(self._process)
+def _run(
+    argv: tuple[str, ...], stdin: str, cwd: str | None, environ: Mapping[str, str], limit: float
+) -> Completed:
+    """Raise InputError if the program cannot start, takes over `limit` seconds, or floods."""
+    try:
+        process = subprocess.Popen(
+            argv,
+            stdin=subprocess.PIPE if stdin else subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=cwd,
+            env={**environ, "LANGUAGE": "en"},  # Output is matched in English.
+            encoding="utf-8",
+            errors="surrogateescape",
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise _failure(argv, f"cannot be started: {error.strerror}") from error
+    try:
+        stdout, stderr = _communicate(process, stdin, time.monotonic() + limit)
+    except BaseException as error:
+        _kill_group(process)
+        process.wait()
+        if isinstance(error, subprocess.TimeoutExpired):
+            failure = _failure(argv, f"gave no answer within {limit:g} seconds")
+            raise TimeLimitError(*failure.findings) from None
+        raise
+    if max(len(stdout), len(stderr)) > MAX_OUTPUT:
+        raise _failure(argv, f"printed more than {MAX_OUTPUT // MIB} MiB")
+    return Completed(argv, process.returncode, stdout, stderr)
 
 
 def _communicate(process: subprocess.Popen[str], stdin: str, deadline: float) -> tuple[str, str]:
@@ -191,7 +175,7 @@ class Host:
         self.os = System(os or native_os())
         self.arch = canonical_arch(arch or native_arch())
         self.environ = _process_environ() if environ is None else dict(environ)
-        self._results: dict[Call, Completed | InputError] = {}
+        self._results: dict[object, Completed | InputError] = {}
 
     def which(self, name: str) -> str | None:
         """The executable with this name on PATH, or at this path. Symlinks are kept."""
@@ -207,19 +191,16 @@ class Host:
         limit: float = TIME_LIMIT,
     ) -> Completed:
         """Run a program. Raise InputError if it cannot start or outlasts `limit` seconds."""
-        call = Call(tuple(argv), stdin, cwd)
+        call = (tuple(argv), stdin, cwd)
         if call not in self._results:
             try:
-                self._results[call] = self._start(call).finish(limit)
+                self._results[call] = _run(*call, self.environ, limit)
             except InputError as error:
                 self._results[call] = error
         result = self._results[call]
         if isinstance(result, InputError):
             raise result
         return result
-
-    def _start(self, call: Call) -> Running:
-        return Running(call, {**self.environ, "LANGUAGE": "en"})  # Output is matched in English.
 
     def with_environ(self, environ: Mapping[str, str]) -> Host:
         """The same machine, with another environment for its programs."""
@@ -302,4 +283,4 @@ def _is_made_for_tfcfg(folder: str) -> bool:
     if os.path.dirname(folder) == sys.prefix:
         if any(os.path.exists(os.path.join(sys.prefix, name)) for name in _TOOL_RECORDS):
             return True
-    return "-v" in folder and bool(re.search(_IN_UV_CACHE, folder))
+    return bool(re.search(_IN_UV_CACHE, folder))

@@ -1,4 +1,4 @@
-"""Asking a Python interpreter about itself. The questions run on Python 2.7 too."""
+"""Asking a Python interpreter about itself."""
 
 from __future__ import annotations
 
@@ -6,50 +6,14 @@ import os
 import site
 import sys
 from collections import defaultdict
+from pathlib import Path
 from typing import NamedTuple
 
 from tfcfg.base.versions import Version
 from tfcfg.host import PROGRAM_FAILED, Host
+from tfcfg.knowledge.catalogue import parse_yaml
 
-# Answers are written as bytes, since the encoding of stdout may lack a path's letters. The current
-# folder leaves the search path, because a file there could take the place of a standard module.
-_PREAMBLE = """\
-import os, site, sys
-original_path, sys.path = sys.path, [entry for entry in sys.path if entry]
-def answer(name, text):
-    if os.name == "nt":
-        text = (text.decode("mbcs") if isinstance(text, bytes) else text).encode("utf-8")
-    elif not isinstance(text, bytes):
-        text = text.encode(sys.getfilesystemencoding(), "surrogateescape")
-    os.write(1, b"\\0" + name.encode() + b"=" + text + b"\\0")
-answer("version", "%d.%d.%d" % sys.version_info[:3])
-"""
-# An old virtualenv has `real_prefix`, and no `getsitepackages`.
-_DESCRIBE = """\
-answer("executable", sys.executable or "")
-answer("bits", "64" if sys.maxsize > 2**32 else "32")
-answer("base", getattr(sys, "real_prefix", getattr(sys, "base_prefix", sys.prefix)))
-on_path = lambda: [entry for entry in sys.path if entry.endswith("site-packages")]
-for folder in getattr(site, "getsitepackages", on_path)():
-    answer("site", folder)
-"""
-_FIND_HEADERS = """\
-import sysconfig
-answer("headers", sysconfig.get_paths().get("include", ""))
-"""
-_FIND_MODULE = """\
-if sys.version_info[0] > 2:
-    from importlib.util import find_spec as find
-    place = lambda spec: list(spec.submodule_search_locations or [spec.origin])[0]
-else:
-    from pkgutil import find_loader as find
-    place = lambda loader: getattr(loader, "filename", "")
-if {from_current_folder}:
-    sys.path = original_path
-found = find({name!r})
-if found and place(found):
-    answer("module", os.path.abspath(place(found)))
-"""
+_QUESTIONS = Path(__file__).with_name("python_questions.yaml")
 
 
 class Interpreter(NamedTuple):
@@ -67,7 +31,7 @@ def describe_interpreter(host: Host, program: str) -> Interpreter:
     if _is_running_tfcfg(host, program):  # Starting it again takes a tenth of the time of `write`.
         version, is_64_bit = Version(sys.version_info[:3]), sys.maxsize > 2**32
         return Interpreter(program, version, is_64_bit, sys.base_prefix, site.getsitepackages())
-    answers = _ask(host, program, _DESCRIBE)
+    answers = _ask(host, program, "describe")
     return Interpreter(
         executable="".join(answers["executable"]) or program,
         version=Version.parse(answers["version"][0]),
@@ -83,7 +47,7 @@ def interpreter_version(host: Host, program: str) -> Version:
 
 def find_headers(host: Host, program: str) -> str | None:
     """The folder where Python.h belongs. It may not be installed there."""
-    return "".join(_ask(host, program, _FIND_HEADERS)["headers"]) or None
+    return "".join(_ask(host, program, "find_headers")["headers"]) or None
 
 
 def find_module(
@@ -93,13 +57,15 @@ def find_module(
 
     With `from_current_folder`, that folder is searched first, as it is at Python's prompt.
     """
-    question = _FIND_MODULE.format(name=name, from_current_folder=from_current_folder)
-    return "".join(_ask(host, program, question)["module"]) or None
+    answers = _ask(host, program, "find_module", name=name, from_current_folder=from_current_folder)
+    return "".join(answers["module"]) or None
 
 
-def _ask(host: Host, program: str, question: str) -> defaultdict[str, list[str]]:
+def _ask(host: Host, program: str, question: str, **blanks: object) -> defaultdict[str, list[str]]:
     """The answers under each name. Whatever start-up and exit hooks print is passed over."""
-    done = host.run([program, "-B", "-c", _PREAMBLE + question]).checked()
+    questions = parse_yaml(_QUESTIONS.read_text(encoding="utf-8"))
+    script = questions["preamble"] + questions[question].format(**blanks)
+    done = host.run([program, "-B", "-c", script]).checked()
     answers = defaultdict(list)
     for field in done.stdout.split("\0")[1:-1]:
         name, _, value = field.partition("=")

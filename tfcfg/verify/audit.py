@@ -13,15 +13,7 @@ from tfcfg.cpu import FEATURES, in_order, with_needs
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.products import Product
-from tfcfg.verify.fact import (
-    BASELINES,
-    Fact,
-    Facts,
-    Mkl,
-    not_applicable,
-    unknown,
-    version_in,
-)
+from tfcfg.verify.fact import BASELINES, Fact, Facts, Mkl, not_applicable, unknown, version_in
 from tfcfg.verify.package import Marker, Package
 from tfcfg.verify.sources import is_lite, link_name
 from tfcfg.verify.x86 import Guard, Sample, required_features

@@ -69,150 +69,6 @@ _OTHER_COMMIT = "It was built from another checkout, or from this one at another
 # MSVC has no flag for the steps below these, and GCC 4.8 has none for the step above.
 _ALWAYS_PLANNED = frozenset({"AVX", "AVX2"})
 
-
-class Inputs(NamedTuple):
-    """What a plan is made from. They are read before the build, so that bad input fails at once."""
-
-    settings: Settings
-    host: Host
-    checkout: Checkout | None
-    """None if nothing names the release, and then the build's own is taken."""
-    targets: tuple[Target, ...]
-    """Each machine that the settings name. A plan keeps only what they have in common."""
-    place_of_targets: str | None
-    plan: Plan | None
-    """The plan that the build was made with, if the caller has it."""
-
-
-def read_inputs(
-    workspace: str | os.PathLike[str] | None,
-    given: Settings | Plan,
-    host: Host,
-    *,
-    with_targets: bool,
-) -> Inputs:
-    plan, settings = (given, given.settings) if isinstance(given, Plan) else (None, given)
-    root, checkout = workspace_root(workspace) if workspace else None, None
-    if plan:
-        checkout = plan.checkout
-    elif root and read_release(root):
-        checkout = read_checkout(root, checked(settings), host)
-    elif named := value_of(checked(settings), general.TENSORFLOW):
-        checkout = _without_tree(Version.parse(named))
-    context = Context(checkout or _without_tree(None), settings, host)
-    if mistakes := list(unknown_fixes(context)):
-        raise InputError(*mistakes)
-    names = context.get(cpu_keys.TARGET) if with_targets else None
-    try:
-        targets = tuple(read_target(name, host=host) for name in names or ())
-    except InputError:
-        # The build read them hours ago. A file may have gone since, and a pipe is now empty.
-        if not (plan and plan.resolved.cpu.target):
-            raise
-        targets = (plan.resolved.cpu.target,)
-    return Inputs(settings, host, checkout, targets, context.place(cpu_keys.TARGET), plan)
-
-
-def compare_with_plan(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> list[Finding]:
-    expectations = list(expectations_of(plan, facts))
-    if inputs.checkout:
-        release = inputs.checkout.release
-        is_met_by = partial(same_version, str(release.series))
-        expected = Expectation(f"TensorFlow {release}", "release", is_met_by, None, _OTHER_COMMIT)
-        expectations.insert(0, expected)
-    findings, agreed = [], []
-    for text, name, is_met, place, advice in expectations:
-        fact: Fact[Any] = getattr(facts, name)
-        if fact.value is None:
-            if place and fact.applies:
-                message = f"expected {text}, but {name} is unknown"
-                findings.append(NOT_CONFIRMED.finding(message, evidence=fact.evidence, place=place))
-        elif any(map(is_met, (fact.value, *fact.alternatives))):
-            agreed.append(name)
-        else:
-            message = f"expected {text}, but this build's {name} is {shown(fact.value)}"
-            findings.append(
-                NOT_AS_ASKED.finding(message, evidence=fact.evidence, fix=advice, place=place)
-            )
-    findings += _harmless_differences(facts, plan)
-    findings += _against_targets(facts, plan, inputs)
-    if agreed and not errors_in(findings):
-        findings.append(AS_ASKED.finding(f"this build is as asked in {listed(agreed)}"))
-    return findings
-
-
-def planned_build(facts: Facts, inputs: Inputs) -> PlannedBuild:
-    """Plan for the system that built. This machine may lack the tree, the compiler and CUDA."""
-    if inputs.plan:
-        return PlannedBuild(inputs.plan, is_complete=True, is_the_builders=True)
-    host = inputs.host.with_environ(inputs.host.environ)
-    host.os, host.arch = facts.os.value or host.os, facts.arch.value or host.arch
-    checkout = inputs.checkout or _without_tree(version_in(facts.release))
-    settings = inputs.settings
-    if not checkout.is_tensorflow:
-        settings = settings.with_values({f"{general.EXTRA_LINES.key}+": _IN_EVERY_TREE})
-    plan, errors, _ = plan_despite_errors(checkout, settings, host)
-    if bad_values := [assignment.problem for assignment in plan.used if assignment.problem]:
-        raise InputError(*redacted_findings(bad_values))
-    return PlannedBuild(plan, is_complete=checkout.is_tensorflow and not errors)
-
-
-def _without_tree(release: Version | None) -> Checkout:
-    """A checkout with no files, so that no rc file of the current folder counts."""
-    release = release or Version.parse(releases.NEWEST)
-    return Checkout(Path(os.devnull), release, is_tensorflow=False, imports_output=False)
-
-
-def _harmless_differences(facts: Facts, plan: PlannedBuild) -> Iterator[Finding]:
-    resolved = plan.resolved
-    built, meant = version_in(facts.release), resolved.release
-    if built and built.series == meant.series and not built.starts_with(meant):
-        yield OTHER_PATCH.finding(
-            f"expected TensorFlow {meant}, but this build's release is {facts.release.value}",
-            fix=_OTHER_COMMIT,
-        )
-    if facts.mkl.value == "on" and not (resolved.mkl.value or resolved.mkl.is_chosen):
-        yield MORE_THAN_ASKED.finding(
-            "this build has MKL on, which the settings do not ask for",
-            evidence=facts.mkl.evidence,
-            fix="If you pass --config=mkl yourself, set `mkl: true` instead.",
-            settings={"mkl": True},
-        )
-    named = plan.capabilities
-    if (
-        named
-        and (asked := _numbers(named.value))
-        and (found := set(facts.sass.value or ())) > asked
-    ):
-        yield MORE_THAN_ASKED.finding(
-            f"this build also has SASS for {listed(sorted(found - asked))}",
-            fix=REBUILD,
-            place=named.source,
-        )
-
-
-def _against_targets(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> Iterator[Finding]:
-    for target in inputs.targets:
-        yield from compare_with_target(facts, target, REBUILD)
-    if not inputs.targets:
-        return
-    common = frozenset.intersection(*(target.features for target in inputs.targets))
-    # The user may hold the build below its targets, with a flag such as -mno-avx2.
-    flags = plan.own_machine_flags
-    if not any(flag.startswith("-march=") for flag in flags):
-        flags = (*(f"-m{name}" for name in common), *flags)
-    demanded = demands(flags, "x86_64", None, inputs.host).values()
-    if None not in demanded:
-        common &= frozenset[str]().union(*filter(None, demanded))
-    if unused := unused_baselines(common, facts):
-        yield FEATURES_UNUSED.finding(
-            f"every target has {unused[-1]}, but this build stops at {facts.baseline_isa.value}",
-            fix=WITHOUT_OPT,
-            place=inputs.place_of_targets,
-            severity=Severity.ERROR if _ALWAYS_PLANNED.intersection(unused) else None,
-        )
-
-
 T = TypeVar("T")
 
 REBUILD = (
@@ -229,6 +85,20 @@ _UNWANTED_CUDA = (
     "If it is meant to have CUDA, set cuda.enabled or give the --profile that it was built with.\n"
     "If not, look for --config=cuda with `tfcfg explain`, then build and package again."
 )
+
+
+class Inputs(NamedTuple):
+    """What a plan is made from. They are read before the build, so that bad input fails at once."""
+
+    settings: Settings
+    host: Host
+    checkout: Checkout | None
+    """None if nothing names the release, and then the build's own is taken."""
+    targets: tuple[Target, ...]
+    """Each machine that the settings name. A plan keeps only what they have in common."""
+    place_of_targets: str | None
+    plan: Plan | None
+    """The plan that the build was made with, if the caller has it."""
 
 
 class Expectation(NamedTuple):
@@ -304,26 +174,138 @@ class PlannedBuild:
         return self._wish(in_effect, names, place)
 
 
+def read_inputs(
+    workspace: str | os.PathLike[str] | None,
+    given: Settings | Plan,
+    host: Host,
+    *,
+    with_targets: bool,
+) -> Inputs:
+    plan, settings = (given, given.settings) if isinstance(given, Plan) else (None, given)
+    root, checkout = workspace_root(workspace) if workspace else None, None
+    if plan:
+        checkout = plan.checkout
+    elif root and read_release(root):
+        checkout = read_checkout(root, checked(settings), host)
+    elif named := value_of(checked(settings), general.TENSORFLOW):
+        checkout = _without_tree(Version.parse(named))
+    context = Context(checkout or _without_tree(None), settings, host)
+    if mistakes := list(unknown_fixes(context)):
+        raise InputError(*mistakes)
+    names = context.get(cpu_keys.TARGET) if with_targets else None
+    try:
+        targets = tuple(read_target(name, host=host) for name in names or ())
+    except InputError:
+        # The build read them hours ago. A file may have gone since, and a pipe is now empty.
+        if not (plan and plan.resolved.cpu.target):
+            raise
+        targets = (plan.resolved.cpu.target,)
+    return Inputs(settings, host, checkout, targets, context.place(cpu_keys.TARGET), plan)
+
+
+def compare_with_plan(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> list[Finding]:
+    subjects = (_python, _architecture, _compiler, _instructions, _mkl, _abi, _cuda, _wheel_name)
+    expectations = [each for subject in subjects for each in subject(plan, facts)]
+    if inputs.checkout:
+        release = inputs.checkout.release
+        is_met_by = partial(same_version, str(release.series))
+        expected = Expectation(f"TensorFlow {release}", "release", is_met_by, None, _OTHER_COMMIT)
+        expectations.insert(0, expected)
+    findings, agreed = [], []
+    for text, name, is_met, place, advice in expectations:
+        fact: Fact[Any] = getattr(facts, name)
+        if fact.value is None:
+            if place and fact.applies:
+                message = f"expected {text}, but {name} is unknown"
+                findings.append(NOT_CONFIRMED.finding(message, evidence=fact.evidence, place=place))
+        elif any(map(is_met, (fact.value, *fact.alternatives))):
+            agreed.append(name)
+        else:
+            message = f"expected {text}, but this build's {name} is {shown(fact.value)}"
+            findings.append(
+                NOT_AS_ASKED.finding(message, evidence=fact.evidence, fix=advice, place=place)
+            )
+    findings += _harmless_differences(facts, plan)
+    findings += _against_targets(facts, plan, inputs)
+    if agreed and not errors_in(findings):
+        findings.append(AS_ASKED.finding(f"this build is as asked in {listed(agreed)}"))
+    return findings
+
+
+def planned_build(facts: Facts, inputs: Inputs) -> PlannedBuild:
+    """Plan for the system that built. This machine may lack the tree, the compiler and CUDA."""
+    if inputs.plan:
+        return PlannedBuild(inputs.plan, is_complete=True, is_the_builders=True)
+    host = inputs.host.with_environ(inputs.host.environ)
+    host.os, host.arch = facts.os.value or host.os, facts.arch.value or host.arch
+    checkout = inputs.checkout or _without_tree(version_in(facts.release))
+    settings = inputs.settings
+    if not checkout.is_tensorflow:
+        settings = settings.with_values({f"{general.EXTRA_LINES.key}+": _IN_EVERY_TREE})
+    plan, errors, _ = plan_despite_errors(checkout, settings, host)
+    if bad_values := [assignment.problem for assignment in plan.used if assignment.problem]:
+        raise InputError(*redacted_findings(bad_values))
+    return PlannedBuild(plan, is_complete=checkout.is_tensorflow and not errors)
+
+
+def _without_tree(release: Version | None) -> Checkout:
+    """A checkout with no files, so that no rc file of the current folder counts."""
+    release = release or Version.parse(releases.NEWEST)
+    return Checkout(Path(os.devnull), release, is_tensorflow=False, imports_output=False)
+
+
+def _harmless_differences(facts: Facts, plan: PlannedBuild) -> Iterator[Finding]:
+    resolved = plan.resolved
+    built, meant = version_in(facts.release), resolved.release
+    if built and built.series == meant.series and not built.starts_with(meant):
+        yield OTHER_PATCH.finding(
+            f"expected TensorFlow {meant}, but this build's release is {facts.release.value}",
+            fix=_OTHER_COMMIT,
+        )
+    if facts.mkl.value == "on" and not (resolved.mkl.value or resolved.mkl.is_chosen):
+        yield MORE_THAN_ASKED.finding(
+            "this build has MKL on, which the settings do not ask for",
+            evidence=facts.mkl.evidence,
+            fix="If you pass --config=mkl yourself, set `mkl: true` instead.",
+            settings={"mkl": True},
+        )
+    named, found = plan.capabilities, set(facts.sass.value or ())
+    if named and (asked := _numbers(named.value)) and found > asked:
+        yield MORE_THAN_ASKED.finding(
+            f"this build also has SASS for {listed(sorted(found - asked))}",
+            fix=REBUILD,
+            place=named.source,
+        )
+
+
+def _against_targets(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> Iterator[Finding]:
+    for target in inputs.targets:
+        yield from compare_with_target(facts, target, REBUILD)
+    if not inputs.targets:
+        return
+    common = frozenset.intersection(*(target.features for target in inputs.targets))
+    # The user may hold the build below its targets, with a flag such as -mno-avx2.
+    flags = plan.own_machine_flags
+    if not any(flag.startswith("-march=") for flag in flags):
+        flags = (*(f"-m{name}" for name in common), *flags)
+    demanded = demands(flags, "x86_64", None, inputs.host).values()
+    if None not in demanded:
+        common &= frozenset[str]().union(*filter(None, demanded))
+    if unused := unused_baselines(common, facts):
+        yield FEATURES_UNUSED.finding(
+            f"every target has {unused[-1]}, but this build stops at {facts.baseline_isa.value}",
+            fix=WITHOUT_OPT,
+            place=inputs.place_of_targets,
+            severity=Severity.ERROR if _ALWAYS_PLANNED.intersection(unused) else None,
+        )
+
+
 def _is_users(value: Sourced[Any] | Compiler) -> bool:
     return value.is_chosen or value.source == COMMAND_LINE
 
 
 def _numbers(capabilities: Iterable[str]) -> set[int]:
     return {each.number for each in map(Capability.parse, capabilities) if each}
-
-
-def expectations_of(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
-    for subject in (
-        _python,
-        _architecture,
-        _compiler,
-        _instructions,
-        _mkl,
-        _abi,
-        _cuda,
-        _wheel_name,
-    ):
-        yield from subject(plan, facts)
 
 
 def same_version(one: str, other: str) -> bool:
@@ -458,6 +440,10 @@ def _wheel_name(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
         yield Expectation(f"the name {name.value}", "wheel_name", is_met_by, name.source)
 
 
+def _same_name(one: str, other: str) -> bool:
+    return canonicalize_name(one) == canonicalize_name(other)
+
+
 def _advice_on_cudnn(facts: Facts) -> str:
     release = version_in(facts.release)
     if facts.os.value == System.WINDOWS and release and FIXES_CUDA_VERSIONS.covers(release):
@@ -466,7 +452,3 @@ def _advice_on_cudnn(facts: Facts) -> str:
             f"Build and run it with cuDNN {facts.cudnn_version.value}."
         )
     return REBUILD
-
-
-def _same_name(one: str, other: str) -> bool:
-    return canonicalize_name(one) == canonicalize_name(other)

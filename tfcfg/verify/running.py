@@ -13,13 +13,12 @@ import shutil
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import attrs
-import yaml
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
@@ -37,7 +36,7 @@ from tfcfg.planning.plan import Plan
 from tfcfg.verify.fact import Fact, Facts, version_in
 from tfcfg.verify.package import Library, read_library
 from tfcfg.verify.sources import Source, is_framework, is_library, link_name
-from tfcfg.verify.targets import GPU, Machine, is_for, machines_for
+from tfcfg.verify.targets import GPU, PROGRAMS, TRIALS, Machine, is_for, machines_for
 
 RAN = Code("ran", Severity.NOTE, "The build ran a small computation, and gave the right answer.")
 NOT_RUN = Code("not-run", Severity.WARNING, "This machine cannot try the build, or not fully.")
@@ -52,15 +51,9 @@ TIME_LIMIT = 1800
 """Seconds, for each step."""
 
 _ANSWER = "20 24 46 54"
-_PROGRAMS = Path(__file__).with_name("programs")
 _HINT = "`tfcfg diagnose` explains many such messages."
 _TELLING_LINE = re.compile(r"(?i)error|undefined|illegal|signal|compiled to use|check failed")
 _LOADER_REFUSES = r"ImportError: .*(undefined symbol|cannot open shared object)"
-_PLATFORM_TAGS = {
-    System.LINUX: r"(many|musl)?linux[\d_]*_\w+",
-    System.MACOS: r"macosx_\d+_\d+_\w+",
-    System.WINDOWS: r"win\w+",
-}
 # These would make Python import from elsewhere, or pip install elsewhere.
 _DIVERSIONS = ("PYTHONPATH", "PYTHONHOME", "PYTHONWARNINGS", "PIP_PREFIX", "PIP_ROOT")
 _INCLUDE_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
@@ -69,53 +62,12 @@ _LOADER_PATHS = {
     System.MACOS: "DYLD_LIBRARY_PATH",
     System.WINDOWS: "PATH",
 }
-# The first pip that each Python is too old for. An index need not say so.
-_TOO_NEW_PIP = {"2.7": "21", "3.5": "21", "3.6": "22", "3.7": "24.1", "3.8": "25.1"}
-_TRIPLES = {"arm": "arm-linux-gnueabihf", "ppc64le": "powerpc64le-linux-gnu"}
 # The options of the build that code which links with it must share.
 _SHARED_OPTIONS = r"-stdlib=|-f(no-)?(sanitize|rtti)|--(sysroot|gcc-toolchain|target)=|-[DU]\w"
 # Those that lead to the system's libraries, which are not delivered.
 _SEARCH_OPTIONS = r"(-I|-isystem|-idirafter|-L|-Wl,-rpath[,=])/"
 # The libraries whose functions TensorFlow's C++ headers call.
 _CALLED_BY_HEADERS = re.compile(r"lib(absl_\w+|protobuf|nsync\w*)\.")
-
-# It runs on Python 2.7 too. The arguments are the folder that must be imported, and the device.
-_USE_WHEEL = """\
-import os, sys, traceback
-home, device = os.path.join(os.path.realpath(sys.argv[1]), ""), sys.argv[2]
-try:
-    import tensorflow as tf
-except Exception as error:
-    place = getattr(error, "filename", None) or traceback.extract_tb(sys.exc_info()[2])[-1][0]
-    package = place.partition("site-packages" + os.sep)[2].split(os.sep)[0]
-    if package not in ("", "tensorflow", "tensorflow_core"):
-        print("dependency failed: " + package)
-    raise
-assert os.path.realpath(tf.__file__).startswith(home), "imported " + tf.__file__
-v1 = getattr(getattr(tf, "compat", None), "v1", tf)
-def compute(x):
-    with tf.device(device):
-        return tf.add(tf.matmul(x, tf.constant([[5.0, 6.0], [7.0, 8.0]])), x)
-def show(rows):
-    print("answer: " + " ".join("%g" % number for row in rows for number in row))
-has_eager = hasattr(v1, "enable_eager_execution")
-if has_eager:
-    v1.enable_eager_execution()
-rows = [[1.0, 2.0], [3.0, 4.0]]
-with tf.Graph().as_default():
-    x = v1.placeholder(tf.float32)
-    with v1.Session() as session:
-        show(session.run(compute(x), {x: rows}))
-if has_eager:
-    show(compute(tf.constant(rows)).numpy())
-"""
-_WHEEL_CONTROL = """\
-for name in ("numpy", "google.protobuf.descriptor", "ml_dtypes", "h5py", "grpc", "optree"):
-    try:
-        __import__(name)
-    except ImportError:
-        pass
-"""
 
 
 class _Api(NamedTuple):
@@ -126,11 +78,6 @@ class _Api(NamedTuple):
     program: str
     libraries: list[str]
     headers: list[str]
-
-
-@cache
-def _trials() -> Any:
-    return yaml.safe_load((_PROGRAMS / "trials.yaml").read_bytes())
 
 
 class _Program(NamedTuple):
@@ -219,7 +166,7 @@ class Trial:
         if (lib := self.source.lib) is None:
             return [("the Python package", self._installed)]
         present = {link_name(member.name) for member in self.source.members}
-        apis = [_Api(**api) for api in _trials()["apis"] if present.intersection(api["libraries"])]
+        apis = [_Api(**api) for api in TRIALS["apis"] if present.intersection(api["libraries"])]
         if self.products:
             apis = [api for api in apis if api.product in self.products]
         elif "tensorflow_cc" in present:  # It serves two APIs, and may have the headers of one.
@@ -263,7 +210,7 @@ class Trial:
     def _run_on(self, machine: Machine, program: _Program) -> None:
         if machine.obstacle:
             raise _NotRunError(machine.obstacle, fix=machine.advice)
-        environ = {**program.environ, **_trials()["environment"]}
+        environ = {**program.environ, **TRIALS["environment"]}
         if machine.device != GPU:
             environ["CUDA_VISIBLE_DEVICES"] = "-1"
         argv = [*machine.emulator, *program.argv, program.model or machine.device]
@@ -299,7 +246,7 @@ class Trial:
 
     def _blamed(self, reason: str, done: Completed) -> _TrialError:
         """The error for a step that failed, which is the build's unless the output says not."""
-        causes = dict(_trials()["not_the_builds_fault"])
+        causes = dict(TRIALS["not_the_builds_fault"])
         for library in self.facts.cuda_libraries.value or ():
             missing = rf"(Error|libraries|warning): {re.escape(library)}[:,]|Error: DLL load failed"
             causes[f"{library} is not installed"] = missing
@@ -350,8 +297,8 @@ class Trial:
             borrowed = [self.source.site or "", *describe_interpreter(self.host, base).site_folders]
             site = describe_interpreter(self.host, python).site_folders[-1 * (os.name == "nt")]
             Path(site, "borrowed.pth").write_bytes(b"\n".join(map(os.fsencode, borrowed)))
-        argv = [python, "-B", "-c", _USE_WHEEL, str(self.source.site or home)]
-        return _Program(argv, [python, "-B", "-c", _WHEEL_CONTROL], environ, doubt)
+        argv = [python, "-B", "-c", TRIALS["wheel_program"], str(self.source.site or home)]
+        return _Program(argv, [python, "-B", "-c", TRIALS["wheel_control"]], environ, doubt)
 
     def _make_environment(self, home: Path, environ: Mapping[str, str]) -> str:
         """Return the interpreter that made it."""
@@ -402,7 +349,7 @@ class Trial:
         done = self._execute([*pip, *words], environ)
         # The pip that comes with an old Python knows few tags, and never tries an older package.
         if done.status and re.search("not a supported wheel|different Python", done.output):
-            limit = _TOO_NEW_PIP.get(self.facts.python.value or "")
+            limit = TRIALS["too_new_pip"].get(self.facts.python.value or "")
             self._execute([*pip, "--upgrade", f"pip<{limit}" if limit else "pip"], environ)
             done = self._execute([*pip, *words], environ)
         return done
@@ -413,7 +360,7 @@ class Trial:
             platforms = [t.platform for t in parse_wheel_filename(Path(self.source.place).name)[3]]
         except InvalidWheelFilename as error:
             raise _TrialError(f"pip refuses its name. {error}", fix="Restore its name.") from None
-        pattern = rf"any|{_PLATFORM_TAGS[self.main.os]}"
+        pattern = rf"any|{TRIALS['platform_tags'][self.main.os]}"
         if not any(re.fullmatch(pattern, platform) for platform in platforms):
             raise _TrialError(f"pip takes its tag {platforms[0]} on no {self.main.os} machine")
 
@@ -439,10 +386,10 @@ class Trial:
                 f"include/ lacks {api.headers[0]}", fix="Build it with `tfcfg build`."
             )
         source = self._scratch / api.program
-        text = (_PROGRAMS / api.program).read_text(encoding="utf-8")
+        text = (PROGRAMS / api.program).read_text(encoding="utf-8")
         source.write_text(text.replace(api.headers[0], header), encoding="utf-8")
         control = Path(self._scratch, f"control{source.suffix}")
-        shutil.copyfile(_PROGRAMS / control.name, control)
+        shutil.copyfile(PROGRAMS / control.name, control)
 
         is_cxx = source.suffix == ".cc"
         compiler, is_the_builds = self._compiler(is_cxx=is_cxx)
@@ -468,7 +415,7 @@ class Trial:
         if not is_for(self.facts, self.host.arch):
             libc = self._execute([*words, "-print-file-name=libc.so.6"], environ).stdout.strip()
             environ["QEMU_LD_PREFIX"] = os.path.dirname(os.path.dirname(os.path.normpath(libc)))
-        model = str(_PROGRAMS / "model.tflite") if api.product == Product.LITE else None
+        model = str(PROGRAMS / "model.tflite") if api.product == Product.LITE else None
         # Two compilers may pass one type in two ways, which links and then aborts or crashes.
         doubt = None if is_the_builds else _NotRunError(other_compiler)
         return _Program([f"{source}.exe"], [f"{control}.exe"], environ, doubt, (-6, -11), model)
@@ -482,7 +429,7 @@ class Trial:
         elif is_for(self.facts, self.host.arch):
             names = [*self._downloaded("llvm*/bin/clang"), "gcc", "clang", "cc"]
         else:
-            triple = _TRIPLES.get(arch, f"{arch}-linux-gnu")
+            triple = TRIALS["triples"].get(arch, f"{arch}-linux-gnu")
             names = [*self._downloaded(f"*/bin/{triple.split('-')[0]}-*-gcc"), f"{triple}-gcc"]
         if self.plan and self.plan.host.arch != self.host.arch:
             planned = None  # That plan stands for the machine that built.

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
@@ -13,7 +14,7 @@ from tfcfg.base.versions import Version
 from tfcfg.cpu import FEATURES, Target, probe_target
 from tfcfg.host import Host
 from tfcfg.host.gpus import installed_gpus
-from tfcfg.knowledge.catalogue import problem
+from tfcfg.knowledge.catalogue import parse_yaml, problem
 from tfcfg.knowledge.cuda import oldest_driver
 from tfcfg.knowledge.gpus import is_jetson, machine_code_for, ptx_for
 from tfcfg.verify.fact import Facts, version_in
@@ -42,23 +43,10 @@ NO_CONFLICT = Code(
 _AS_IN_HEADERS = {"armv7l": "arm"}
 _REBUILD = "Set cpu.target to that machine, run `tfcfg write`, and build with --config=opt."
 
+PROGRAMS = Path(__file__).with_name("programs")
+TRIALS = parse_yaml((PROGRAMS / "trials.yaml").read_text(encoding="utf-8"))
+
 GPU = "/gpu:0"
-# QEMU's names for features of x86-64, where more than punctuation differs from GCC's.
-_QEMU_NAMES = {
-    "sahf": "lahf-lm",
-    "sse3": "pni",
-    "pclmul": "pclmulqdq",
-    "sha": "sha-ni",
-    "prfchw": "3dnowprefetch",
-    "lzcnt": "abm",
-    "bmi": "bmi1",
-}
-# Elsewhere QEMU has only whole processors. These are in rising order, each with what it adds.
-_QEMU_MODELS = {
-    "aarch64": {"cortex-a53": "crc aes sha2", "cortex-a76": "lse rdma fp16 dotprod rcpc"},
-    "armv7l": {"cortex-a9": "neon", "cortex-a7": "vfpv4"},
-    "ppc64le": {"power8": "", "power9": "power9", "power10": "power10"},
-}
 # Lacking these explains no crash: any processor takes PREFETCHW, and no compiler emits SHA.
 _HARMLESS = frozenset({"prfchw", "sha"})
 _RUN_THERE = "Run `tfcfg verify --run` on a machine that the build is for."
@@ -140,15 +128,15 @@ def _emulated(name: str, arch: str, features: frozenset[str], host: Host) -> Mac
 
 
 def _bare(feature: str) -> str:
-    return re.sub(r"[-_.]", "", _QEMU_NAMES.get(feature, feature))
+    return re.sub(r"[-_.]", "", TRIALS["qemu_names"].get(feature, feature))
 
 
 def _smallest_model(arch: str, features: frozenset[str]) -> str:
     offered: set[str] = set()
-    for model, added in _QEMU_MODELS.get(arch, {}).items():
-        offered.update(added.split())
+    for model, added in TRIALS["qemu_models"].get(arch, {}).items():
+        offered.update(added)
         if features <= offered:
-            return model
+            return str(model)
     return "max"
 
 
@@ -164,40 +152,32 @@ def _no_gpu(facts: Facts, host: Host) -> str | None:
 
 def compare_with_target(facts: Facts, target: Target, rebuild: str = _REBUILD) -> list[Finding]:
     """`rebuild` is the advice on a build that needs more of the CPU."""
-    return [
-        *target.findings,
-        *(_conflicts(facts, target, rebuild) or [_no_conflict(facts, target)]),
-    ]
+    conflicts = list(_conflicts(facts, target, rebuild))
+    return [*target.findings, *(conflicts or [_no_conflict(facts, target)])]
 
 
-def _conflicts(facts: Facts, target: Target, rebuild: str) -> list[Finding]:
+def _conflicts(facts: Facts, target: Target, rebuild: str) -> Iterator[Finding]:
     if not is_for(facts, target.arch):
-        return [
-            OTHER_ARCHITECTURE.finding(
-                f"this build is for {facts.arch.value}, but {target.name} is {target.arch}",
-                fix=f"Use a wheel for {target.arch}, or build one on such a machine.",
-            )
-        ]
-    conflicts = []
+        yield OTHER_ARCHITECTURE.finding(
+            f"this build is for {facts.arch.value}, but {target.name} is {target.arch}",
+            fix=f"Use a wheel for {target.arch}, or build one on such a machine.",
+        )
+        return
     if lacking := [name for name in facts.cpu_features.value or () if name not in target.features]:
-        conflicts.append(
-            LACKS_INSTRUCTIONS.finding(
-                f"this build needs {listed(name.upper() for name in lacking)}, "
-                f"which {target.name} lacks",
-                evidence=f"baseline_isa {facts.baseline_isa.value}: {facts.baseline_isa.evidence}",
-                fix=f'The import would abort there, or die of "Illegal instruction".\n{rebuild}',
-            )
+        yield LACKS_INSTRUCTIONS.finding(
+            f"this build needs {listed(map(str.upper, lacking))}, which {target.name} lacks",
+            evidence=f"baseline_isa {facts.baseline_isa.value}: {facts.baseline_isa.evidence}",
+            fix=f'The import would abort there, or die of "Illegal instruction".\n{rebuild}',
         )
     floor = version_in(facts.glibc_floor)
     if floor and target.glibc and target.glibc < floor:
-        conflicts.append(
-            OLDER_GLIBC.finding(
-                f"this build needs glibc {floor}, but {target.name} has {target.glibc}",
-                evidence=facts.glibc_floor.evidence,
-                fix=f"Build on a system, or in a container, with glibc {target.glibc} or older.",
-            )
+        yield OLDER_GLIBC.finding(
+            f"this build needs glibc {floor}, but {target.name} has {target.glibc}",
+            evidence=facts.glibc_floor.evidence,
+            fix=f"Build on a system, or in a container, with glibc {target.glibc} or older.",
         )
-    return [*conflicts, *_gpu_code(facts, target), *_driver(facts, target)]
+    yield from _gpu_code(facts, target)
+    yield from _driver(facts, target)
 
 
 def _gpu_code(facts: Facts, target: Target) -> Iterator[Finding]:

@@ -164,29 +164,9 @@ _SAMPLE_SIZE = 3000
 _FUNCTION_BYTES = 2048
 
 # What compilers emit for ordinary code once a flag allows it.
-_SAMPLED = {
-    getattr(CpuidFeature, name.replace(".", "_")): name
-    for name in [
-        "SSE",
-        "SSE3",
-        "SSSE3",
-        "SSE4.1",
-        "SSE4.2",
-        "POPCNT",
-        "AVX",
-        "F16C",
-        "AVX2",
-        "FMA",
-        "BMI1",
-        "BMI2",
-        "LZCNT",
-        "MOVBE",
-        "AVX512F",
-        "AVX512VL",
-        "AVX512BW",
-        "AVX512DQ",
-    ]
-}
+_EMITTED = """SSE SSE3 SSSE3 SSE4.1 SSE4.2 POPCNT AVX F16C AVX2 FMA BMI1 BMI2 LZCNT MOVBE
+    AVX512F AVX512VL AVX512BW AVX512DQ"""
+_SAMPLED = {getattr(CpuidFeature, name.replace(".", "_")): name for name in _EMITTED.split()}
 
 # In published wheels, kernels chosen at run time make up at most 0.5% of a sample. A flag shows
 # in 1% or more (BMI2, AVX512BW), and AVX in at least 18%.

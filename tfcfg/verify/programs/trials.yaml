@@ -54,3 +54,70 @@ not_the_builds_fault:
     CUBLAS_STATUS_NOT_INITIALIZED|without BLAS support|libdevice not found
   Python was not started with the sanitizer's library: >-
     ASan runtime does not come first|undefined symbol: __(a|m|t|ub)san_
+
+# The program that tries a wheel. It runs on Python 2.7 too. Its arguments are the folder that must
+# be imported, and the device.
+wheel_program: |
+  import os, sys, traceback
+  home, device = os.path.join(os.path.realpath(sys.argv[1]), ""), sys.argv[2]
+  try:
+      import tensorflow as tf
+  except Exception as error:
+      place = getattr(error, "filename", None) or traceback.extract_tb(sys.exc_info()[2])[-1][0]
+      package = place.partition("site-packages" + os.sep)[2].split(os.sep)[0]
+      if package not in ("", "tensorflow", "tensorflow_core"):
+          print("dependency failed: " + package)
+      raise
+  assert os.path.realpath(tf.__file__).startswith(home), "imported " + tf.__file__
+  v1 = getattr(getattr(tf, "compat", None), "v1", tf)
+  def compute(x):
+      with tf.device(device):
+          return tf.add(tf.matmul(x, tf.constant([[5.0, 6.0], [7.0, 8.0]])), x)
+  def show(rows):
+      print("answer: " + " ".join("%g" % number for row in rows for number in row))
+  has_eager = hasattr(v1, "enable_eager_execution")
+  if has_eager:
+      v1.enable_eager_execution()
+  rows = [[1.0, 2.0], [3.0, 4.0]]
+  with tf.Graph().as_default():
+      x = v1.placeholder(tf.float32)
+      with v1.Session() as session:
+          show(session.run(compute(x), {x: rows}))
+  if has_eager:
+      show(compute(tf.constant(rows)).numpy())
+
+# If this cannot be run, TensorFlow is not to blame.
+wheel_control: |
+  for name in ("numpy", "google.protobuf.descriptor", "ml_dtypes", "h5py", "grpc", "optree"):
+      try:
+          __import__(name)
+      except ImportError:
+          pass
+
+# The platform tags that pip takes on some machine of each system.
+platform_tags:
+  linux: (many|musl)?linux[\d_]*_\w+
+  macos: macosx_\d+_\d+_\w+
+  windows: win\w+
+
+# The first pip that each Python is too old for. An index need not say so.
+too_new_pip: {"2.7": "21", "3.5": "21", "3.6": "22", "3.7": "24.1", "3.8": "25.1"}
+
+# The prefix of a cross compiler's name, where it is not ARCH-linux-gnu.
+triples: {arm: arm-linux-gnueabihf, ppc64le: powerpc64le-linux-gnu}
+
+# QEMU's names for features of x86-64, where more than punctuation differs from GCC's.
+qemu_names:
+  sahf: lahf-lm
+  sse3: pni
+  pclmul: pclmulqdq
+  sha: sha-ni
+  prfchw: 3dnowprefetch
+  lzcnt: abm
+  bmi: bmi1
+
+# Elsewhere QEMU has only whole processors. These are in rising order, each with what it adds.
+qemu_models:
+  aarch64: {cortex-a53: [crc, aes, sha2], cortex-a76: [lse, rdma, fp16, dotprod, rcpc]}
+  armv7l: {cortex-a9: [neon], cortex-a7: [vfpv4]}
+  ppc64le: {power8: [], power9: [power9], power10: [power10]}
