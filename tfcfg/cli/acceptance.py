@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import pkgutil
-import sys
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from importlib import import_module
-from itertools import chain
 from pathlib import Path
 
 import click
@@ -55,25 +52,18 @@ def _release(settings: Settings, root: Path | None, host: Host) -> Version | Non
 
 
 def _unknown_codes(names: Iterable[str], place: str) -> Iterator[Finding]:
-    """Codes are declared where they are used, so modules are loaded until all are found."""
-    unknown, known = dict.fromkeys(map(catalogue.current_code, names)), set()
-    for code in _declared_codes():
-        known.add(code)
-        unknown.pop(code, None)
-        if not unknown:
-            return
-    for name in unknown:
-        yield UNKNOWN_CODE.finding(
-            f"accept lists {name!r}, and no finding has that code",
-            fix=f"{did_you_mean(name, sorted(known))}A message ends with its code, in brackets.",
-            place=place,
-        )
+    known = {*catalogue.codes(), *declared_codes()}
+    for name in dict.fromkeys(map(catalogue.current_code, names)):
+        if name not in known:
+            yield UNKNOWN_CODE.finding(
+                f"accept lists {name!r}, and no finding has that code",
+                fix=f"{did_you_mean(name, sorted(known))}A message ends with its code, "
+                "in brackets.",
+                place=place,
+            )
 
 
-def _declared_codes() -> Iterator[str]:
-    yield from catalogue.codes()
-    loaded = [name for name in sys.modules if name.startswith("tfcfg.")]
-    others = (each.name for each in pkgutil.walk_packages(sys.modules["tfcfg"].__path__, "tfcfg."))
-    for name in chain(loaded, others):
-        values = [] if name.endswith("__main__") else list(vars(import_module(name)).values())
-        yield from (value.name for value in values if isinstance(value, Code))
+def declared_codes() -> set[str]:
+    """Codes are declared where they are used. Reading the source spares loading every command."""
+    sources = (path.read_text(encoding="utf-8") for path in Path(__file__).parents[1].rglob("*.py"))
+    return {name for text in sources for name in re.findall(r'= Code\(\s*"([\w-]+)"', text)}
