@@ -295,3 +295,37 @@ def test_the_cure_of_a_known_problem_gives_way_to_a_choice(sandbox):
     assert "xnnpack-on-power" in sandbox.plan(arch="ppc64le").facts["fixes"]
     plan = sandbox.plan({"defines": {"tflite_with_xnnpack": "true"}}, arch="ppc64le")
     assert ("xnnpack-on-power" in plan.facts["fixes"], plan.lost_choices) == (False, ())
+
+
+def test_gpus_that_an_option_names_count_as_chosen(sandbox):
+    assert codes(hermetic(sandbox).plan({"cuda.enabled": True}).findings) == [
+        "default-capabilities"
+    ]
+    assert with_command(sandbox, {"cuda.enabled": True}, f"{CAPABILITIES}=8.0").findings == ()
+
+
+def test_a_macos_wheel_is_compiled_for_the_version_in_its_tag(sandbox):
+    rule = "tree/tensorflow/tools/pip_package/utils/tf_wheel.bzl"
+    hermetic(sandbox).file(rule, "MACOSX_DEPLOYMENT_TARGET")
+    plan = sandbox.plan({"bazel.repo_env": {"MACOSX_DEPLOYMENT_TARGET": "13.0"}}, os="macos")
+    assert "build --macos_minimum_os=13.0" in lines(plan)
+
+
+def test_a_dependencys_config_leaves_the_users_assertions_on(sandbox):
+    hermetic(sandbox).tree.rename(sandbox.root / "tensorflow")
+    plan = sandbox.workspace().plan(
+        {"downstream.checkout": sandbox.root / "tensorflow", "mkl": True}
+    )
+    modes = [line for line in lines(plan) if "--compilation_mode" in line]
+    assert modes == ["build:opt --compilation_mode=opt"]
+    assert "build --config=mkl" in lines(plan)
+
+
+@pytest.mark.parametrize("values", [{"configs": "dbg"}, {"extra_lines": ["build -c dbg"]}])
+def test_a_chosen_mode_is_not_replaced_by_a_dependencys(sandbox, values):
+    hermetic(sandbox).workspace(f"build -c opt\n{HERMETIC}").tree.rename(
+        sandbox.root / "tensorflow"
+    )
+    plan = sandbox.workspace().plan({"downstream.checkout": sandbox.root / "tensorflow", **values})
+    assert "--compilation_mode=opt" not in plan.bazelrc()
+    assert plan.lost_choices == ()

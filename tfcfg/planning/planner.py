@@ -22,7 +22,7 @@ from tfcfg.planning.configs import settle_configs, undefined_configs, without_re
 from tfcfg.planning.context import Context, Outcome, Rule, independently
 from tfcfg.planning.effect import Applied, Change, Draft, Effect, Step, Withdrawn
 from tfcfg.planning.fixes import OF_CHOICES, OF_FLAGS, unknown_fixes
-from tfcfg.planning.fixes.choices import python_from_option
+from tfcfg.planning.fixes.choices import settled_by_options
 from tfcfg.planning.kernels import nvcc_for_kernels
 from tfcfg.planning.known_problems import known_problems
 from tfcfg.planning.plan import Plan
@@ -47,7 +47,7 @@ RELEASE_TOO_OLD = Code("release-too-old", Severity.ERROR, "The release is older 
 _LOSSES_THAT_CAN_BE_ACCEPTED = (NO_EFFECT.name, NEVER_READ.name)
 
 STEPS: tuple[tuple[str, Step], ...] = (
-    ("Python", python_from_option),
+    ("Fixes", settled_by_options),
     *(("Fixes", fix.step) for fix in OF_CHOICES),
     ("Build", undefined_configs),
     ("TensorFlow", nvcc_for_kernels),

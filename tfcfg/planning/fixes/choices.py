@@ -20,6 +20,8 @@ from tfcfg.planning.effect import Effect, Withdrawn, assigned_value
 from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.resolution import python_of, selected_python
 from tfcfg.planning.resolution.compilers import is_choice
+from tfcfg.planning.resolution.gpu import cuda_of
+from tfcfg.planning.rules.cuda import DEFAULT_CAPABILITIES
 from tfcfg.planning.rules.python import (
     NO_PYTHON_LOCK,
     exported_version,
@@ -130,10 +132,15 @@ def _option_decides_python(context: Context, effect: Effect) -> bool:
     return not (in_config and context.was_read(keys.INTERPRETER))
 
 
-def python_from_option(context: Context, effect: Effect) -> Iterator[Withdrawn]:
-    """Where an option selects the Python, the interpreter's own version needs no lock."""
-    if _option_decides_python(context, effect) and not context.peek(keys.PYTHON_VERSION):
-        yield from (Withdrawn(f) for f in effect.draft.findings if f.code == NO_PYTHON_LOCK.name)
+def settled_by_options(context: Context, effect: Effect) -> Iterator[Withdrawn]:
+    """A rule warns that no setting makes a choice, which an option for Bazel may make too."""
+    for finding in effect.draft.findings:
+        if finding.code == NO_PYTHON_LOCK.name and not context.peek(keys.PYTHON_VERSION):
+            if _option_decides_python(context, effect):
+                yield Withdrawn(finding)
+        elif finding.code == DEFAULT_CAPABILITIES.name and (gpu := cuda_of(context, effect)):
+            if gpu.capabilities and gpu.capabilities.is_chosen:
+                yield Withdrawn(finding)
 
 
 def repo_env(context: Context, effect: Effect) -> Repair | None:
@@ -165,14 +172,15 @@ def macos_wheel_tag(context: Context, effect: Effect) -> Repair | None:
     rule = context.checkout.read(_WHEEL_RULE) if context.host.os == System.MACOS else None
     if _MACOS_VARIABLE not in (rule or ""):
         return None
-    if assigned_value(effect.repository_option(_MACOS_VARIABLE)):
-        return None
     compiled_for = effect.value("macos_minimum_os")
+    why = context.because("The oldest macOS that the wheel is for, which its tag must name.")
+    if tagged := assigned_value(effect.repository_option(_MACOS_VARIABLE)):
+        # Without this option, Bazel compiles for the version of the SDK, whatever the tag says.
+        return None if compiled_for else Repair([why.flag(f"--macos_minimum_os={tagged}")])
     exported = context.host.environ.get(_MACOS_VARIABLE)
     oldest = compiled_for or exported or _OLDEST_MACOS
     # A tag has two numbers, and from macOS 11 pip accepts only 0 as the second.
     major, minor, *_ = [*oldest.split("."), "0"]
-    why = context.because("The oldest macOS that the wheel is for, which its tag must name.")
     flags = [why.flag(f"--repo_env={_MACOS_VARIABLE}={major}.{minor if major == '10' else 0}")]
     if not compiled_for:
         flags.append(why.flag(f"--macos_minimum_os={oldest}"))

@@ -50,9 +50,8 @@ def offer_options(context: Context, dependency: Checkout) -> Iterator[Outcome]:
     flags = list(_flags_on(rc.lines, dependency))
     for_ci = _ci_configs(flags, rc.lines)
     yield from (
-        # For every command, that mode would turn off the assertions in the workspace's own tests.
-        attrs.evolve(flag, config=flag.config or "opt") if flag.option == _OPTIMISED else flag
-        for flag in flags
+        flag
+        for flag in _without_optimised_mode(flags)
         if not ({flag.config, _config_in(flag)} & for_ci or _CI_OPTION.match(flag.option))
         and not _TEST_FILTER.match(flag.option)
     )
@@ -66,6 +65,15 @@ def offer_options(context: Context, dependency: Checkout) -> Iterator[Outcome]:
                 fix=f"{did_you_mean(name, sorted(rc.configs - for_ci))}See that file for the list.",
                 place=context.place(keys.CONFIGS),
             )
+
+
+def _without_optimised_mode(flags: Sequence[Flag]) -> list[Flag]:
+    """That mode would turn off the user's own assertions, so a step adds it under --config=opt.
+
+    It stays in a config that has no other option, which would otherwise be undefined.
+    """
+    with_more = {None, *(flag.config for flag in flags if flag.option != _OPTIMISED)}
+    return [flag for flag in flags if flag.option != _OPTIMISED or flag.config not in with_more]
 
 
 def keep_chosen(context: Context, draft: Draft) -> Draft:
