@@ -33,6 +33,7 @@ def act(scripted, step):
         [f"{OWN}jobs: 2\n", "$ write --set jobs=3"],
         ["$ CC_OPT_FLAGS=-O3 write"],
         ["$ write --file other.yaml"],
+        [PROFILES, "$ write --profile a"],
     ],
 )
 def test_build_does_not_drop_what_write_was_given(scripted, steps):
@@ -51,6 +52,13 @@ def test_build_does_not_drop_what_write_was_given(scripted, steps):
     [
         [f"{OWN}jobs: 2\n", "$ write", f"{OWN}memory: 2GB\n", "$ build"],
         [PROFILES, "$ write --profile a", "$ build --profile b"],
+        [PROFILES, "$ build --profile a", "$ build"],
+        [
+            f"{OWN}bazel: {{startup: [--batch, --watchfs]}}\nextra_lines: [test -s, '', test -k]\n",
+            "$ write",
+            f"{OWN}bazel: {{startup: [--batch]}}\nextra_lines: [test -s]\n",
+            "$ build",
+        ],
         ["$ write --set jobs=3", f"{OWN}jobs: 3\nmemory: 2GB\n", "$ build"],
         ["$ write --set jobs=3", "$ write", f"{OWN}jobs: 2\n", "$ build"],
         ["$ build --set jobs=3", "$ write --check --set jobs=3", "$ build"],
@@ -60,6 +68,24 @@ def test_what_the_settings_describe_is_simply_built(scripted, steps):
     for step in steps:
         done = act(scripted, step)
         assert not step.startswith("$") or done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(
+    ("made_by", "added"),
+    [
+        ("$ write", "build --config=mkl\n"),
+        ("$ write", "build --repo_env=TF_CUDA_VERSION=12"),
+        ("$ write", "\n# for the old server\nbuild --copt=-mno-avx\n"),
+        ("$ build --set extra_lines=#", "build --config=mkl\n"),
+    ],
+)
+def test_a_line_that_was_added_to_the_generated_file_is_not_dropped(scripted, made_by, added):
+    act(scripted, made_by)
+    edited = (scripted.root / RC).read_text() + added
+    scripted.sandbox.file(f"tree/{RC}", edited)
+    refusal = finding(act(scripted, "$ build"), "other-configuration")
+    assert (refusal["severity"], refusal["evidence"]) == ("error", added.splitlines()[-1])
+    assert (scripted.root / RC).read_text() == edited
 
 
 @pytest.mark.parametrize("emptied", [True, False])

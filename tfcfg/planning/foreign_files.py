@@ -14,9 +14,10 @@ from tfcfg.base import writer
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.bazel.syntax import pair_options, split_file
 from tfcfg.checkout import RC_NAME
-from tfcfg.rendering.rc_file import origin_of
+from tfcfg.rendering.rc_file import Origin, origin_of
 from tfcfg.settings import FILE_NAME, Settings
 from tfcfg.settings.assignments import Assignment
+from tfcfg.settings.keys import SETTINGS
 
 COPY_KEPT = Code(
     "copy-kept", Severity.NOTE, "A file that `tfcfg write` did not write was copied, then replaced."
@@ -32,6 +33,9 @@ JSON_NAME = "tf_configure.json"
 _KEYS_OF_EVERY_JSON = {"version", "tensorflow", "copts", "host_copts"}
 # The end of the comment above an option: `[jobs]`, `[jobs: default]` or `[mkl: $TF_NEED_MKL]`.
 _SETTING_IN_COMMENT = re.compile(r"\[(?P<key>[\w.]+)(?:: (?P<source>default|\$\w+))?\]\.?$")
+_EXTRA_LINES = re.compile(rf"(?s)\n## Extra lines\n.*?(?=\n{writer.FOOTNOTE}|\Z)")
+_FLAG = re.compile(r" ([^=]*)")
+_FLAG_WITH_VARIABLE = re.compile(r" (--\w+_env=\w*|[^=]*)")
 _DECIDES_THE_MACHINE = re.compile(r"\S+ --(config=(cuda|rocm|sycl)$|copt=-m(?!tune))")
 
 
@@ -70,7 +74,7 @@ def with_footnote(
     given = _given(settings)
     in_file = {item.key for item in settings.assignments if _file_of(item)}
     if by_build:
-        is_needed = bool(given) or settings.is_from_program
+        is_needed = bool(given or settings.chosen_profiles) or settings.is_from_program
     else:  # The comments name each variable that gives an option. Others only take options away.
         given = {name: a for name, a in given.items() if not a.variable or a.key in in_file}
         is_needed = bool(given)
@@ -104,7 +108,13 @@ def dropped_configuration(new: writer.File, settings: Settings) -> Iterator[Find
     elif origin.is_script and not by_build:
         advice = "To build with it, run the Bazel command of that script's `plan.build_commands()`."
         yield _refusal("a script wrote this file", advice, gone)
-    elif dropped := _dropped(old.text, new.text, settings, noted, all_keys=not has_settings):
+    elif not origin.is_script and (added := _added_by_hand(old.text, new.text)):
+        advice = f"Put these lines in `extra_lines` in {FILE_NAME}, or in .bazelrc."
+        yield _refusal("lines were added to this file after tfcfg wrote it", advice, added)
+    elif dropped := [
+        *_dropped_profiles(origin, settings),
+        *_dropped(old.text, new.text, settings, noted, all_keys=not has_settings),
+    ]:
         reason = f"this file was made with {listed(dropped)}, which this build is not given"
         if by_build and has_settings:  # What was given to one build was meant for that one.
             yield OTHER_CONFIGURATION.finding(reason, place=RC_NAME, severity=Severity.NOTE)
@@ -120,6 +130,34 @@ def _refusal(reason: str, advice: str, gone: Sequence[str]) -> Finding:
         place=RC_NAME,
         evidence="\n".join(gone[:5]) or None,
     )
+
+
+def _added_by_hand(old: str, new: str) -> list[str]:
+    """The options that would be lost, and that no comment of tfcfg's accounts for.
+
+    A changed value, or one more of a list, cannot be told from a change of the settings.
+    """
+    generated, added = _blocks(new), list[str]()
+    for comment, options in _blocks(_EXTRA_LINES.sub("", old.replace("\r\n", "\n"))).items():
+        named = _SETTING_IN_COMMENT.search(comment)
+        if not generated.get(comment):
+            added += () if named or comment.endswith(".") else options
+        elif set(generated[comment]) <= set(options) and not (named and _is_list(named["key"])):
+            # Another value of a setting may have set further variables.
+            name = _FLAG if named and named["source"] != "default" else _FLAG_WITH_VARIABLE
+            names = {name.findall(option)[0] for option in generated[comment]}
+            added += (option for option in options if name.findall(option)[0] not in names)
+    return list(filterfalse(set(_options(new)).__contains__, added))
+
+
+def _is_list(key: str) -> bool:
+    return key in SETTINGS and SETTINGS[key].kind.is_list
+
+
+def _dropped_profiles(origin: Origin, settings: Settings) -> list[str]:
+    """To choose another profile is plainly meant, but to name none may be an oversight."""
+    known = (name for name in origin.profiles if name in settings.profiles)
+    return [] if settings.chosen_profiles else [f"--profile {name}" for name in known]
 
 
 def _dropped(
@@ -170,10 +208,19 @@ def _options(text: str) -> list[str]:
 def _by_setting(text: str) -> dict[str, tuple[str, list[str]]]:
     """For each setting that the comments name, where its value came from, and its options."""
     found: dict[str, tuple[str, list[str]]] = {}
-    for comment, lines in re.findall(r"(?m)((?:^#.*\n)+)((?:^[^#\n].*\n)*)", text):
-        if named := _SETTING_IN_COMMENT.search(" ".join(re.sub(r"(?m)^#+", "", comment).split())):
-            found.setdefault(named["key"], (named["source"] or "", []))[1].extend(_options(lines))
+    for comment, options in _blocks(text).items():
+        if named := _SETTING_IN_COMMENT.search(comment):
+            found.setdefault(named["key"], (named["source"] or "", []))[1].extend(options)
     return found
+
+
+def _blocks(text: str) -> dict[str, list[str]]:
+    """The options right below each comment. Those below an empty line have the empty comment."""
+    blocks: dict[str, list[str]] = {}
+    for comment, lines in re.findall(r"(?m)((?:^#.*\n)*)((?:^[^#\n].*\n?)*)", text):
+        words = re.sub(r"(?m)^##.*|^#", "", comment).split()
+        blocks.setdefault(" ".join(words), []).extend(_options(lines))
+    return blocks
 
 
 def _is_foreign(old: writer.File, new: writer.File) -> bool:
