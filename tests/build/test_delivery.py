@@ -1,8 +1,10 @@
 """What `build` does to the output folder: nothing there is ever overwritten."""
 
 import base64
+import errno
 import hashlib
 import json
+import shutil
 import subprocess
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
@@ -213,6 +215,51 @@ def test_a_result_that_fails_verify_is_kept_outside_the_results(scripted):
     (kept,) = result.variants[0].rejected
     assert kept.path == scripted.root / "rejected-builds" / NAME
     assert kept.path.read_bytes() == b"no wheel"
+
+
+def test_a_library_that_is_named_as_a_target_is_verified_too(scripted):
+    stand_in = (bazel := scripted.sandbox.root / "bin/bazel").read_text()
+    library = scripted.sandbox.checkout("2.19.0").file("out/library", "no library")
+    bazel.write_text(stand_in)
+    label = "//tensorflow:libtensorflow_cc.so"
+    scripted.builds({label: {"tensorflow/libtensorflow_cc.so": library}})
+    scripted.sandbox.file("tree/tfcfg.yaml", 'python: {version: "3.12"}\n')
+    done = scripted.build("--json", "--", label)
+    assert (done.returncode, done.json["artifacts"], len(done.json["rejected"])) == (1, [], 1)
+    assert scripted.build("--skip", "verify", "--", label).returncode == 0
+
+
+def test_different_files_of_one_name_are_all_delivered(scripted):
+    texts = {"//:a": "1", "@other//:a": "2", "//:alias": "1"}
+    files = {label: scripted.sandbox.file(f"out/{text}", text) for label, text in texts.items()}
+    scripted.builds({label: {"LICENSE": path} for label, path in files.items()})
+    assert scripted.build().returncode == 0
+    dist = scripted.root / "dist"
+    found = {path.relative_to(dist).as_posix(): path.read_text() for path in dist.rglob("LICENSE")}
+    assert found == {"LICENSE": "1", "same-name-2/LICENSE": "2"}
+
+
+def test_a_full_temporary_folder_is_an_error_with_a_way_out(scripted, monkeypatch):
+    def fail(_source, copy):
+        raise OSError(errno.ENOSPC, "No space left on device", copy)
+
+    monkeypatch.setattr("shutil.copyfile", fail)
+    (error,) = build_wheel(scripted, b"").findings
+    assert (error.code, "TMPDIR" in error.fix) == ("unwritable-file", True)
+
+
+@pytest.mark.parametrize("is_tracked", [True, False])
+def test_the_record_has_no_commit_of_a_repository_that_only_encloses_the_tree(sandbox, is_tracked):
+    sandbox.workspace().file("tree/tfcfg.yaml", 'tensorflow: "2.21"\n')
+    sandbox.file("recipe.txt")
+    git = ["git", "-C", sandbox.root, "-c", "user.name=a", "-c", "user.email=a@example.com"]
+    for words in (["init"], ["add", "tree" if is_tracked else "recipe.txt"], ["commit", "-m", "a"]):
+        subprocess.run([*git, *words], check=True, capture_output=True)
+    head = subprocess.check_output([*git, "rev-parse", "HEAD"], text=True).strip()
+    (sandbox.root / "bin/git").symlink_to(shutil.which("git"))
+    settings = tfcfg.Settings.from_file(sandbox.tree / "tfcfg.yaml")
+    variant = Variant("", "", tfcfg.make_plan(sandbox.tree, settings, host=sandbox.host()), None)
+    assert describe(variant, None, "a.log")["commit"] == (head if is_tracked else None)
 
 
 def test_the_checksum_of_a_rewritten_wheel_is_that_of_the_delivered_file(scripted, tmp_path):

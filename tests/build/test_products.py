@@ -258,6 +258,22 @@ def test_the_offline_option_is_spelt_for_the_bazel_in_use(sandbox, bazel, prefix
     assert "\nfetch --distdir=/b\n" in text
 
 
+def test_doctor_speaks_of_the_product_that_was_chosen(scripted):
+    bazel = (scripted.sandbox.root / "bin/bazel").read_text()
+    sandbox = hermetic(scripted.sandbox)
+    sandbox.file("bin/bazel", bazel)
+    sandbox.file("tree/tensorflow/tools/pip_package/build_pip_package.py", "patchelf")
+    sandbox.file("tree/tensorflow/lite/BUILD", 'name = "tensorflowlite"')
+    assert "patchelf-missing" in sandbox.run("doctor", "--json").codes
+    for words in (["--product", "lite"], ["--set", "products=lite"]):
+        done = sandbox.run("doctor", "--deep", *words)
+        assert "patchelf" not in done.stdout
+        assert "To build TensorFlow Lite:" in done.stdout
+        assert done.stdout.endswith(" //tensorflow/lite:libtensorflowlite.so\n")
+    assert "//tensorflow/lite:libtensorflowlite.so" in scripted.calls[0]
+    assert "pip_package" not in "".join(scripted.calls)
+
+
 def test_doctors_findings_are_narrowed_to_the_targets_and_to_what_deep_leaves_open(scripted):
     bazel = (scripted.sandbox.root / "bin/bazel").read_text()
     sandbox = hermetic(scripted.sandbox)

@@ -28,6 +28,7 @@ WITHOUT_DOCTOR = ("--skip", "doctor")
 def test_each_route_gives_a_wheel_that_pip_installs(real, tmp_path, version, mode, release):
     project = real(version, mode)
     settings = "wheel_name: mine\nwheel_version: +no-avx\n"
+    settings += "extra_lines: [build --symlink_prefix=/]\n"  # The script needs bazel-bin anyway.
     project.fill(small_tensorflow(release, project.server, settings))
     done = project.run("build", *WITHOUT_DOCTOR, "--out", tmp_path / "my results")
     assert done.returncode == 0, done.stderr
@@ -110,6 +111,17 @@ cc_library(name = "uses", srcs = ["made.c"])
     done = project.run("doctor", "--deep", *options, "--", "//:uses")
     assert "but Bazel runs GCC" in finding(done, "other-compiler-runs")["message"]
     assert finding(done, "tools-get-target-flags")["message"].endswith("in //:tool")
+
+
+def test_a_reason_that_keep_going_makes_a_warning_is_still_found(real):
+    targets = """
+constraint_setting(name = "kind")
+constraint_value(name = "other", constraint_setting = ":kind")
+filegroup(name = "x", target_compatible_with = [":other"])
+"""
+    project = real(*SETUPS[1]).fill({"BUILD": targets})
+    done = project.run("build", *WITHOUT_DOCTOR, "--", "--keep_going", "//:x")
+    assert "//:x is incompatible" in done.json["findings"][-1]["evidence"]
 
 
 def test_a_filled_cache_lets_an_offline_build_go_on(real, tmp_path):

@@ -96,7 +96,7 @@ def write(outputs: Iterable[Output]) -> list[Path]:
         for copy in (output for output in changes if isinstance(output, Copy)):
             _hide_from_git(copy.path)
         for temporary, destination in staged:
-            with _reporting(destination):
+            with reporting(destination):
                 if temporary:
                     _replace(temporary, destination)
                 else:
@@ -106,7 +106,7 @@ def write(outputs: Iterable[Output]) -> list[Path]:
 
 def on_disk(output: Output) -> Output:
     path = output.path
-    with _reporting(path):
+    with reporting(path):
         if path.is_symlink() and not isinstance(output, File):
             return Symlink(path, os.readlink(path))
         if not path.exists():  # This comes first, since another run may be creating the file.
@@ -146,7 +146,7 @@ def _stage(output: Output, cleanup: ExitStack) -> tuple[Path | None, Path]:
         return None, output.path
     destination = _destination(output)
     temporary = destination.with_name(_TEMPORARY_NAME.format(os.urandom(6).hex()))
-    with _reporting(output.path):
+    with reporting(output.path):
         if not destination.parent.is_dir():
             destination.parent.mkdir(parents=True, exist_ok=True)
             _claim(destination.parent, cleanup)
@@ -182,7 +182,7 @@ def _hide_from_git(path: Path) -> None:
     path = Path(os.path.realpath(path))
     if not (top := next((folder for folder in path.parents if (folder / ".git").exists()), None)):
         return
-    with _reporting(git := top / ".git"):
+    with reporting(git := top / ".git"):
         if git.is_file():  # In a submodule or a further work tree, it names the real folder.
             git = top / os.fsdecode(git.read_bytes()).removeprefix("gitdir:").strip()
         if (git / "commondir").is_file():
@@ -230,7 +230,8 @@ def _discard(temporary: Path) -> None:
 
 
 @contextmanager
-def _reporting(path: Path) -> Iterator[None]:
+def reporting(path: Path) -> Iterator[None]:
+    """Turn a failure to write there into an error with a way out."""
     try:
         yield
     except OSError as error:

@@ -32,11 +32,9 @@ class Archive(NamedTuple):
         name = urlsplit(self.urls[0]).path.rpartition("/")[2]
         checksum = self.checksum if "-" in self.checksum else f"sha256 {self.checksum}"
         urls = [re.sub(r"^file:/(?!/)", "file:///", url) for url in self.urls]  # Java shortens it.
-        details = [
-            checksum if self.checksum else "no checksum, so no cache can hold it",
-            *urls,
-        ]
-        return "\n  ".join([f"{name}, for @{self.repository}", *details])
+        if not self.checksum:
+            checksum = "no checksum, so no cache can hold it"
+        return "\n  ".join([f"{name}, for @{self.repository}", checksum, *urls])
 
 
 def missing_archives(bazel: Bazel, arguments: Sequence[str]) -> list[Archive]:
@@ -44,9 +42,8 @@ def missing_archives(bazel: Bazel, arguments: Sequence[str]) -> list[Archive]:
     path = bazel.scratch / "repository-rules.log"
     path.unlink(missing_ok=True)
     # Bazel does not note a download that fails, so its messages have to say which did.
-    options = ["--nobuild", "--keep_going", f"--experimental_workspace_rules_log_file={path}"]
-    end = arguments.index("--") if "--" in arguments else len(arguments)
-    ran = bazel.run("build", [*arguments[:end], *options, *arguments[end:]])
+    log_option = f"--experimental_workspace_rules_log_file={path}"
+    ran = bazel.run("build", arguments, "--nobuild", "--keep_going", log_option)
     lines = (line.decode(errors="replace") for line in bazel.log.lines_of(ran))
     failed = {m["repository"] or m["url"] for line in lines for m in _FAILURE.finditer(line)}
     downloads: list[Archive] = []

@@ -1,4 +1,4 @@
-"""Running Bazel: its log, its lock, its events and its queries."""
+"""Running Bazel: its log, its lock and its queries."""
 
 from __future__ import annotations
 
@@ -159,17 +159,14 @@ class Bazel:
     def version(self) -> Version | None:
         return bazel_version(self.host, self.program, self.root).version
 
-    def run(
-        self, command: str, arguments: Sequence[str] = (), *, events: Path | None = None
-    ) -> Ran:
-        """Run a command whose progress the user sees. `events` gets its build events, as JSON."""
+    def run(self, command: str, arguments: Sequence[str], *own: str) -> Ran:
+        """Run a command whose progress the user sees. Our `own` options win over the user's."""
         width = self.log.terminal_width
         options = ["--curses=yes", f"--terminal_columns={width}"] if width else list(_PLAIN)
         if width and not self.host.environ.get("NO_COLOR"):
             options.append("--color=yes")
-        # Ours come after the user's options, to win, and before any `--`, after which none counts.
+        # After a `--`, no option counts.
         end = arguments.index("--") if "--" in arguments else len(arguments)
-        own = _event_options(events) if events else []
         return self._run([command, *options, *arguments[:end], *own, *arguments[end:]])
 
     @contextmanager
@@ -259,11 +256,6 @@ def _mirror(original: Path, folder: Path, texts: Mapping[Path, str]) -> Path:
             (folder / name).mkdir()
             _mirror(path, folder / name, {p: t for p, t in texts.items() if path in p.parents})
     return folder
-
-
-def _event_options(path: Path) -> list[str]:
-    # Without the second, a remote cache's address would stand in place of each file's path.
-    return [f"--build_event_json_file={path}", "--nobuild_event_json_file_path_conversion"]
 
 
 @contextmanager

@@ -126,7 +126,9 @@ def _commit(plan: Plan) -> dict[str, Any]:
     root = str(plan.checkout.root)
     if git := plan.host.which("git"):
         with suppress(InputError):
-            head = plan.host.run([git, "rev-parse", "HEAD"], cwd=root).checked().stdout.strip()
+            # The second name fails for a tree that was only unpacked inside another repository.
+            names = plan.host.run([git, "rev-parse", "HEAD", "HEAD:./"], cwd=root).checked()
+            head = names.stdout.partition("\n")[0].strip()
             changes = plan.host.run([git, "status", "--porcelain", "-uno"], cwd=root, limit=60)
             return {"commit": head, "modified": None if changes.status else bool(changes.stdout)}
     return {"commit": None, "modified": None}

@@ -32,12 +32,13 @@ from tfcfg.settings.keys import build as keys
 from tfcfg.settings.keys import general
 from tfcfg.settings.layers import value_of
 from tfcfg.verify import verify_build
-from tfcfg.verify.sources import is_lite
+from tfcfg.verify.sources import is_core, is_lite
 
 FEWER_JOBS = Code(
     "fewer-jobs", Severity.NOTE, "The build ran out of memory, and carried on with half the jobs."
 )
 
+_LINK_OPTIONS = {"symlink_prefix": "bazel-", "experimental_convenience_symlinks": "normal"}
 _OUT_OF_MEMORY = problem("compiler-out-of-memory").name
 # A log alone does not say why these died.
 _KILLED = (problem("process-killed").name, problem("bazel-server-died").name)
@@ -82,11 +83,14 @@ class Run:
                     self._finish(variant, bazel, staging)
         except InputError as error:
             self._report(variant, error.findings)
+        except OSError as error:
+            self._report(variant, [_not_staged(error)])
         variant.seconds = time.monotonic() - start
 
     def fetch(self, variant: Variant, cache: Path) -> None:
         """Analyse in an empty output base, since Bazel never downloads what its own one has."""
-        cache.mkdir(parents=True, exist_ok=True)
+        with writer.reporting(cache):
+            cache.mkdir(parents=True, exist_ok=True)
         arguments = variant.goals.arguments("--nobuild", "--symlink_prefix=/")
         with TemporaryDirectory(prefix="tfcfg-", dir=cache, ignore_cleanup_errors=True) as base:
             # A server would have to be shut down, and Bazel may wait for minutes to see it gone.
@@ -102,13 +106,17 @@ class Run:
     def _build_targets(self, variant: Variant, bazel: Session) -> dict[str, list[Output]] | None:
         """None if the build fails. Only a lack of memory gets another try."""
         events = self.scratch / "events.json"
+        # Without the second, a remote cache's address would stand in place of each file's path.
+        own = [f"--build_event_json_file={events}", "--nobuild_event_json_file_path_conversion"]
+        links = _restoring_bazel_bin(variant)
         while True:
-            arguments = variant.goals.arguments(*([f"--jobs={self._jobs}"] if self._jobs else []))
+            jobs = [f"--jobs={self._jobs}"] if self._jobs else []
+            arguments = variant.goals.arguments(*links, *jobs)
             variant.commands.append(["bazel", "build", *arguments])
             kills = _kills_for_memory(variant.plan.host)
             events.unlink(missing_ok=True)
             self.log.say("Building.")
-            ran = bazel.run("build", arguments, events=events)
+            ran = bazel.run("build", arguments, *own)
             if not ran.status:
                 return _outputs(events)
             kernel_killed = _kills_for_memory(variant.plan.host) > kills
@@ -140,8 +148,8 @@ class Run:
         if failure := package_wheel(variant, staging, bazel):
             self._report(variant, failure)
             return
-        if variant.goals.recipes and Check.VERIFY not in self.skip:
-            run = Check.RUN not in self.skip
+        if Check.VERIFY not in self.skip and any(_results(variant, staging)):
+            run = Check.RUN not in self.skip and bool(variant.goals.recipes)
             self.log.say(f"Verifying {'and running ' if run else ''}the results.")
             self._report(variant, verify_products(variant, staging, run=run))
         has_failed = self._has_failed(variant)
@@ -170,10 +178,27 @@ class Run:
             self.on_finding(finding)
 
 
+def _restoring_bazel_bin(variant: Variant) -> list[str]:
+    """The packaging script reads bazel-bin, and would find there nothing or an older build."""
+    if not any(recipe.packager for recipe in variant.goals.recipes.values()):
+        return []
+    effect = Build(variant.plan, variant.plan.host).effect
+    return [f"--{name}={usual}" for name, usual in _LINK_OPTIONS.items() if effect.named(name)]
+
+
 def _kills_for_memory(host: Host) -> int:
     """How many processes Linux has killed for lack of memory. On another system it is 0."""
     count = re.search(r"(?m)^oom_kill ([0-9]+)", host.read_text("/proc/vmstat") or "")
     return int(count[1]) if count else 0
+
+
+def _not_staged(error: OSError) -> Finding:
+    return writer.UNWRITABLE_FILE.finding(
+        f"cannot prepare the results in the temporary folder: {error.strerror or error}",
+        fix="If that folder is full, set TMPDIR to one with room for a copy of the results. Bazel "
+        "has kept its work.",
+        place=error.filename and str(error.filename),
+    )
 
 
 def _outputs(events: Path) -> dict[str, list[Output]]:
@@ -191,7 +216,7 @@ def _outputs(events: Path) -> dict[str, list[Output]]:
 
 def verify_products(variant: Variant, staging: Staging, *, run: bool = True) -> Iterator[Finding]:
     """An error among the findings means that the results must not be delivered."""
-    for path, products, is_run in _results(staging):
+    for path, products, is_run in _results(variant, staging):
         name = path.relative_to(staging.folder).as_posix()
         try:
             report = verify_build(path, variant.plan, run=run and is_run, products=products)
@@ -202,7 +227,7 @@ def verify_products(variant: Variant, staging: Staging, *, run: bool = True) -> 
             yield from (attrs.evolve(item, place=item.place or name) for item in report.findings)
 
 
-def _results(staging: Staging) -> Iterator[tuple[Path, Sequence[Product], bool]]:
+def _results(variant: Variant, staging: Staging) -> Iterator[tuple[Path, Sequence[Product], bool]]:
     """Each thing to verify, with the products that it stands for, and whether to run it."""
     for wheel in staging.of(Product.WHEEL):
         yield wheel, [Product.WHEEL], True
@@ -217,3 +242,7 @@ def _results(staging: Staging) -> Iterator[tuple[Path, Sequence[Product], bool]]
         # Each on its own, since the facts of a folder are those of one library.
         for library in [path for path in lite if is_lite(path.name)] or [lib]:
             yield library, [Product.LITE], True
+    # A library that was named as a target comes without headers, so it can only be read.
+    for path in staging.of(None) if variant.plan.checkout.is_tensorflow else ():
+        if is_core(path.name) or is_lite(path.name) or path.name == "libtensorflow.tar.gz":
+            yield path, [], False

@@ -7,6 +7,7 @@ one, and then all the headers below that folder go to the top of the layout.
 
 from __future__ import annotations
 
+import filecmp
 import json
 import os
 import posixpath
@@ -14,6 +15,7 @@ import re
 import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, count
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
@@ -183,7 +185,20 @@ class Staging:
         for label, files in outputs.items():
             for output in files:
                 if label not in taken and output.group not in groups:
-                    self.add(_local_path(output), output.name, None)
+                    source = _local_path(output)
+                    self.add(source, self._free_name(source, output.name), None)
+
+    def _free_name(self, source: Path, name: PurePosixPath) -> PurePosixPath:
+        """Two repositories or two configurations may each have a file of one name."""
+        others = (f"same-name-{number}" / name for number in count(2))
+        return next(each for each in chain([name], others) if self._has_room(source, each))
+
+    def _has_room(self, source: Path, name: PurePosixPath) -> bool:
+        if source.is_dir():
+            return all(self._has_room(entry, name / entry.name) for entry in source.iterdir())
+        if os.path.lexists(path := self.folder / name):
+            return filecmp.cmp(source, path, shallow=False) and name not in self.links
+        return self.products.keys().isdisjoint(name.parents)
 
     def add(self, source: Path, name: PurePosixPath, product: Product | None) -> None:
         """Copy a file, or all that a folder holds. Bazel's own are links, or are read-only."""
@@ -207,7 +222,7 @@ class Staging:
         self.products[PurePosixPath(new.name)] = product
         self._parts[product].add(PurePosixPath(new.name))
 
-    def of(self, product: Product) -> list[Path]:
+    def of(self, product: Product | None) -> list[Path]:
         return [self.folder / name for name in self.products if name in self._parts[product]]
 
     def _add_libraries(self, product: Product, recipe: Recipe, outputs: Outputs) -> None:

@@ -149,7 +149,8 @@ class _Child:
         if (process := self._process) is None:
             return
         if sys.platform != "win32":
-            with suppress(ProcessLookupError):
+            # macOS refuses to signal a group whose processes have all ended.
+            with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL if kill else signal.SIGINT)
         elif kill:  # On Windows the console has passed Ctrl-C on already.
             process.kill()

@@ -27,6 +27,8 @@ from tfcfg.settings.assignments import assign
 from tfcfg.settings.keys.build import PRODUCTS
 
 _JSON_VARIABLE = "TFCFG_CONFIG"
+# Under --keep_going, Bazel gives some reasons only as warnings, and ends with this error.
+_KEPT_GOING = "command succeeded, but"
 _FAILED_DOWNLOADS = (problem("downloads-disabled").name, problem("download-failed").name)
 
 
@@ -67,6 +69,10 @@ class Session(Bazel):
             message = f"{failed.name} failed with exit status {failed.status}"
             tail = self.log.tail(failed)
             return [UNKNOWN_FAILURE.finding(message, place=self.log.name, evidence=tail), *findings]
+        if arguments and any(_KEPT_GOING in (item.evidence or "") for item in findings):
+            self.log.say("Analysing the targets again, to stop at the first that fails.")
+            if (strict := self.run("build", arguments, "--nobuild", "--nokeep_going")).status:
+                return self.diagnose(strict)
         downloads = [item for item in errors_in(findings) if item.code in _FAILED_DOWNLOADS]
         if arguments and downloads:
             findings[findings.index(downloads[0])] = self._with_archives(downloads[0], arguments)
