@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tfcfg.bazel.running import Screen
-from tfcfg.build import folder_names
+from tfcfg.build.delivery import folder_names
 from tfcfg.build.staging import read_outputs
 from tfcfg.doctor.deep.actions import read_actions
 from tfcfg.knowledge.compilers import is_chosen_at_run_time

@@ -134,11 +134,7 @@ class Log:
 
 
 class NoAnswerError(Exception):
-    """A query failed. That says nothing about the build."""
-
-    def __init__(self, evidence: str | None) -> None:
-        super().__init__(evidence)
-        self.evidence = evidence
+    """A query failed, which says nothing about the build. Its argument is the evidence."""
 
 
 @attrs.frozen

@@ -4,29 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import chain, count
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import Literal
 
 import attrs
 
 from tfcfg.base import writer
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.bazel.running import Log, exclusive_use
-from tfcfg.build.model import (
-    EARLIER,
-    LOGS,
-    Artifact,
-    BuildResult,
-    Check,
-    Status,
-    Variant,
-    folder_name,
-    shown_path,
-)
+from tfcfg.build.delivery import folder_names, new_log
+from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
 from tfcfg.build.packaging import foresee_version
 from tfcfg.build.run import Run
 from tfcfg.doctor import STALE_CONFIGURATION, examine
@@ -104,7 +92,8 @@ def run_build(
 
     root = variants[0].plan.checkout.root
     results = Path(os.path.abspath(out)) if out else root / "dist"
-    with exclusive_use(root, show) as scratch, _new_log(results) as (path, file):
+    with exclusive_use(root, show) as scratch, new_log(results) as file:
+        path = Path(file.name)
         log = Log(file, shown_path(path), show, terminal_width)
         run = Run(results, log, path, scratch, skipped, strict, on_finding or (lambda _item: None))
         # Every variant is checked before the first is built, so that no mistake waits for hours.
@@ -120,16 +109,6 @@ def run_build(
             else:
                 run.build(variant)
     return BuildResult(tuple(variants), path)
-
-
-def folder_names(names: Iterable[str]) -> Iterator[str]:
-    """A distinct folder for each variant, also where the file system ignores case."""
-    taken = {LOGS, EARLIER}
-    for name in names:
-        numbered = chain([folder_name(name)], (f"{folder_name(name)}-{n}" for n in count(2)))
-        folder = next(folder for folder in numbered if folder.lower() not in taken)
-        taken.add(folder.lower())
-        yield folder if name else ""
 
 
 def _planned(
@@ -216,20 +195,3 @@ def _repository_cache(variant: Variant) -> Path:
         fix="Set it to a folder that you can copy to the offline machine.",
         settings={cache.REPOSITORY.key: "~/.cache/bazel-repositories"},
     )
-
-
-@contextmanager
-def _new_log(out: Path) -> Iterator[tuple[Path, BinaryIO]]:
-    """Each run has its own, so that a failed one leaves the log of an earlier result alone."""
-    path = out / LOGS / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.log"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        file = path.open("x+b")
-    except OSError as error:
-        raise writer.UNWRITABLE_FILE.error(
-            f"cannot write results to this folder: {error.strerror}",
-            fix="Choose another with --out.",
-            place=str(out),
-        ) from error
-    with file:
-        yield path, file

@@ -10,12 +10,13 @@ import hashlib
 import os
 import re
 import shutil
-from collections.abc import Iterator, Mapping, Sequence
+import time
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, BinaryIO
 
 import attrs
 from filelock import FileLock
@@ -23,7 +24,7 @@ from filelock import FileLock
 from tfcfg.base.files import MIB
 from tfcfg.base.findings import Code, Finding, Severity
 from tfcfg.base.writer import UNWRITABLE_FILE
-from tfcfg.build.model import EARLIER, LOGS, Artifact, Variant, folder_name, shown_path
+from tfcfg.build.model import EARLIER, LOGS, Artifact, Variant, folder_name, numbered, shown_path
 from tfcfg.build.record import CHECKSUMS_NAME, Entry, Record, is_rebuild
 from tfcfg.build.staging import Staging
 from tfcfg.host.streaming import signals_deferred
@@ -38,6 +39,29 @@ _RESERVED = re.compile(rf"(?i){LOGS}|{EARLIER}|{CHECKSUMS_NAME}|tfcfg-build.*\.j
 
 _Item = dict[str, Any]
 """One of the `artifacts` of an entry."""
+
+
+def folder_names(names: Iterable[str]) -> Iterator[str]:
+    """A distinct folder for each variant, also where the file system ignores case."""
+    taken = {LOGS, EARLIER}
+    for name in names:
+        folder = next(each for each in numbered(folder_name(name)) if each.lower() not in taken)
+        taken.add(folder.lower())
+        yield folder if name else ""
+
+
+def new_log(out: Path) -> BinaryIO:
+    """Each run has its own, so that a failed one leaves the log of an earlier result alone."""
+    path = out / LOGS / f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}.log"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path.open("x+b")
+    except OSError as error:
+        raise UNWRITABLE_FILE.error(
+            f"cannot write results to this folder: {error.strerror}",
+            fix="Choose another with --out.",
+            place=str(out),
+        ) from error
 
 
 def deliver(
@@ -73,7 +97,7 @@ class _Delivery:
     def carry_out(self, variant: Variant) -> tuple[list[Artifact], list[Finding]]:
         usual = self.out / variant.folder
         own = folder_name("-".join(self.entry["profiles"]) or variant.plan.checkout.root.name)
-        others = (self.out / name for name in _numbered(variant.folder or own))
+        others = (self.out / name for name in numbered(variant.folder or own))
         tried = ((folder, self._in_the_way(folder)) for folder in chain([usual], others))
         folder, outdated = next((folder, paths) for folder, paths in tried if paths is not None)
         findings = list(self.record.findings)
@@ -88,7 +112,7 @@ class _Delivery:
             {**attrs.asdict(artifact), "path": self._relative(artifact.path)}
             for artifact in artifacts
         ]
-        names = [*self.staging.products, *self.staging.links]
+        names = self.staging.names
         # Once they are on the same disk, each file appears in one step.
         with TemporaryDirectory(prefix=_INCOMING, dir=self.out) as incoming:
             for name in names:
@@ -103,8 +127,7 @@ class _Delivery:
 
     def _in_the_way(self, folder: Path) -> set[str] | None:
         """The earlier results that differ from the new ones. None if one is not ours to move."""
-        names = [*self.staging.products, *self.staging.links]
-        paths = [self._relative(folder / name) for name in names]
+        paths = [self._relative(folder / name) for name in self.staging.names]
         parents = {parent for path in paths for parent in PurePosixPath(path).parents}
         if any(_RESERVED.fullmatch(path.partition("/")[0]) for path in paths) or any(
             os.path.lexists(self.out / p) and not (self.out / p).is_dir() for p in parents
@@ -115,7 +138,7 @@ class _Delivery:
             for item in build["artifacts"]:
                 owners.setdefault((item["path"], item["sha256"]), []).append(build)
         outdated = set()
-        for name in names:
+        for name in self.staging.names:
             if not os.path.lexists(path := folder / name) or self._is_same_link(name, path):
                 continue
             path = _file_behind(path)
@@ -143,7 +166,7 @@ class _Delivery:
             ]
             if items:
                 finished = folder_name(re.sub(r"[-:]|\+.*", "", str(build.get("finished"))))
-                free = (self.out / EARLIER / name for name in _numbered(finished))
+                free = (self.out / EARLIER / name for name in numbered(finished))
                 folder = next(folder for folder in free if not os.path.lexists(folder))
                 self._move_items(build, items, folder)
                 message = "the result that this one replaces has moved here"
@@ -197,10 +220,6 @@ def _kind(item: _Item) -> str | None:
 def _file_behind(path: Path) -> Path:
     """A library's shorter name is a link to a file beside it, and goes wherever that goes."""
     return path.with_name(Path(os.path.realpath(path)).name or path.name)
-
-
-def _numbered(name: str) -> Iterator[str]:
-    return chain([name], (f"{name}-{number}" for number in count(2)))
 
 
 def _move(source: Path, destination: Path) -> None:

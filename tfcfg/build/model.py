@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -94,6 +95,11 @@ class BuildResult:
 def folder_name(text: str) -> str:
     """A name that every file system takes."""
     return re.sub(r"[^A-Za-z0-9.+_]+", "-", text)[:_LONGEST_FOLDER_NAME].strip("-.") or "default"
+
+
+def numbered(name: str) -> Iterator[str]:
+    """The name, and then those to try if it is taken."""
+    return chain([name], (f"{name}-{number}" for number in count(2)))
 
 
 def shown_path(path: Path) -> str:

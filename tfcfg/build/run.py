@@ -91,14 +91,12 @@ class Run:
         """Analyse in an empty output base, since Bazel never downloads what its own one has."""
         with writer.reporting(cache):
             cache.mkdir(parents=True, exist_ok=True)
-        arguments = variant.goals.arguments("--nobuild", "--symlink_prefix=/")
         with TemporaryDirectory(prefix="tfcfg-", dir=cache, ignore_cleanup_errors=True) as base:
             # A server would have to be shut down, and Bazel may wait for minutes to see it gone.
             bazel = attrs.evolve(self._bazel(variant), startup=("--batch", f"--output_base={base}"))
-            ran = bazel.run("build", arguments)
-            self._report(variant, bazel.diagnose(ran, arguments) if ran.status else ())
+            self._report(variant, failure := bazel.analyse(variant.goals))
             self.log.say("Removing the temporary output base, which may take a while.")
-        variant.status = Status.FAILED if ran.status else Status.FETCHED
+        variant.status = Status.FAILED if failure else Status.FETCHED
 
     def _bazel(self, variant: Variant) -> Session:
         return Session.of(variant.plan, self.log, self.scratch)
@@ -151,7 +149,7 @@ class Run:
         if Check.VERIFY not in self.skip and any(_results(variant, staging)):
             run = Check.RUN not in self.skip and bool(variant.goals.recipes)
             self.log.say(f"Verifying {'and running ' if run else ''}the results.")
-            self._report(variant, verify_products(variant, staging, run=run))
+            self._report(variant, _verified(variant, staging, run=run))
         has_failed = self._has_failed(variant)
         out = variant.plan.checkout.root / REJECTED if has_failed else self.out
         if has_failed and not (out / ".gitignore").exists():
@@ -214,7 +212,7 @@ def _outputs(events: Path) -> dict[str, list[Output]]:
         ) from error
 
 
-def verify_products(variant: Variant, staging: Staging, *, run: bool = True) -> Iterator[Finding]:
+def _verified(variant: Variant, staging: Staging, *, run: bool) -> Iterator[Finding]:
     """An error among the findings means that the results must not be delivered."""
     for path, products, is_run in _results(variant, staging):
         name = path.relative_to(staging.folder).as_posix()

@@ -63,6 +63,9 @@ class Output(NamedTuple):
     """For a source file of another repository, the folder `external/NAME` that `name` is in."""
 
 
+Outputs = Mapping[str, Sequence[Output]]
+
+
 def read_outputs(lines: Iterable[bytes]) -> dict[str, list[Output]]:
     """The files of each target that was built, by its label. Raise ValueError for other text."""
     sets: dict[str, Mapping[str, Any]] = {}
@@ -159,16 +162,19 @@ def _locate(included: str, is_quoted: bool, candidates: list[str]) -> tuple[str,
     return (paths[0], paths[0] + included.partition("/")[0] + "/") if paths else None
 
 
-Outputs = Mapping[str, Sequence[Output]]
-
-
 class Staging:
+    """The folder in which results wait for their checks."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.products: dict[PurePosixPath, Product | None] = {}
         """Each file, by its path in the folder, with the first product that it is part of."""
         self.links: list[PurePosixPath] = []
         self._parts: dict[Product | None, set[PurePosixPath]] = defaultdict(set)
+
+    @property
+    def names(self) -> list[PurePosixPath]:
+        return [*self.products, *self.links]
 
     def add_outputs(self, goals: Goals, outputs: Outputs) -> None:
         for product, recipe in goals.recipes.items():
@@ -301,12 +307,12 @@ def _built_library(name: str, user: Path, dependencies: Sequence[Path]) -> Path 
     return next(filter(Path.is_file, [*named, *(folder / name for folder in folders)]), None)
 
 
-def _shorter_names(name: str) -> Iterator[str]:
+def _shorter_names(name: str) -> list[str]:
     """For `libx.so.2.15.0`, the loader looks for `libx.so.2` and the linker for `libx.so`."""
-    names = [name]
-    while _LAST_VERSION_PART.search(names[-1]):
-        names.append(_LAST_VERSION_PART.sub("", names[-1], count=1))
-    yield from names[1:][-2:]
+    names = []
+    while _LAST_VERSION_PART.search(name):
+        names.append(name := _LAST_VERSION_PART.sub("", name, count=1))
+    return names[-2:]
 
 
 def _local_path(output: Output) -> Path:

@@ -180,13 +180,7 @@ def _steps(variant: Variant, skip: Collection[str], out: Path, *, fetch: bool) -
 
 
 def _as_json(artifact: Artifact, variant: Variant) -> dict[str, object]:
-    return {
-        "path": str(artifact.path),
-        "sha256": artifact.sha256,
-        "size": artifact.size,
-        "product": artifact.product,
-        "variant": variant.name or None,
-    }
+    return {**attrs.asdict(artifact), "path": str(artifact.path), "variant": variant.name or None}
 
 
 def _outcome(result: BuildResult, log: Path) -> Iterator[str]:

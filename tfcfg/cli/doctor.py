@@ -113,8 +113,7 @@ def _with_deep_findings(
     deep = check_with_bazel(
         plan, arguments, products=products, output=show, terminal_width=terminal_width()
     )
-    findings = [*own, *deep]
-    return sorted(findings, key=lambda finding: finding.severity, reverse=True)
+    return sorted([*own, *deep], key=lambda finding: finding.severity, reverse=True)
 
 
 def _verdict(findings: list[Finding]) -> str:

@@ -59,15 +59,14 @@ def deep_findings(bazel: Session, goals: Goals) -> list[Finding]:
             findings.append(finding)
     except NoAnswerError as error:
         message = "some deep checks are left out, because Bazel does not answer a query"
-        findings.append(CHECK_SKIPPED.finding(message, evidence=error.evidence))
+        findings.append(CHECK_SKIPPED.finding(message, evidence=error.args[0]))
     return sorted(redacted_findings(findings), key=lambda item: item.severity, reverse=True)
 
 
 def _check(bazel: Session, goals: Goals) -> Iterator[Finding]:
     bazel.log.say("Analysing the targets, which downloads what they need.")
-    analysis = bazel.run("build", goals.arguments("--nobuild", "--symlink_prefix=/"))
-    if analysis.status:
-        yield from bazel.diagnose(analysis, goals.arguments("--symlink_prefix=/"))
+    if failure := bazel.analyse(goals):
+        yield from failure
         return
     if (version := bazel.version) and not ANSWERS_DEEP_CHECKS.covers(version):
         yield CHECK_SKIPPED.finding(

@@ -129,7 +129,7 @@ def _add(action: dict[str, Any], kinds: dict[tuple[Any, ...], Kind]) -> bool:
     return True
 
 
-def is_source(word: str) -> bool:
+def _is_source(word: str) -> bool:
     return not word.startswith("-") and "." in word and word.rpartition(".")[2] in _LANGUAGES
 
 
@@ -141,7 +141,7 @@ def _flags_and_sources(argv: Sequence[str]) -> tuple[tuple[str, ...], list[str]]
             next(words, None)
         elif word.startswith(("-I", "-D")):
             continue  # Most words are of this kind, so they leave first.
-        elif is_source(word):
+        elif _is_source(word):
             sources.append(word)
         # Bazel lists most actions twice, with and without -fPIC.
         elif not (word.startswith(_WITH_OWN_VALUE) or "bazel-out/" in word or word == "-fPIC"):

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.cpu import Target, in_order, probe_target
@@ -77,15 +76,16 @@ def instruction_sets(build: Build, kinds: Sequence[Kind]) -> Iterator[Finding]:
     if not target:
         return
     guarded: list[Compilation] = []
-    for excess, compilations in _beyond(build, target, [k for k in kinds if not k.is_for_tool]):
+    shipped = [kind for kind in kinds if not kind.is_for_tool]
+    for flag, lacking, compilations in _beyond(build, target, shipped):
         guarded += (item for item in compilations if is_chosen_at_run_time(item.source))
         if unguarded := _unguarded(compilations):
             yield BEYOND_TARGET.finding(
-                f"{excess.flag} turns on {excess.lacking}, which {target.name} lacks, "
+                f"{flag} turns on {lacking}, which {target.name} lacks, "
                 f"in {_files(unguarded)} of {name_targets(unguarded)}",
                 evidence="\n".join(sorted({item.source for item in unguarded})[:3]),
                 fix='That code dies of "Illegal instruction" there, unless it is called only on '
-                f"processors that can run it.\n{_where_to_remove(build, excess.flag)}",
+                f"processors that can run it.\n{_where_to_remove(build, flag)}",
             )
     if guarded:
         yield CHOSEN_AT_RUN_TIME.finding(
@@ -113,33 +113,28 @@ def tools(build: Build, kinds: Sequence[Kind]) -> Iterator[Finding]:
     except InputError:
         yield CHECK_SKIPPED.finding("the tools' flags are not checked, since this CPU is unknown")
         return
-    for excess, compilations in _beyond(build, here, kinds):
-        if excess.flag not in NATIVE and (unguarded := _unguarded(compilations)):
+    for flag, lacking, compilations in _beyond(build, here, kinds):
+        if flag not in NATIVE and (unguarded := _unguarded(compilations)):
             yield problem("host-tool-illegal-instruction").finding(
-                message=f"the build's own tools get {excess.flag} in {name_targets(unguarded)}, "
-                f"and this CPU lacks {excess.lacking}",
+                message=f"the build's own tools get {flag} in {name_targets(unguarded)}, "
+                f"and this CPU lacks {lacking}",
                 severity=Severity.WARNING,
             )
 
 
-class _Excess(NamedTuple):
-    flag: str
-    lacking: str
-
-
 def _beyond(
     build: Build, machine: Target, kinds: Sequence[Kind]
-) -> Iterator[tuple[_Excess, list[Compilation]]]:
-    """Each flag that asks for more than the machine has, with the files that get it."""
+) -> list[tuple[str, str, list[Compilation]]]:
+    """Each flag that asks for more than the machine has: what it lacks, and which files get it."""
     installed = build.installed_compiler
     live = live_compiler(installed.path if installed else None, machine.arch, build.host)
-    found: dict[_Excess, list[Compilation]] = defaultdict(list)
+    found: dict[tuple[str, str], list[Compilation]] = defaultdict(list)
     for kind in kinds:
         for flag, features in demands(kind.flags, machine.arch, live, build.host).items():
             if lacking := (features or frozenset()) - machine.features:
                 names = in_order(machine.arch, lacking) or sorted(lacking)
-                found[_Excess(flag, listed(names))] += kind.compilations
-    return iter(found.items())
+                found[flag, listed(names)] += kind.compilations
+    return [(flag, lacking, files) for (flag, lacking), files in found.items()]
 
 
 def _unguarded(compilations: Sequence[Compilation]) -> list[Compilation]:

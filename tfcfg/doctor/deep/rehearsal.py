@@ -1,4 +1,4 @@
-"""Rehearsing one compile of each kind, on a small sample."""
+"""Trying the real compile commands: each kind on a tiny source, and a few small libraries."""
 
 from __future__ import annotations
 
@@ -97,8 +97,7 @@ def _needing_nothing_generated(bazel: Session, goals: Goals, labels: Sequence[st
         f'(let t = "{label}" in $t except rdeps($t, deps($t) intersect $slow))' for label in labels
     )
     query = f'let all = deps(set({quoted})) in let slow = $all except kind("{_READY}", $all) in '
-    query += ready
-    with bazel.answer("cquery", [*goals.options, "--noimplicit_deps", query]) as answer:
+    with bazel.answer("cquery", [*goals.options, "--noimplicit_deps", query + ready]) as answer:
         printed = re.findall(r"(?m)^@+(\S+)", answer.read().decode(errors="replace"))
     # `cquery` prints a repository's apparent name where `aquery` prints its canonical one.
     names = {_without_decoration(label) for label in printed}

@@ -22,6 +22,7 @@ from tfcfg.knowledge.macros import LOCAL_FOLDER
 from tfcfg.planning.foreign_files import JSON_NAME
 from tfcfg.planning.plan import Plan, outputs
 from tfcfg.planning.rules.workspace import NO_BAZEL
+from tfcfg.rendering.goals import Goals
 from tfcfg.settings import Settings, layers
 from tfcfg.settings.assignments import assign
 from tfcfg.settings.keys.build import PRODUCTS
@@ -52,6 +53,12 @@ class Session(Bazel):
         files = [output for output in outputs(plan) if isinstance(output, writer.File)]
         variables = {root / JSON_NAME: _JSON_VARIABLE}
         return cls(program, root, plan.host, log, scratch, files, variables, plan=plan)
+
+    def analyse(self, goals: Goals) -> list[Finding]:
+        """Download what the targets need, and build nothing. Return the reasons for a failure."""
+        arguments = goals.arguments("--nobuild", "--symlink_prefix=/")
+        ran = self.run("build", arguments)
+        return self.diagnose(ran, arguments) if ran.status else []
 
     def diagnose(self, failed: Ran, arguments: Sequence[str] = ()) -> list[Finding]:
         """Why the program that ran last failed. There is always an error among the findings.
