@@ -175,7 +175,7 @@ def test_a_result_that_stayed_in_a_remote_cache_is_an_error(scripted):
         ([], "12.0", ["12.0"]),
         (["build --macos_minimum_os=10.15"], "10.15", ["10.15"]),
         (["build --macos_minimum_os=13.3"], "13.0", ["13.3"]),
-        (["build --action_env=MACOSX_DEPLOYMENT_TARGET=14.0"], "14.0", []),
+        (["build --action_env=MACOSX_DEPLOYMENT_TARGET=14.0"], "14.0", ["14.0"]),
     ],
 )
 def test_a_macos_wheel_names_the_oldest_system_that_it_runs_on(sandbox, lines, tag, compiled_for):
