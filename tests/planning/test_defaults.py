@@ -329,3 +329,10 @@ def test_a_chosen_mode_is_not_replaced_by_a_dependencys(sandbox, values):
     plan = sandbox.workspace().plan({"downstream.checkout": sandbox.root / "tensorflow", **values})
     assert "--compilation_mode=opt" not in plan.bazelrc()
     assert plan.lost_choices == ()
+
+
+def test_the_clang_switch_decides_the_toolchain_on_windows(sandbox):
+    plan = tree(sandbox, "2.19").plan({"compiler.clang": True}, os="windows")
+    assert (plan.facts["compiler.family"], plan.lost_choices) == ("clang", ())
+    plan = sandbox.plan({"compiler.clang": False, "configs": "win_clang"}, os="windows")
+    assert codes(plan.lost_choices) == ["choice-loses"]

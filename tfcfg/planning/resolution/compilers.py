@@ -170,14 +170,14 @@ def _runs_nvcc(context: Context, effect: Effect) -> bool:
 
 class RequestedCompiler(NamedTuple):
     path: str | None
-    """None if the user only turned Clang off, which asks for this machine's own compiler."""
+    """None if the user only turned Clang on or off, which asks for one of this machine's."""
     family: Family | None
     setting: str | None
     """None for an option on Bazel's command line."""
     source: str
 
     def __str__(self) -> str:
-        return self.path or "this machine's GCC"
+        return self.path or f"this machine's {(self.family or Family.GCC).label}"
 
 
 def is_choice(flag: Flag) -> bool:
@@ -201,9 +201,12 @@ def requested_compiler(context: Context, effect: Effect) -> RequestedCompiler | 
                     family = identify_compiler(context.host, path).family
                     return RequestedCompiler(path, family, flag.setting, flag.source)
     switch = context.assignment(keys.USE_CLANG)
-    if switch and switch in context.used and switch.value is False:
-        return RequestedCompiler(None, None, switch.key, switch.source)
-    return None
+    if not switch or switch not in context.used or switch.problem:
+        return None
+    if context.host.os == System.WINDOWS:  # There ./configure's answer selects no toolchain.
+        family = Family.CLANG if switch.value else Family.MSVC
+        return RequestedCompiler(None, family, switch.key, switch.source)
+    return None if switch.value else RequestedCompiler(None, None, switch.key, switch.source)
 
 
 def stands_in_the_way(
@@ -213,10 +216,10 @@ def stands_in_the_way(
     compilers = compilers_of(context, effect)
     is_cross = is_cross_build(context, effect) or bool(context.assignment(cpu.CROSS_CONFIG))
     running = compilers.tools if is_cross else compilers.target
-    if request.path is None:
-        is_met = running.provider != Provider.DOWNLOAD
-    elif context.host.os == System.WINDOWS:
+    if context.host.os == System.WINDOWS:
         is_met = running.family == request.family
+    elif request.path is None:
+        is_met = running.provider != Provider.DOWNLOAD
     elif running.provider == Provider.TOOLCHAIN:
         is_met = is_cross  # A cross toolchain may well bring its own compiler for tools.
     else:
