@@ -157,6 +157,11 @@ def test_a_tag_that_no_machine_takes_fails_wherever_it_is_checked(small_wheel):
     assert "macosx_arm64" in only(ran(wheel, host=Host(os="macos")), "run-failed").message
 
 
+def test_a_tag_for_another_processor_than_the_codes_fails(small_wheel):
+    report = ran(small_wheel(tag=TAG.replace("x86_64", "aarch64")))
+    assert only(report, "run-failed").message.endswith("but its code is for x86_64")
+
+
 def test_nothing_runs_unasked(small_wheel):
     facts = verify_build(small_wheel({INIT: "raise SystemExit(3)"})).facts
     assert (facts["run"], facts["runs"]) == (None, None)

@@ -34,6 +34,7 @@ from tfcfg.knowledge.release_table import runtime_pins
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.plan import Plan
 from tfcfg.verify.fact import Fact, Facts, version_in
+from tfcfg.verify.images import DamagedError
 from tfcfg.verify.package import Library, read_library
 from tfcfg.verify.sources import Source, is_framework, is_library, link_name
 from tfcfg.verify.targets import GPU, PROGRAMS, TRIALS, Machine, is_for, machines_for
@@ -363,6 +364,9 @@ class Trial:
         pattern = rf"any|{TRIALS['platform_tags'][self.main.os]}"
         if not any(re.fullmatch(pattern, platform) for platform in platforms):
             raise _TrialError(f"pip takes its tag {platforms[0]} on no {self.main.os} machine")
+        endings = tuple(TRIALS["tag_endings"].get(self.main.arch, ()))
+        if endings and not any(platform.endswith(endings) for platform in platforms):
+            raise _TrialError(f"its tag is {platforms[0]}, but its code is for {self.main.arch}")
 
     def _pins(self, wheel: str) -> list[str]:
         release = version_in(self.facts.release)
@@ -515,9 +519,10 @@ def _libraries(api: _Api, lib: Path) -> list[str]:
 
 
 def _links_of(path: Path) -> list[str]:
-    with path.open("rb") as file:
-        library = read_library(path.name, file, in_detail=False)
-    return list(library.links) if library else []
+    with suppress(DamagedError), path.open("rb") as file:  # The linker will report the damage.
+        if library := read_library(path.name, file, in_detail=False):
+            return list(library.links)
+    return []
 
 
 def _ending(status: int) -> str:

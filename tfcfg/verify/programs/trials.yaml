@@ -52,6 +52,8 @@ not_the_builds_fault:
     driver version is insufficient|CUDA_ERROR_(UNSUPPORTED_PTX_VERSION|SYSTEM_DRIVER_MISMATCH)
   CUDA's libraries or tools do not work on this machine: >-
     CUBLAS_STATUS_NOT_INITIALIZED|without BLAS support|libdevice not found
+  ROCm's libraries are not installed: >-
+    (Error|libraries|warning): lib(amdhip|amd_comgr|hip|hsa-|MIOpen|rccl|roc)\S*[:,]
   Python was not started with the sanitizer's library: >-
     ASan runtime does not come first|undefined symbol: __(a|m|t|ub)san_
 
@@ -99,6 +101,11 @@ platform_tags:
   linux: (many|musl)?linux[\d_]*_\w+
   macos: macosx_\d+_\d+_\w+
   windows: win\w+
+
+# How such a tag ends for the code of each architecture.
+tag_endings:
+  x86_64: [x86_64, amd64, intel, universal2, any]
+  aarch64: [aarch64, arm64, universal2, any]
 
 # The first pip that each Python is too old for. An index need not say so.
 too_new_pip: {"2.7": "21", "3.5": "21", "3.6": "22", "3.7": "24.1", "3.8": "25.1"}
