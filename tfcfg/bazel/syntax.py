@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tfcfg.knowledge.catalogue import parse_yaml
+from tfcfg.knowledge import parse_yaml
 
 _TABLES = parse_yaml(Path(__file__).with_name("options.yaml").read_text(encoding="utf-8"))
 

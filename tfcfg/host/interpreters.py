@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tfcfg.base.versions import Version
 from tfcfg.host import PROGRAM_FAILED, Host
-from tfcfg.knowledge.catalogue import parse_yaml
+from tfcfg.knowledge import parse_yaml
 
 _QUESTIONS = Path(__file__).with_name("python_questions.yaml")
 

@@ -14,7 +14,8 @@ from tfcfg.base.versions import Version
 from tfcfg.cpu import FEATURES, Target, probe_target
 from tfcfg.host import Host
 from tfcfg.host.gpus import installed_gpus
-from tfcfg.knowledge.catalogue import parse_yaml, problem
+from tfcfg.knowledge import parse_yaml
+from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.cuda import oldest_driver
 from tfcfg.knowledge.gpus import is_jetson, machine_code_for, ptx_for
 from tfcfg.verify.fact import Facts, version_in
