@@ -327,7 +327,7 @@ def test_a_clang_that_gives_no_answer_refuses_nothing(clinic):
 
     plan = cuda_tree(clinic, "2.19").plan(cuda(capabilities=[8.6]))
     build = Build(plan, plan.host)
-    [finding] = clang_capabilities(build, SlowTrial.of(build, "clang"))
+    [finding] = clang_capabilities(build, SlowTrial(plan.host, "clang", "", ""))
     assert finding.code == "check-skipped"
 
 

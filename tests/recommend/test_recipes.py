@@ -151,3 +151,8 @@ def test_on_windows_2_16_is_built_with_the_clang_that_the_file_names(sandbox):
     )
     plan = sandbox.plan({"configs": found["configs"]}, os="windows")
     assert found["compiler"].lower().startswith(plan.facts["compiler.family"])
+
+
+def test_nvcc_on_windows_is_given_msvc_and_not_gcc():
+    wishes = read_wishes(HOST, gpus=["8.6"], release="2.10", system=System.WINDOWS)
+    assert recommend(wishes).recipe.cuda.choice.compilers.family == "msvc"

@@ -144,6 +144,9 @@ class Problem:
     def __repr__(self) -> str:
         return f"problem({self.name!r})"
 
+    def holds_for(self, build: Facts) -> bool:
+        return self.when is not None and self.when.holds(build)
+
     def _parse(self, part: str) -> Any:
         try:
             return parse_yaml(part)
@@ -217,8 +220,13 @@ def foreseeable() -> tuple[Problem, ...]:
     return tuple(map(problem, _codes_with("when")))
 
 
+def not_cured_by_write() -> list[Problem]:
+    """Those of them that a default build still meets."""
+    return [each for each in foreseeable() if not (each.options or each.repair)]
+
+
 def with_options() -> list[Problem]:
-    """Those of them whose cure adds options. `write` needs no others, and so parses no others."""
+    """The foreseeable ones whose cure adds options. `write` needs, and parses, no others."""
     likely = (problem(code) for code in _codes_with("when") if "options:" in _entries()[code][0])
     return [each for each in likely if each.options]
 

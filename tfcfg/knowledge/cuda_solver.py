@@ -16,7 +16,7 @@ from typing import Literal, NamedTuple
 from tfcfg.base.findings import Finding, Severity, errors_in, listed
 from tfcfg.base.versions import Span, Version
 from tfcfg.knowledge import cuda as limits
-from tfcfg.knowledge.catalogue import Problem, foreseeable, problem
+from tfcfg.knowledge.catalogue import Problem, not_cured_by_write, problem
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.gpus import Capability
@@ -144,7 +144,7 @@ def conflicts(choice: Choice, tree: Tree) -> Iterator[Conflict]:
     if tree.facts:
         facts = choice.added_to(tree.facts)
         for each in problems_of_choices():
-            if each.when and each.when.holds(facts):
+            if each.holds_for(facts):
                 yield Conflict("sources", each.finding(build=facts))
 
 
@@ -172,9 +172,8 @@ def problems_of_choices() -> tuple[Problem, ...]:
     """The known problems that another choice may avoid, and that `write` does not cure."""
     return tuple(
         each
-        for each in foreseeable()
+        for each in not_cured_by_write()
         if each.when and _FACTS_OF_A_CHOICE.intersection(each.when.names())
-        if not (each.options or each.repair)
     )
 
 

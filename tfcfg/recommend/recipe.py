@@ -12,7 +12,7 @@ from tfcfg.base.versions import Version
 from tfcfg.knowledge import cuda as limits
 from tfcfg.knowledge import cuda_solver as solver
 from tfcfg.knowledge import releases
-from tfcfg.knowledge.catalogue import foreseeable
+from tfcfg.knowledge.catalogue import not_cured_by_write
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.cuda_solver import Choice, Compilers, nearest_first
@@ -110,8 +110,7 @@ def recipe_for(release: Version, wishes: Wishes) -> Recipe:
     if wishes.capabilities:
         cuda = _cuda_recipe(recipe, wishes, facts)
         recipe, facts = recipe._replace(cuda=cuda), cuda.choice.added_to(facts)
-    met = (each for each in foreseeable() if each.when and each.when.holds(facts))
-    problems = [each.finding(build=facts) for each in met if not (each.options or each.repair)]
+    problems = [each.finding(build=facts) for each in not_cured_by_write() if each.holds_for(facts)]
     return recipe._replace(problems=problems)
 
 
