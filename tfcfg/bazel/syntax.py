@@ -1,4 +1,4 @@
-"""The words of an rc file, and what Bazel's commands and options mean (options.yaml).
+"""The words of an rc file, and what Bazel's commands and options mean (syntax.yaml).
 
 This is not the shell's syntax: a backslash escapes inside single quotes too, `#` starts a comment
 in mid-word, an unclosed quote ends with its line, and an empty word is dropped.
@@ -9,11 +9,10 @@ from __future__ import annotations
 import enum
 import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-from tfcfg.knowledge import parse_yaml
+from tfcfg.knowledge import tables_beside
 
-_TABLES = parse_yaml(Path(__file__).with_name("options.yaml").read_text(encoding="utf-8"))
+_TABLES = tables_beside(__file__)
 
 COMMANDS: frozenset[str] = frozenset([*_TABLES["parents"], *_TABLES["other_commands"]])
 SECTIONS = COMMANDS | {"always", "common", "startup"}

@@ -6,14 +6,13 @@ import os
 import site
 import sys
 from collections import defaultdict
-from pathlib import Path
 from typing import NamedTuple
 
 from tfcfg.base.versions import Version
 from tfcfg.host import PROGRAM_FAILED, Host
-from tfcfg.knowledge import parse_yaml
+from tfcfg.knowledge import tables_beside
 
-_QUESTIONS = Path(__file__).with_name("python_questions.yaml")
+_QUESTIONS = tables_beside(__file__)
 
 
 class Interpreter(NamedTuple):
@@ -63,8 +62,7 @@ def find_module(
 
 def _ask(host: Host, program: str, question: str, **blanks: object) -> defaultdict[str, list[str]]:
     """The answers under each name. Whatever start-up and exit hooks print is passed over."""
-    questions = parse_yaml(_QUESTIONS.read_text(encoding="utf-8"))
-    script = questions["preamble"] + questions[question].format(**blanks)
+    script = _QUESTIONS["preamble"] + _QUESTIONS[question].format(**blanks)
     done = host.run([program, "-B", "-c", script]).checked()
     answers = defaultdict(list)
     for field in done.stdout.split("\0")[1:-1]:
