@@ -191,7 +191,7 @@ def test_lite_in_each_form(lite, tmp_path, given):
     [
         ({"last": 9}, "it computed 20 26 46 58, not 20 24 46 54"),
         ({"header": '#include "absent.h"'}, "a program cannot be built with it"),
-        ({"more": "void Absent(void); void Use(void) { Absent(); }"}, "cannot be built with it"),
+        ({"more": "void Absent(void); void Use(void) { Absent(); }"}, "exited with status 127"),
         ({"rare": "ud2"}, "it died of an illegal instruction"),
     ],
 )
@@ -349,6 +349,21 @@ def test_a_cxx_program_gets_the_system_libraries_that_the_headers_call(compiler,
     settings = Settings().with_values({"tensorflow": "2.15", "compiler.path": "gcc", **values})
     report = ran(write_folder(tmp_path / "dist", files), settings=settings)
     assert report.facts["runs"] == ["Lite's C++ API on this machine: passed"], report.findings
+
+
+def test_a_dependency_that_only_the_loader_finds(lite, compiler, sandbox):
+    """A linker with a sysroot looks for the library's RPATH below that root."""
+    other = compiler.run("gcc", "-shared", "-xc", "-", stdin="void Other(void) {}").read_bytes()
+    prefix = write_folder(sandbox.root / "prefix", {"libother.so": other})
+    (sysroot := sandbox.root / "sysroot").mkdir()
+    for name in ("usr", "lib", "lib64"):
+        (sysroot / name).symlink_to(f"/{name}")
+    gcc = require_program("gcc")
+    maker = sandbox.program("maker", f'exec {gcc} "$@" -L{prefix} -Wl,-rpath,{prefix} -lother')
+    folder = lite(program=str(maker), more="void Other(void); void Use(void) { Other(); }")
+    sandbox.program("rooted/gcc", f'exec {gcc} --sysroot={sysroot} "$@"')
+    host = offline(PATH=f"{sandbox.root / 'rooted'}:{os.environ['PATH']}")
+    assert ran(folder, host=host).facts["run"] == "passed"
 
 
 def test_an_archive_that_is_cut_short_or_leads_outside(lite, tmp_path):

@@ -65,8 +65,9 @@ _LOADER_PATHS = {
 }
 # The options of the build that code which links with it must share.
 _SHARED_OPTIONS = r"-stdlib=|-f(no-)?(sanitize|rtti)|--(sysroot|gcc-toolchain|target)=|-[DU]\w"
-# Those that lead to the system's libraries, which are not delivered.
-_SEARCH_OPTIONS = r"(-I|-isystem|-idirafter|-L|-Wl,-rpath[,=])/"
+# Those that lead to the system's libraries and their headers, which are not delivered.
+_LIBRARY_SEARCH = r"(-L|-Wl,-rpath(-link)?[,=])/"
+_HEADER_SEARCH = r"(-I|-isystem|-idirafter)/"
 # The libraries whose functions TensorFlow's C++ headers call.
 _CALLED_BY_HEADERS = re.compile(r"lib(absl_\w+|protobuf|nsync\w*)\.")
 
@@ -419,6 +420,7 @@ class Trial:
         if not is_for(self.facts, self.host.arch):
             libc = self._execute([*words, "-print-file-name=libc.so.6"], environ).stdout.strip()
             environ["QEMU_LD_PREFIX"] = os.path.dirname(os.path.dirname(os.path.normpath(libc)))
+        environ["LD_BIND_NOW"] = "1"  # A missing symbol shows even if nothing calls it.
         model = str(PROGRAMS / "model.tflite") if api.product == Product.LITE else None
         # Two compilers may pass one type in two ways, which links and then aborts or crashes.
         doubt = None if is_the_builds else _NotRunError(other_compiler)
@@ -457,9 +459,10 @@ class Trial:
         mode = effect and effect.value("compilation_mode")
         options = ["-DNDEBUG"] * (mode in (None, "opt"))
         options += [option for option in given if re.match(_SHARED_OPTIONS, option)]
-        if effect and self.plan and self.plan.resolved.system_libs:
-            paths = (option.value for option in effect.named(*names, "linkopt"))
-            options += [option for option in paths if re.match(_SEARCH_OPTIONS, option)]
+        if self.plan and self.plan.resolved.system_libs:
+            options += [option for option in given if re.match(_HEADER_SEARCH, option)]
+        linking = [option.value for option in effect.named("linkopt")] if effect else []
+        options += [option for option in linking if re.match(_LIBRARY_SEARCH, option)]
         release = version_in(self.facts.release)
         default = "c++14" if release and release < Version.parse("2.10") else "c++17"
         standard = [default, *(o[5:] for o in given if re.match(r"[-/]std[=:].*\+\+", o))][-1]
@@ -475,10 +478,11 @@ class Trial:
         argv = [*words, str(source), *libraries]
         if self.host.os == System.WINDOWS:
             return self._execute([*argv, f"/Fe{source}.exe"], environ)
-        if libraries:
-            argv += ["-Xlinker", "-rpath", "-Xlinker", os.path.dirname(libraries[0])]
-        if libraries and self.host.os == System.LINUX:
-            argv += ["-Xlinker", "-rpath-link", "-Xlinker", os.path.dirname(libraries[0])]
+        if libraries:  # It comes first, since a prefix may hold another TensorFlow.
+            argv[1:1] = ["-Xlinker", "-rpath", "-Xlinker", os.path.dirname(libraries[0])]
+        if self.host.os == System.LINUX:
+            # A linker with a sysroot misses dependencies that the loader finds, so that one judges.
+            argv.append("-Wl,--allow-shlib-undefined")
         if source.suffix == ".cc":  # The compiler is the driver for C, as in Bazel's own commands.
             is_llvms = self.host.os == System.MACOS or "-stdlib=libc++" in words
             argv += ["-lc++" if is_llvms else "-lstdc++", "-lm"]
