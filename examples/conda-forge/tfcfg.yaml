@@ -7,7 +7,7 @@ python:
   path: /opt/conda/bin/python
   # The folder of the interpreter's packages. From $PYTHON_LIB_PATH.
   lib_path: /opt/conda/lib/python3.11/site-packages
-  # The Python to build the wheel for, such as 3.11. From $TF_PYTHON_VERSION.
+  # The Python to build the wheel for, such as 3.11, cp312 or 3.14-freethreaded. From $TF_PYTHON_VERSION.
   version: '3.11'
 
 compiler:

@@ -39,7 +39,7 @@ def test_every_bad_setting_is_reported_in_one_run(sandbox, snapshot):
     rc = sandbox.file(RC, "# old\n")
     env = {
         "TF_NEED_CUDA": "maybe",
-        "TF_CUDA_COMPUTE_CAPABILITIES": "75",
+        "TF_CUDA_COMPUTE_CAPABILITIES": "7",
         "PYTHON_BIN_PATH": "/no/py",
     }
     done = sandbox.run("write", "--set", "ios", "--profile", "gpu", env=env)

@@ -18,7 +18,6 @@ from types import FunctionType
 from typing import NamedTuple
 
 import click
-from tfcfg.cli.matrix import read_axis
 
 import tfcfg
 from tests.cpu import machines
@@ -29,6 +28,7 @@ from tfcfg.adoption import make_starter
 from tfcfg.adoption.rc_import import read_foreign_rc
 from tfcfg.bazel.redaction import redacted
 from tfcfg.build.staging import read_outputs
+from tfcfg.cli.build import read_axis
 from tfcfg.diagnose import examine_log
 from tfcfg.diagnose.report import render_report
 from tfcfg.doctor.deep.actions import read_actions
