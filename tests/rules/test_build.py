@@ -50,7 +50,7 @@ def test_bad_values_are_refused(sandbox, snapshot):
 def test_mkl_follows_the_architecture_and_the_release(sandbox):
     mkl = {"mkl": True}
     assert added(hermetic(sandbox), {}, mkl, arch="aarch64") == ["build --config=mkl_aarch64"]
-    assert codes(sandbox.plan(mkl, os="macos").findings) == ["mkl-on-macos"]
+    assert codes(sandbox.plan(mkl, os="macos").lost_choices) == ["mkl-on-macos"]
     with pytest.raises(InputError, match="not for ppc64le"):
         sandbox.plan(mkl, arch="ppc64le")
     with pytest.raises(InputError, match="not for aarch64"):

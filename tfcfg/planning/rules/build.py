@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from tfcfg.base.findings import Code, Severity, listed
 from tfcfg.base.systems import System
+from tfcfg.base.versions import Span
 from tfcfg.checkout import read_bazel_version
 from tfcfg.host.resources import resolve_jobs, usable_cores, usable_memory
 from tfcfg.knowledge import products, releases
@@ -22,6 +23,8 @@ VERSION_NEEDS_BUILD = Code(
     "The tree cannot add a suffix to the wheel's version, so only `tfcfg build` does.",
 )
 
+# if_mkl() selects only Linux, Windows and AArch64 in 2.10 and 2.22. In 1.12 it goes by the define.
+_LEAVES_MKL_OUT_ON_MACOS = Span("2.10")
 _SHARE_OF_MEMORY = 0.75  # Bazel's own server needs the rest.
 
 
@@ -42,9 +45,11 @@ def _mkl(context: Context) -> Iterator[Outcome]:
             settings={keys.MKL.key: False},
         )
     if context.host.os == System.MACOS:
-        yield MKL_ON_MACOS.finding(
+        is_left_out = arch == "x86_64" and context.has(_LEAVES_MKL_OUT_ON_MACOS)
+        report = MKL_ON_MACOS.lost_choice if is_left_out else MKL_ON_MACOS.finding
+        yield report(
             "TensorFlow's own .bazelrc says that MKL is not supported on macOS",
-            fix="Turn mkl off if the build fails.",
+            fix="Turn mkl off." if is_left_out else "Turn mkl off if the build fails.",
             place=context.place(keys.MKL),
             settings={keys.MKL.key: False},
         )
