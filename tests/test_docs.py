@@ -12,6 +12,9 @@ import pytest
 import tfcfg
 from tests.support import command
 from tests.support.programs import REPOSITORY, require_program, require_tool
+from tfcfg.knowledge import parse_yaml
+from tfcfg.knowledge.catalogue import Problem
+from tfcfg.knowledge.conditions import Condition
 
 PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
 ALL_PAGES = [*PAGES, *sorted(REPOSITORY.glob("examples/*/README.md"))]
@@ -62,6 +65,11 @@ def test_yaml_examples_are_accepted(tmp_path, text):
     path.write_text(text, encoding="utf-8")
     if re.search(r"(?m)^features: \[", text):
         assert tfcfg.read_target(path).features
+    elif text.startswith("- code:"):
+        entry = Problem(text, path.name)
+        assert entry.when and entry.advice and entry.log
+    elif text.startswith("when:"):
+        assert Condition.parse(parse_yaml(text)["when"]).clauses
     else:
         assert tfcfg.Settings.from_file(path) != tfcfg.Settings()
 
