@@ -67,7 +67,7 @@ def test_yaml_examples_are_accepted(tmp_path, text):
         assert tfcfg.read_target(path).features
     elif text.startswith("- code:"):
         entry = Problem(text, path.name)
-        assert entry.when and entry.advice and entry.log
+        assert all([entry.when, entry.advice, entry.log])
     elif text.startswith("when:"):
         assert Condition.parse(parse_yaml(text)["when"]).clauses
     else:
