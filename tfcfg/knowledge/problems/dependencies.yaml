@@ -192,7 +192,7 @@
   cure:
     advice:
       - Compile against a complete set, which `tfcfg build --product c++` delivers. The include folder
-        of an installed wheel is another, and `tfcfg flags --installed PYTHON` prints its options.
+        of an installed wheel is another, and `tfcfg.installed_flags()` gives its options.
       - Or add the missing header's folder to the include path. It is under bazel-bin if it is generated,
         and otherwise under external in `bazel info output_base`.
   log:
