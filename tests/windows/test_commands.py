@@ -12,7 +12,7 @@ import pytest
 
 from tests.cmake.wine import running_wine
 from tests.support.programs import REPOSITORY, require_tool
-from tests.verify.builds import Compiler, package, write_folder, write_wheel
+from tests.verify.builds import Compiler, mach_o, package, write_folder, write_wheel
 from tfcfg.cli import tfcfg
 
 IS_NATIVE = bool(os.environ.get("TFCFG_TEST_NATIVE"))
@@ -85,7 +85,7 @@ def test_a_command_runs(python, tree, command):
     log = b"a.cc(1): fatal error C1060: compiler is out of heap space\r\n"
     (tree / "build.log").write_bytes(log)
     library = "tensorflow/libtensorflow_framework.2.dylib"
-    write_wheel(tree / "mac.whl", package(b"\xcf\xfa\xed\xfe", name=library))
+    write_wheel(tree / "mac.whl", package(mach_o(0x100000C, "libc++.dylib"), name=library))
     arguments, phrase = COMMANDS[command]
     done = python("-m", "tfcfg", command, *arguments, cwd=tree)
     output = done.stdout + done.stderr
