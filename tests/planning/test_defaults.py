@@ -336,3 +336,8 @@ def test_the_clang_switch_decides_the_toolchain_on_windows(sandbox):
     assert (plan.facts["compiler.family"], plan.lost_choices) == ("clang", ())
     plan = sandbox.plan({"compiler.clang": False, "configs": "win_clang"}, os="windows")
     assert codes(plan.lost_choices) == ["choice-loses"]
+
+
+def test_with_no_gpu_chosen_the_warning_names_those_that_are_built(sandbox):
+    (finding,) = hermetic(sandbox).plan({"cuda.enabled": True}).findings
+    assert finding.message.endswith("the build is for sm_60, sm_80 and compute_90")

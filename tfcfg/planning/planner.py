@@ -47,8 +47,8 @@ RELEASE_TOO_OLD = Code("release-too-old", Severity.ERROR, "The release is older 
 _LOSSES_THAT_CAN_BE_ACCEPTED = (NO_EFFECT.name, NEVER_READ.name)
 
 STEPS: tuple[tuple[str, Step], ...] = (
-    ("Fixes", settled_by_options),
     *(("Fixes", fix.step) for fix in OF_CHOICES),
+    ("Fixes", settled_by_options),
     ("Build", undefined_configs),
     ("TensorFlow", nvcc_for_kernels),
     ("Optimisation", flags_for_target),

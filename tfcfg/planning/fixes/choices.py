@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from tfcfg.base.findings import listed
+from tfcfg.base.findings import Finding, listed
 from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option
@@ -132,15 +132,18 @@ def _option_decides_python(context: Context, effect: Effect) -> bool:
     return not (in_config and context.was_read(keys.INTERPRETER))
 
 
-def settled_by_options(context: Context, effect: Effect) -> Iterator[Withdrawn]:
+def settled_by_options(context: Context, effect: Effect) -> Iterator[Withdrawn | Finding]:
     """A rule warns that no setting makes a choice, which an option for Bazel may make too."""
     for finding in effect.draft.findings:
         if finding.code == NO_PYTHON_LOCK.name and not context.peek(keys.PYTHON_VERSION):
             if _option_decides_python(context, effect):
                 yield Withdrawn(finding)
         elif finding.code == DEFAULT_CAPABILITIES.name and (gpu := cuda_of(context, effect)):
-            if gpu.capabilities and gpu.capabilities.is_chosen:
+            if built := gpu.capabilities:
                 yield Withdrawn(finding)
+                names = listed(built.value)
+                message = f"no compute capabilities were chosen, so the build is for {names}"
+                yield from () if built.is_chosen else [attrs.evolve(finding, message=message)]
 
 
 def repo_env(context: Context, effect: Effect) -> Repair | None:
