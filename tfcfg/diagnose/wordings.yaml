@@ -42,8 +42,11 @@ errors:
   - cues: ["ERROR:", "FATAL:"]
     pattern: '{{has_reason}}\b(?:ERROR|FATAL):'
   - cues: ["error:", "error :"]
-    pattern: '{{has_reason}}(?:^|[:\]>)]\s|>|fatal |compiler |[Ii]nternal )\s*error ?: '
+    pattern: '{{has_reason}}(?:^(?:`{1,3}|- )?|[:\]>)]\s|>|fatal |compiler |[Ii]nternal )\s*error ?: '
     unless: [CMakeTmp, cmTC_]
+  # A paste has joined the step's report and the compiler's error into one line.
+  - cues: ["failed: (", failed (]
+    pattern: '\(Exit \d+\).*(?::\d+: (?:fatal )?error:|\): (?:fatal )?error C\d{4})'
   - cues: ["Error:", "Exception:"]
     pattern: '{{has_reason}}(?:^|[:\]>|)]\s|>)\s*(?:[\w -]{0,20}Configuration )?[\w.]{0,80}(?:Error|Exception): '
   - cues: [": error", fatal error]
@@ -55,6 +58,11 @@ errors:
   - cues: Error in
     pattern: '^Error in \w+:'
   - cues: [CMake Error, nvcc fatal, ptxas fatal, ptxas error, nvlink fatal, nvlink error]
+  - cues: [nvcc error, fatbinary fatal]
+  - cues: ": Command not found"
+    pattern: '^g?make(?:\[\d+\])?: '
+  - cues: ": Bad address"
+  - cues: [cannot find zipfile directory, End-of-central-directory signature, cannot find or open]
   - cues: ["[bazel FATAL", "[FATAL"]
   - cues: ; fatal
     pattern: "^ptxas "
@@ -63,8 +71,8 @@ errors:
   - cues: [FAILED in, TIMEOUT in]
     pattern: '^@*\w*//\S+ +[A-Z]+ in '
   - cues: [undefined reference to, Undefined symbols for, multiple definition of]
-  - cues: duplicate symbol
-    pattern: ^duplicate symbol
+  - cues: [duplicate symbol, unresolved external symbol, Illegal ambiguous match]
+    pattern: ^(?:duplicate symbol|unresolved external|Illegal ambiguous)
   - cues:
       - cannot find
       - not found
@@ -122,14 +130,19 @@ phase_of_message:
     - "fatal: (?:Remote branch|early EOF|repository ')"
   link:
     - 'undefined reference|Undefined symbols|\bLNK\d|\bld(?:64)?(?:\.\w+)?: |lld-link'
-    - multiple definition|duplicate symbol|linker command failed|ld returned
+    - unresolved external symbol|multiple definition|duplicate symbol|linker command failed|ld returned
   compile:
     - \.(?:c|cc|cpp|cxx|cu|h|hpp|inc|inl|tcc|[sS]|mm?)(?::\d+:|\([\d,]+\))|error C\d{4}
-    - '(?::\d+:\d+|\w\(\d+\)): (?:fatal )?error:'
+    - '(?::\d+:\d+|\w\(\d+\) ?): +(?:fatal |internal compiler |catastrophic )?error:'
+    - 'include/\S+:\d+:|\bC\d{4}\t|^(?:nvcc error|fatbinary fatal)'
+    - '^fatal error: \S+ (?:No such file|file not found)'
+    - '^\W{0,3}error: .*(?:not declared in this scope|is not a member of|does not name a type|has no member)'
+    - '^\W{0,3}error: (?:static.assert|invalid (?:conversion|use of)|cannot convert|call (?:to|of) |redefinition of)'
     - '\b(?:gcc|[cg]\+\+|cc1\w*|clang[\w+-]*): (?:fatal |internal compiler )?error|nvcc fatal'
     - ^(?:ptxas|nvlink) |output '\S+\.o' was not created|detected in the compilation
-    - "^error: (?:no (?:member|matching|type|template)|use of undeclared|unknown type|expected)"
-  configure: [CMake Error|configure\.py]
+    - '^\W{0,3}error: (?:no (?:member|matching|type|template)|use of undeclared|unknown type|expected)'
+    - '^no (?:member|type|template) named \W|^\W[\w:]+\W (?:is not a member of|was not declared in)'
+  configure: [CMake Error|configure\.py|^Could NOT find ]
   start-up:
     - 'Unrecognized option|While parsing option|FATAL[: ]|any \.rc file|\.bazelversion'
     - within a workspace|corrupt installation

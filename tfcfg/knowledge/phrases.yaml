@@ -2,6 +2,36 @@
 
 # Advice
 
+# What the failing program itself says to do, or says is missing.
+own-remedy:
+  - text: >-
+      The message names a way out: "{remedy}".
+    matching: '(?m)\b(?:[Pp]lease|You (?:may |might )?(?:need to|must|should)|[Tt]ry to) (?P<remedy>(?:install|set|run|use|specify|upgrade|update|add|pass|define|provide|enable|remove|rerun|re-run) [^\n]{3,160}?)(?:\.(?:\s|$)|$)'
+  - text: The log suggests the command `{command}`.
+    around: '(?P<command>\b(?:apt(?:-get)?|yum|dnf|brew) install [a-z][\w.+-]*\w)(?=[''`\"]|\s+#)'
+
+standard-header:
+  - text: That name is declared in <limits>. Add `#include <limits>` to that file.
+    matching: '\A.*error.*(?:\b(?:numeric_limits)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
+  - text: That name is declared in <algorithm>. Add `#include <algorithm>` to that file.
+    matching: '\A.*error.*(?:\b(?:sort|stable_sort|find_if|copy_n|fill_n|all_of|any_of|transform|clamp|max_element|min_element)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
+  - text: That name is declared in <functional>. Add `#include <functional>` to that file.
+    matching: '\A.*error.*(?:\b(?:function|bind)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
+  - text: That name is declared in <memory>. Add `#include <memory>` to that file.
+    matching: '\A.*error.*(?:\b(?:unique_ptr|shared_ptr|make_shared)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
+  - text: That name is declared in <numeric>. Add `#include <numeric>` to that file.
+    matching: '\A.*error.*(?:\b(?:accumulate|iota)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
+  - text: That name is declared in <stdexcept>. Add `#include <stdexcept>` to that file.
+    matching: '\A.*error.*(?:\b(?:runtime_error|logic_error|out_of_range|invalid_argument)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
+  - text: That name is declared in <cstring>. Add `#include <cstring>` to that file.
+    matching: '\A.*error.*(?:\b(?:memcpy|memset|memcmp|strlen|strcmp|strerror)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)|was not declared)|undeclared identifier \W(?:memcpy|memset|memcmp|strlen|strcmp|strerror)\b)'
+  - text: That name is declared in <cstddef>. Add `#include <cstddef>` to that file.
+    matching: '\A.*error.*(?:\b(?:size_t|ptrdiff_t)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)|was not declared)|undeclared identifier \W(?:size_t|ptrdiff_t)\b)'
+  - text: That name is declared in <cmath>. Add `#include <cmath>` to that file.
+    matching: '\A.*error.*(?:\b(?:isnan|isinf|isfinite|sqrt|floor|ceil)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
+  - text: That name is declared in <utility>. Add `#include <utility>` to that file.
+    matching: '\A.*error.*(?:\b(?:exchange)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
+
 tested-compiler:
   - text: >-
       TensorFlow {release} was tested with {tested_compiler}: name that compiler in `compiler.path`.
@@ -93,8 +123,8 @@ without-xnnpack:
 
 fault-of-the-tree:
   - With the tested tools and no options of your own, the fault is in this commit of the tree. Build
-    the newest release tag, or pull if you are on a branch, or copy the later version's change to
-    that file.
+    the newest release tag, or pull if you are on a branch. `git log HEAD..origin/master -- FILE`
+    lists the later changes to the failing file, one of which you can cherry-pick.
 
 # Cues
 

@@ -10,6 +10,9 @@
   check: [doctor.programs, planning.rules.workspace]
   cure:
     advice:
+      - text: Bazel no longer has {rule} built in. In a WORKSPACE file of your own, load it from
+          @bazel_tools//tools/build_defs/repo. An old tree needs an older Bazel.
+        matching: '(?:name ''|native )(?P<rule>http_archive|git_repository|http_file)'
       - Install Bazel {wanted}, or run Bazelisk with USE_BAZEL_VERSION={wanted}.
       - text: TensorFlow {release} was tested with Bazel {tested_bazel}.
         unless: wanted
@@ -187,14 +190,18 @@
         says: :whl
 
 - code: downstream-not-configured
-  summary: A project that builds on TensorFlow lacks its settings.
-  headline: this project builds on TensorFlow, but its configuration lacks {missing}
-  explanation: Bazel reads no rc file from a dependency, so the project's own configure step or
-    .bazelrc has to supply them.
+  summary: The build lacks an option or variable that TensorFlow's code needs.
+  headline: the build's configuration lacks {missing}
+  explanation: In a project that builds on TensorFlow, Bazel reads none of TensorFlow's rc files, so
+    the project's own configure step or .bazelrc has to supply it.
   source: tensorflow/io#1715
   check: doctor.machine
   cure:
     advice:
+      - text: Outside Bazel, give the compiler -std=c++17, or CMake -DCMAKE_CXX_STANDARD=17. If the
+          standard is set already, look for a later -std option, or a compiler that is too old for
+          it.
+        matching: '(?s)\A(?!.*external/).*C\+\+ versions less'
       - Add `build {option}` to `extra_lines` or to the project's .bazelrc.
       - Install TensorFlow and run the project's configure script, which finds out the values of
         TF_HEADER_DIR and the other variables.

@@ -47,6 +47,9 @@
       - line: build --define=xnn_enable_{family}=false
         text: Add {line} to `extra_lines`, which leaves them out.
       - A newer compiler in `compiler.path`, with its binutils, builds them all.
+      - text: With CMake, turn off the option XNNPACK_ENABLE_ of that extension, such as
+          -DXNNPACK_ENABLE_ARM_I8MM=OFF, or all of it with -DTFLITE_ENABLE_XNNPACK=OFF.
+        around: 'CMakeFiles|make(?:\[\d+\])?: |ninja: '
   details:
     - "[-/:](?P<family>avx512fp16|avxvnniint8|avxvnni|avx512amx|avx512bf16)[-_.]"
   log:
@@ -96,7 +99,7 @@
         log: "cc1: error: invalid feature modifier 'sme' in '-march=armv8.2-a+sve+sve2+sme'"
         says: arm_sme=
     - cues: {use: refusals}
-      pattern: '[''`\"\u2018«»“„]\s?(?P<flag>(?:-march=)?armv8\.2-a[\w+]*)'
+      pattern: '^(?!.*(?:bad value|unknown target CPU)).*?[''`\"\u2018«»“„]\s?(?P<flag>(?:-march=)?armv8\.2-a[\w+]*)'
       near: [XNNPACK/, xnnpack/, xnnpack-, -minmax]
       example:
         log: "XNNPACK/src/a.c:1:0: error: unknown value 'armv8.2-a+fp16' for -march"
@@ -150,7 +153,7 @@
       - A later release may have the missing line, or you can add it to that file.
   log:
     - cues: [not declared, not been declared, does not name a type, not a member of, is undefined]
-      pattern: (?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)\W{0,2} (?:was not|has not|does not|in namespace|is undefined|is not a member of \W{0,2}std\b)
+      pattern: ^(?!\S*(?:/c\+\+/|/usr/include/(?:\S*/)?(?:bits|sys)/|\.c:)).*?(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)\W{0,2} (?:was not|has not|does not|in namespace|is undefined|is not a member of \W{0,2}std\b)
       examples:
         - log: "a.h:1:1: error: 'uint8_t' does not name a type"
           says: uint8_t
@@ -159,7 +162,7 @@
         - log: "a.h:1:1: error: ‘int64_t’ is not a member of ‘std’"
           says: int64_t
     - cues: [unknown type name, no type named, no member, undeclared identifier]
-      pattern: ^(?!\S+\.c:).*(?:named?|member|identifier) \W{0,2}(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)
+      pattern: ^(?!\S*(?:/c\+\+/|/usr/include/(?:\S*/)?(?:bits|sys)/|\.c:)).*(?:named?|member|identifier) \W{0,2}(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)
       examples:
         - log: 'a.cu(2): error: namespace "std" has no member "uint64_t"'
           says: uint64_t
@@ -275,6 +278,18 @@
   check: doctor.compiler
   cure:
     advice:
+      - text: The compiler suggests {suggestion}. If the flag was spelt as intended, it needs a
+          newer compiler.
+        matching: 'did you mean \W(?P<suggestion>-[\w=+.,-]+)'
+      - text: That value is for Arm, and a compiler for x86 has been given it. Select the cross
+          compiler, with `cpu.cross_config` or CMake's toolchain file.
+        matching: 'bad value \W{0,2}armv|unknown target CPU ''armv'
+      - text: That flag exists only for 32-bit Arm. For AArch64 or x86, take it out. For 32-bit Arm,
+          the wrong compiler runs, or the flag has reached the build's own tools.
+        matching: '\W-m(?:fpu|float-abi|fp16-format)='
+      - text: Every compiler for x86 knows that flag, so this one builds for another processor. Take
+          the flag out, or name the right processor in `cpu.target` or CMAKE_SYSTEM_PROCESSOR.
+        matching: 'option \W-m(?:sse[\d.]*|ssse3|avx)[^\w.]'
       - text: That option is for GCC or Clang, and MSVC runs. Take it out of `cpu.opt_flags`, or build with
           clang-cl, through win_clang in `configs`.
         matching: D8021.*'/W
@@ -347,6 +362,14 @@
   source: tensorflow/tensorflow#62459
   cure:
     advice:
+      - text: That header came with C++17, so the library that Clang found is too old. Install a
+          newer GCC, whose library Clang uses.
+        matching: '''(?:optional|variant|string_view|any)'' file'
+      - text: In a cross build, it is the target's library that is missing. Check the sysroot, and
+          that the NDK is one that the tree's configure.py lists.
+        around: 'androidndk|android-ndk|--sysroot'
+      - text: The build asks for libc++, so install libc++-dev and libc++abi-dev for this Clang.
+        around: '-stdlib=libc\+\+'
       - "It selects GCC {gcc}: install libstdc++-{gcc}-dev."
       - text: On Linux, Clang takes that of the newest GCC, which `clang -v` shows, even if that GCC
           came without it. The package is libstdc++-N-dev on Debian and Ubuntu, and libstdc++-devel
@@ -372,13 +395,17 @@
         says: libstdc++-N-dev
 
 - code: assembler-too-old
-  summary: The assembler lacks instructions that the compiler emits.
-  headline: the assembler does not know {instruction}, which the compiler emits
-  explanation: GCC hands its output to the `as` of binutils, and this one is older than GCC.
+  summary: The assembler does not know instructions that it is given.
+  headline: the assembler does not know {instruction}
+  explanation: GCC hands its output to the `as` of binutils, which is older than GCC or is for
+    another processor.
   source: {use: unrecorded}
   check: doctor.compiler
   cure:
     advice:
+      - text: That is an Arm instruction, and the assembler is for x86. Use the cross compiler with
+          its own binutils, and keep Arm's sources and flags out of the build's own tools.
+        matching: 'instruction:? \W{0,2}(?:ld[rp]|st[rp]|v(?:ld|st)\d|ld1|bx|dmb|vpush|fmla|cbn?z)\b'
       - Install newer binutils, set `compiler.path` to Clang, which has its own assembler, or choose
         an older CPU in `cpu.target`.
   log:
@@ -421,14 +448,22 @@
         says: the lld linker
 
 - code: undeclared-inclusion
-  summary: The compiler's headers are not where Bazel recorded them.
-  headline: the compiler reads {header}, outside the directories that Bazel recorded for it
-  explanation: Bazel notes the compiler's include directories once. They stop matching when the
-    compiler is wrapped, reached through a link, moved or upgraded.
-  source: tensorflow/tensorflow#10665
+  summary: A file includes headers that Bazel does not know for its rule.
+  headline: a file includes {header}, which Bazel does not know for its rule
+  explanation: A header must come from the rule's dependencies, or from a folder that Bazel noted
+    for the compiler. The paths in the list tell which of the two is wrong.
+  source: [tensorflow/tensorflow#10665, bazelbuild/bazel#992, tensorflow/tensorflow#48598]
   check: doctor.compiler
   cure:
     advice:
+      - text: The list starts with {own}, which belongs to the build, so the rule lacks a
+          dependency. Add the library that has it to the rule's `deps`, or build a later commit. If
+          you have just switched branches, run `bazel clean --expunge` first.
+        around: 'included by [^\n]*\n\s*''(?P<own>(?:bazel-out|external|tensorflow|third_party|xla|tsl)/[\w/.+-]+|/\S+/tensorflow/(?:core|compiler|lite)/[\w/.+-]+)(?<!cppmap)'''
+      - text: The headers are CUDA's, and the compiler reaches them by another path than the
+          configured one. Name the toolkit's real folder, and not a link to it, in `cuda.path` or
+          `cuda.search_paths`.
+        around: '\n\s*''/[\w/.-]*cuda[\d.-]*/(?:targets/[\w-]+/)?include/'
       - text: Bazel has not recorded Clang's own headers. Name Clang by its real path in `compiler.path`,
           such as /usr/lib/llvm-18/bin/clang, so that CC and the CUDA settings name the same compiler.
         around: /lib(?:64)?/(?:llvm\S*/)?clang/[\d.]+/include

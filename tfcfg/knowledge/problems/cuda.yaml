@@ -100,13 +100,18 @@
         says: sm_35
 
 - code: cuda-host-compiler-too-new
-  summary: The host compiler is too new for this nvcc.
+  summary: This nvcc does not accept this version of the host compiler.
   headline: the host compiler is too new for this nvcc, which accepts {compiler} up to {newest}
-  explanation: Each CUDA toolkit refuses compilers that came out after it.
+  explanation: Each CUDA toolkit refuses compilers that came out after it, and very old ones.
   source: FloopCZ/tensorflow_cc#47
   check: [cmake.cuda, knowledge.cuda_solver]
   cure:
     advice:
+      - text: This toolkit takes Visual Studio {oldest} to {latest}, and only the updates that it
+          knows. Select such a toolset with BAZEL_VC and BAZEL_VC_FULL_VERSION.
+        around: 'versions between (?P<oldest>\d{4}) and (?P<latest>\d{4})'
+      - text: This toolkit needs a Clang below {limit}. Name one in `cuda.host_compiler`.
+        around: 'clang version must be less than (?P<limit>\d+)'
       - Set `compiler.path` to {compiler} {newest} or older.
       - A newer toolkit in `cuda.version` accepts newer compilers.
       - text: With `cuda.clang` set to true, nvcc's limits do not apply.
@@ -241,6 +246,9 @@
   check: [cmake.cuda, doctor.cmake]
   cure:
     advice:
+      - text: That file comes with NVIDIA's driver, and not with the toolkit. Install the driver, or
+          start the container with --gpus all.
+        matching: 'libcuda\.so|nvcuda\.dll'
       - Install the version that has {library}, and put its folder on PATH (LD_LIBRARY_PATH on
         Linux).
       - Or build for what is installed, with `cuda.version` and `cuda.cudnn_version`.
@@ -303,6 +311,8 @@
       - text: Set `cuda.clang` to false, so that nvcc compiles the CUDA code.
         settings: {cuda.clang: "false"}
       - Or use a newer Clang, or an older toolkit in `cuda.version`, such as a CUDA 12.
+      - If the error is about the C++ library and not about CUDA, the installed GCC's headers are
+        too new for this Clang. Use a newer Clang.
   log:
     - cues: file not found
       pattern: texture_fetch_functions\.h
@@ -314,7 +324,7 @@
       example:
         log: "fatbinary fatal   : Unknown option '-image'"
         says: newer Clang
-    - pattern: '__clang_cuda_\w+\.h:\d+:\d+: (?:fatal )?error'
+    - pattern: '__clang_cuda_\w+\.h:\d+:\d+: (?:fatal )?error(?!.*file not found)'
       example:
         log: |-
           ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)

@@ -1,18 +1,18 @@
 # Dependencies and downloads
 
 - code: system-library-mismatch
-  summary: The tree cannot use a library from the system.
-  headline: the tree has no complete BUILD file for the system's {library}
-  explanation: A library that is taken from the system gets a short stand-in BUILD file from
-    third_party/systemlibs, and those files often fall behind the rest of the tree.
-  source: [tensorflow/tensorflow#60667, tensorflow/tensorflow#50147, tensorflow/tensorflow#42591]
+  summary: A dependency lacks a target or file that the build names.
+  headline: the {library} that Bazel uses lacks a target or file that the build names
+  explanation: Either it is taken from the system, with a short stand-in BUILD file that has fallen
+    behind, or it is another version than the rules were written for.
+  source: [tensorflow/tensorflow#60667, tensorflow/tensorflow#50147, tensorflow/tensorflow#42591, tensorflow/serving#1412, tensorflow/minigo#534]
   check: doctor.system_libs
   cure:
     advice:
       - Take {library} out of `system_libs` (TF_SYSTEM_LIBS), or add the missing target to its
         stand-in file.
-      - text: If `system_libs` does not list it, your own workspace defines another version of that
-          repository before TensorFlow does.
+      - text: If `system_libs` does not list it, two workspaces pin different versions of it, and the
+          first definition wins. Define one that has the target before TensorFlow's, or drop your own.
         unless: system_libs
   log:
     - pattern: no such target '@+(?P<library>com_google_protobuf|com_github_grpc_grpc|com_google_absl|boringssl)//
@@ -58,6 +58,9 @@
   replaces: [download-failed]
   cure:
     advice:
+      - text: That is the checksum of an empty file, so nothing arrived. Check the proxy and the
+          free space.
+        around: 'Checksum was e3b0c44298fc'
       - text: This is the LLVM of 2.21.0, which GitHub is reported to have packed anew. In
           third_party/xla/third_party/llvm/workspace.bzl, add the same URL under https://mirror.bazel.build/
           to `urls`, which keeps the checksum.
@@ -98,6 +101,15 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: The server's name cannot be looked up, so check DNS. Behind a proxy, export
+          HTTPS_PROXY and run `bazel shutdown`.
+        matching: 'Unknown ?[Hh]ost'
+      - text: The server or a proxy refuses the request. Check the proxy's credentials, or wait if
+          the server limits its rate.
+        matching: 'returned 4(?:0[137]|29)|Unable to tunnel'
+      - text: The transfer is slow or breaks off. Add {line} to `extra_lines`, and try again.
+        line: 'build --http_timeout_scaling=5'
+        matching: 'timed out|Premature EOF|Connection reset'
       - text: The server no longer has that file. Change its address in the tree's workspace file to a
           copy with the same checksum, or build a later release.
         matching: GET returned 4(?:04|10)
@@ -203,7 +215,7 @@
         - "status.h:23:10: fatal error: tensorflow/core/lib/core/error_codes.pb.h: No such file or directory"
 
 - code: eigen-wrappers-removed
-  summary: The code includes Eigen through third_party/eigen3, which this release no longer has.
+  summary: The code includes Eigen through third_party/eigen3, which is not on the include path.
   explanation: Up to 2.15, TensorFlow kept wrappers of Eigen's headers there.
   source: tensorflow/addons#2860
   replaces: installed-headers-incomplete
@@ -211,6 +223,8 @@
     advice:
       - Take third_party/eigen3/ off the front of each such path, or build against the release that the
         code was written for.
+      - With a release up to 2.15, the include path is what is wrong. Add the flags of
+        tf.sysconfig.get_compile_flags(), or the top of the checkout.
   log:
     - pattern: ^(?!\S*tensorflow/(?:core|tsl|lite)/).*third_party/eigen3/\S*Eigen/\S+?\W+(?:No such|file not)
       example: "./ops/beam_search_ops.h:21:10: fatal error: third_party/eigen3/unsupported/Eigen/CXX11/Tensor: No such file or directory"

@@ -112,6 +112,11 @@
       example:
         log: "make: arm-linux-gnueabihf-g++: Command not found"
         says: cross compiler
+    - pattern: '^g?make(?:\[\d+\])?: (?P<missing>[\w/.+-]+): No such file'
+      near: Error 127
+      example:
+        log: "make[2]: flatc: No such file or directory\nmake[2]: *** [all] Error 127"
+        says: "flatc is not"
 
 - code: shared-library-not-found
   kind: class

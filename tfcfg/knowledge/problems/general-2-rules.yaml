@@ -7,6 +7,7 @@
   source: [tensorflow/tensorflow#62046, bazelbuild/bazel#4068]
   cure:
     advice:
+      - use: own-remedy
       - Set `android.enabled`, `android.ndk_path` and `android.sdk_path`, and run `tfcfg write`.
       - Use an NDK version that _SUPPORTED_ANDROID_NDK_VERSIONS lists in the tree's configure.py.
   log:
@@ -24,6 +25,7 @@
   source: [tensorflow/tensorflow#37598, tensorflow/tensorflow#19676]
   cure:
     advice:
+      - use: own-remedy
       - text: A toolchain of your own must be written for this Bazel. From Bazel 0.26 a CROSSTOOL
           file no longer counts, and each cc_toolchain needs a toolchain_config.
         matching: 'toolchain_config'
@@ -59,6 +61,7 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - use: own-remedy
       - use: ways-around
       - Compare the platforms that it lists with your --cpu and configs. Turn off the feature that
         needs this part, or try a later release, which may know the platform.
@@ -112,9 +115,13 @@
   headline: the build names {label}, which is not there
   explanation: Targets move between releases, so a command or BUILD file for one release may not fit
     another. Some files exist only once the tree is configured.
-  source: tensorflow/tensorflow#28388
+  source: [tensorflow/tensorflow#28388, tensorflow/tensorflow#59878]
   cure:
     advice:
+      - text: One of the tree's own rules names it, so this commit lacks a change that the rule
+          relies on. `git log -S{name} origin/master` finds the commit to cherry-pick. A later
+          release of the same branch usually has it.
+        matching: '(?:tensorflow|xla)/\S*BUILD:\d+.*(?:no such target|attribute of \w+ rule \S+ (?:target|rule)) ''//(?:tensorflow|xla)[\w/]*:(?P<name>\w+)'''
       - text: Bazel suggests {suggestion}.
         matching: did you mean '?(?P<suggestion>[\w./+-]+)
       - text: Bazel took that word of the command for a target. Write options without the brackets
@@ -138,8 +145,10 @@
       - Otherwise run `tfcfg write` and `bazel clean --expunge`, with the Bazel of .bazelversion, and check
         with `git status` that the checkout is whole.
   log:
-    - pattern: (?:no such target|missing input file|[Cc]annot load|Extension file not found:) '(?P<label>[^']+)'
+    - pattern: (?:[Nn]o such target|missing input file|[Cc]annot load|Extension file not found:) ['\u2018](?P<label>[^'\u2019]+)['\u2019]
       examples:
+        - log: "ERROR: /s/tensorflow/core/BUILD:1:1: no such target '//tensorflow/core:gone': target 'gone' not declared"
+          says: "git log -Sgone"
         - log: "ERROR: no such target '//tensorflow:gone': target 'gone' not declared"
           says: //tensorflow:gone
         - log: "Extension file not found: 'a/b.bzl'."
@@ -179,6 +188,12 @@
   source: tensorflow/tensorflow#56554
   cure:
     advice:
+      - text: Bazel names an option that lets this pass. Try `build {option}` in `extra_lines`.
+        matching: '\b(?:[Uu]se|[Pp]ass|[Ss]et(?:ting)?|with) (?:the flag )?\W?(?P<option>--(?:no)?(?:experimental|incompatible|enable)_\w+(?:=\w+)?)'
+      - text: The rules depend on each other in a circle. Take out the dependency that closes it,
+          which is often one that a config of yours selects, or build a later commit.
+        matching: 'cycle in dependency graph'
+      - use: own-remedy
       - text: Add the libraries that the error lists to static_deps of that cc_shared_library rule, in the
           BUILD file that it names.
         matching: either statically or dynamically

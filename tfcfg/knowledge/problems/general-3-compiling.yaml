@@ -72,6 +72,18 @@
         matching: \b(?:\w+intrin|cpuid|arm_\w+|altivec)\.h\W+(?:No such|file not)
       - text: Windows has no such header, so this target or option is not supported there.
         matching: C1083.*'(?:unistd|pthread|dlfcn|dirent|sys/\w+)\.h
+      - text: That header comes with libssl-dev on Debian and Ubuntu.
+        matching: '\A.*[ '']openssl/\w+\.h\W+(?:No such|file not)'
+      - text: That header comes with zlib1g-dev on Debian and Ubuntu.
+        matching: '\A.*[ '']zlib\.h\W+(?:No such|file not)'
+      - text: That header comes with libhdf5-dev on Debian and Ubuntu.
+        matching: '\A.*[ '']hdf5\.h\W+(?:No such|file not)'
+      - text: That header comes with opencl-headers on Debian and Ubuntu.
+        matching: '\A.*[ '']CL/\w+\.h\W+(?:No such|file not)'
+      - text: That header is pybind11's. Install pybind11 with pip for the Python that builds, and
+          add the folder that pybind11.get_include() gives.
+        matching: '\A.*[ '']pybind11/'
+        around: 'CMakeFiles|make|ninja|setup\.py'
       - use: ways-around
       - use: suspect-system-libs
       - text: The build generates that header. For your own code, take the headers that
@@ -90,9 +102,11 @@
       - In your own project, use the complete headers of `tfcfg build`, or of the installed wheel, all from
         one release.
   log:
-    - pattern: 'error: (?P<header>[\w/\\.+-]+): No such file'
+    - pattern: 'error: +(?P<header>[\w/\\.+-]+) ?: +No such file'
       phases: compile
       examples:
+        - log: "ERROR: /s/BUILD:1:1: C++ compilation of rule '//a:b' failed (Exit 1) a.cc:3:1: fatal error: b.h: No such file or directory"
+          says: "header b.h"
         - log: |-
             ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
             a.cc:1:1: fatal error: zlib.h: No such file or directory
@@ -101,7 +115,7 @@
           says: -isystem
         - log: "a.cc:1:10: fatal error: arm_neon.h: No such file or directory"
           says: one kind of processor
-    - pattern: 'error: ''(?P<header>[\w/\\.+-]+)'' file not found'
+    - pattern: '(?:^|error: +)[''\u2018\x22](?P<header>[\w/\\.+-]+)[''\u2019\x22] file not found'
       examples:
         - log: "a.cc:1:1: fatal error: 'absl/base/config.h' file not found"
           says: absl/base/config.h
@@ -119,6 +133,10 @@
       example:
         log: "fatal error: AArch64GenO0PreLegalizeGICombiner.inc: No such file or directory"
         says: a later release
+    - pattern: '^Cannot open include file: \W(?P<header>[\w/\\.+-]+)'
+      example:
+        log: "Cannot open include file: 'a/b.h': No such file or directory"
+        says: "a/b.h"
 
 - code: warning-as-error
   kind: class
@@ -129,6 +147,10 @@
   source: tensorflow/tensorflow#12752
   cure:
     advice:
+      - text: The function {function} is not declared. Add the header that has it, such as unistd.h
+          for read, write, lseek and close. If this system lacks the function, silencing the warning
+          only moves the failure to the link.
+        matching: '(?:implicit declaration of|undeclared(?: library)?) function \W(?P<function>\w+)'
       - text: The rules of {dependency} add -Werror themselves. Add {line} to `extra_lines`, which
           comes after it. Tools need the same in --host_per_file_copt.
         line: build --per_file_copt=external/{dependency}/@-Wno-error
@@ -217,7 +239,7 @@
         --host_cxxopt. TensorFlow needs C++17 from 2.10.
       - use: tested-compiler
   log:
-    - pattern: '(?:optional|variant|string_view|\w+_[vt]|filesystem|make_unique)\W{0,2}(?: in namespace| is not a member of|: is not a member of) \W{0,2}std\b|only available (?:with|from) .{0,8}[cC]\+\+|requires .{0,30}[cC]\+\+ ?\d\d'
+    - pattern: '(?:optional|variant|string_view|\b(?!size_t|ptrdiff_t|nullptr_t|max_align_t|time_t|u?int\w*_t)\w+_[vt]|filesystem|make_unique)\W{0,2}(?: in namespace| is not a member of|: is not a member of) \W{0,2}std\b|only available (?:with|from) .{0,8}[cC]\+\+|requires .{0,30}[cC]\+\+ ?\d\d'
       phases: compile
       example:
         log: "a.h:1:1: error: no template named 'is_same_v' in namespace 'std'"
@@ -236,6 +258,7 @@
       - line: build --cxxopt=-include --cxxopt={include} --host_cxxopt=-include --host_cxxopt={include}
         text: Add `#include <{include}>` to that file, or {line} to `extra_lines`.
         around: 'did you forget to \W{1,3}#include <(?P<include>[\w./]+)>'
+      - use: standard-header
       - "Add the #include for that name to the file. A later release may have it already."
       - If the file is in a dependency, `build --cxxopt=-include --cxxopt=HEADER` in `extra_lines`
         includes the header everywhere. Tools need the same in --host_cxxopt.
@@ -256,9 +279,10 @@
   headline: the compiler rejects the code in {source}
   explanation: A release compiles with its tested compiler and its own dependencies, so look for what
     differs from those. In your own code, it is usually just what the line says.
-  source: [tensorflow/tensorflow#28774, tensorflow/tensorflow#20192, tensorflow/tensorflow#7116]
+  source: [tensorflow/tensorflow#28774, tensorflow/tensorflow#20192, tensorflow/tensorflow#7116, tensorflow/tensorflow#28396, openxla/xla#6606]
   cure:
     advice:
+      - use: own-remedy
       - text: The two declarations come from two versions of one library. Take the copy in
           /usr/local/include, Conda or CPATH out of the way, and run `bazel clean --expunge`.
         matching: '\A.*error: (?:redefinition of|conflicting (?:declaration|types))'
@@ -276,6 +300,11 @@
         matching: '\A.*error: (?:cannot convert|incompatible type).*int\d+x\d+_t.*int\d+x\d+_t'
       - text: The compiler names the line that is missing. Add `#include <{include}>` to that file.
         around: 'did you forget to \W{1,3}#include <(?P<include>[\w./]+)>'
+      - use: standard-header
+      - text: From version 15, GCC compiles C as C23, which this code predates. Add {line} to
+          `extra_lines`.
+        line: 'build --conlyopt=-std=gnu17 --host_conlyopt=-std=gnu17'
+        around: 'is a keyword with \W{1,2}std=c23|error: \Wbool\W cannot be defined via'
       - line: build --cxxopt=-fpermissive --host_cxxopt=-fpermissive
         text: Older compilers let this pass. Add {line} to `extra_lines`, or correct that line.
         matching: \A.*\[-fpermissive\]
@@ -319,6 +348,26 @@
           that the release supports.
         matching: \A.*error.*?\b_?Py[A-Z_]\w+
       - use: ways-around
+      - text: >-
+          The type {type} is only declared here, so the file lacks an #include that used to arrive
+          through another header. Add the header that defines it, and its library to the rule's
+          `deps`.
+        matching: '\A.*error.*(?:incomplete type|undefined (?:type|template)) \W(?:(?:const|class|struct) )*(?P<type>[\w:]+)'
+      - text: The tree's code uses {name}, which the headers that it gets here do not declare.
+          Either a header comes from another version, or this commit misses a change on a path that
+          upstream does not test. `git log -S{name} origin/master` finds the commit that renamed or
+          corrected it.
+        matching: '\A\S*(?:tensorflow|xla|tsl|litert)[/\\]\S+ error(?: C\d+)?: (?:(?:no (?:member|type) named|use of undeclared identifier|.*has no member named|identifier) |(?=\W\w+\W+(?:was not declared|is not a member|undeclared id|identifier not)))\W(?P<name>\w+)'
+      - text: The integer types differ on this platform, as long and long long do on macOS, Windows
+          and 32-bit systems. Cast the arguments on that line to one type.
+        matching: '\A.*error: (?:no matching function for call to \W(?:max|min)\b|.*ambiguous.*\b(?:long|int64_t|size_t)\b)'
+      - text: GCC rejects some code that Clang accepts, and this is such a construct. Build
+          with Clang, in `compiler.path`, or take the later version of this file.
+        matching: '\A.*error: .*(?:explicit specialization in non-namespace|changes meaning of|non-trivial designated|designator order)'
+        when: {system: linux}
+      - text: nvcc cannot read this Visual Studio's standard library. Select a toolset that is no
+          newer than the toolkit, with BAZEL_VC_FULL_VERSION, or use a newer CUDA.
+        matching: '\A.*MSVC[/\\][\d.]+[/\\]include[/\\][\w.]+\(\d+\): error: '
       - text: Each release suits the Visual Studio of its time, and both older and newer ones fail.
           Install its latest update, or select the tested one with BAZEL_VC and
           BAZEL_VC_FULL_VERSION.
@@ -327,6 +376,9 @@
           `configs`, and newer code often compiles only that way.
         when: {tensorflow: ">=2.16"}
         matching: error C\d{4}
+      - text: The compiler suggests {suggestion}, which may be what this version of the library
+          calls it.
+        matching: '\A.*did you mean \W(?P<suggestion>[\w:]+)'
       - use: tested-compiler
       - text: The file belongs to {dependency}, which the tree pins at one version. Take the correction from
           its later versions into a patch of that repository, or build a release that pins a newer one.
@@ -337,6 +389,18 @@
     - pattern: (?P<source>[\w.+-]+)(?::\d+(?::\d+)?|\([\d,]+\) ?):\s+(?:fatal )?(?:error|sorry|Fehler|erreur|错误)
       phases: compile
       examples:
+        - log: "/usr/include/c++/9/cstdint:47:11: error: '::int8_t' has not been declared"
+          says: "library of GCC 9"
+        - log: "/b/_deps/tensorflow-src/tensorflow/lite/a.h:3:1: error: expected ')'"
+          says: "code in a.h"
+        - log: "tensorflow/core/a.cc:3:1: error: no member named 'Foo' in 'xla::Bar'"
+          says: "git log -SFoo"
+        - log: "a.cc:3:1: error: 'memcpy' was not declared in this scope"
+          says: "<cstring>"
+        - log: "a.cc:3:1: error: invalid use of incomplete type 'class tsl::Env'"
+          says: "type tsl::Env"
+        - log: "a.cc:3:1: error: explicit specialization in non-namespace scope 'struct A'"
+          says: "Build with Clang"
         - log: "a.cc:3:9: error: 'Shape' was not declared in this scope"
           says: code in a.cc
         - log: "/usr/include/c++/14/tuple:3:9: error: no matching function"
@@ -369,7 +433,7 @@
           says: AMD's fork
         - log: "a.c:10:3: error: unknown type name 'uint32_t'"
           says: code in a.c
-    - pattern: '\bC\d{4}:|^error: '
+    - pattern: '\bC\d{4}[:\t]|^\W{0,3}error: |^no (?:member|type|template) named |was not declared in this scope'
       phases: compile
       examples:
         - log: "a.cc(3): error C2065: 'x': undeclared identifier"
@@ -386,6 +450,7 @@
   source: NVIDIA/nccl#202
   cure:
     advice:
+      - use: own-remedy
       - text: >-
           Bazel says only that an output is missing. The compiler's own error is earlier in the log,
           under `INFO: From Compiling`.

@@ -27,6 +27,15 @@
           without them.
         matching: \A.*(?:to|symbol:?) \W?_{0,2}(?:omp_|GOMP_|kmpc_)
         settings: {linkopts+: [-fopenmp]}
+      - text: The linker names the library that has the symbol. Add -l{needed} to `linkopts`, or to
+          your own link line.
+        around: '/lib(?P<needed>[\w+-]+)\.so[.\d]*: error adding symbols: DSO missing'
+      - text: The linker did not find {needed}, which another library needs. Install it, or put its
+          folder on LD_LIBRARY_PATH in `bazel.action_env`.
+        around: 'warning: (?P<needed>[\w.+-]+), needed by \S+ not found'
+      - text: The link passed over {skipped}, which is for another processor. Use a copy that is
+          built for the target.
+        around: '(?:ignoring file|skipping incompatible) \W?(?P<skipped>[\w/.+-]+)'
       - text: XLA's libraries are split for a shared build, and its tools often link only with monolithic in
           `configs`.
         matching: '\A.*(?:to|symbol:) \W?(?:stream_executor|xla|tsl)::'
@@ -94,8 +103,10 @@
   details:
     - '(?P<loaded>[\w.+-]{1,100}\.so[.\d]*): undefined symbol'
   log:
-    - pattern: 'undefined (?:reference to(?: symbol)?|(?:hidden )?symbol:?) \W{0,2}(?:[^(\n]{0,200}__cdecl |(?:class|struct|(?:public|private|protected):) [^(\n]{0,200}[ *&](?=[\w:]+$))?(?P<symbol>[\w:~?@$]{1,120})'
+    - pattern: '[Uu]ndefined (?:reference to(?: symbol)?|(?:hidden )?symbol:?) \W{0,2}(?:[^(\n]{0,200}__cdecl |(?:class|struct|(?:public|private|protected):) [^(\n]{0,200}[ *&](?=[\w:]+$))?(?P<symbol>[\w:~?@$]{1,120})'
       examples:
+        - log: "ImportError: /x/_pywrap_tensorflow_interpreter_wrapper.so: undefined symbol: _ZN6tflite3FooEv"
+          says: "ldd -r"
         - log: |-
             ERROR: /src/BUILD:3:1: Linking a.so failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
             a.cc:(.text+0x9): undefined reference to `__atomic_load_8'
@@ -141,7 +152,7 @@
             "_CFRelease", referenced from:
                 f in a.o
         says: _CFRelease is used
-    - pattern: Undefined symbols|LNK20(?:01|19)|LNK1120|[Ss]ymbol(?:\(s\))? not found|DSO missing
+    - pattern: Undefined symbols|unresolved external symbol|LNK20(?:01|19)|LNK1120|[Ss]ymbol(?:\(s\))? not found|DSO missing
       example:
         log: "a.obj : error LNK2019: unresolved external symbol f"
         says: DLLs export
@@ -186,9 +197,15 @@
   headline: the linker does not find {library}
   explanation: Its development package is not installed, or it is in a folder that the linker does
     not search.
-  source: tensorflow/tensorflow#24948
+  source: [tensorflow/tensorflow#24948, tensorflow/tensorflow#32910]
   cure:
     advice:
+      - text: The linker found {skipped}, but it is for another processor. Use a copy that is built
+          for the target.
+        around: 'skipping incompatible (?P<skipped>[\w/.+-]+)'
+      - text: The wheel has that library only under a name with its version. Link with the flags of
+          tf.sysconfig.get_link_flags(), or add a link named libtensorflow_framework.so beside it.
+        matching: '-ltensorflow_framework'
       - text: That is the library of a 64-bit Python, in its libs folder, which a virtual
           environment lacks. Copy that folder into the environment, or name the base interpreter in
           `python.path`.
@@ -235,6 +252,10 @@
   source: [tensorflow/tensorflow#23420, tensorflow/tensorflow#21886]
   cure:
     advice:
+      - text: The linker does not know an option for {feature}, so it is older than the compiler.
+          Install newer binutils or lld.
+        matching: '(?:unknown|unrecognized) (?:option|argument)\W+(?P<feature>push-state|start-lib|icf)'
+      - use: own-remedy
       - text: The linker of Visual Studio 2015 crashes on large libraries, above all with MKL. Use a
           later Visual Studio, or turn `mkl` off.
         matching: 'LNK1000|\(Exit 1000\)'

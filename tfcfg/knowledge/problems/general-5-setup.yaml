@@ -9,6 +9,8 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: Bazel suggests {suggestion}.
+        matching: '[Dd]id you mean ''?(?P<suggestion>--[\w-]+)'
       - >-
         `tfcfg explain` shows which rc file gives it. A compiler's flag needs --copt= before it, and
         a startup option stands before the word build.
@@ -41,6 +43,7 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - use: own-remedy
       - text: Bazel needs a user's name and home, which a container may lack. Set the variables USER and HOME.
         matching: \$(?:USER|HOME) is not set
       - Run `bazel version` outside the checkout. If that fails too, install Bazel again, in the
@@ -67,6 +70,11 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: CMake {needed} or later is needed.
+        around: 'CMake (?P<needed>\d[\d.]*\d) or higher is required'
+      - text: CMake lacks {variables}. Install what supplies them, or set them with -D.
+        around: 'Could NOT find \w+ \(missing:\s+(?P<variables>\w[\w ]{0,120})\)'
+      - use: own-remedy
       - text: This CMake is too old for the project. Install a newer one, as with `pip install cmake`.
         matching: or higher is required|Unknown CMake command
       - text: Two projects define the same target. Let one of them supply that dependency, and guard the
@@ -96,7 +104,7 @@
       - Supply what the message names, and start again in an empty build folder, because CMake keeps
         earlier answers.
   log:
-    - pattern: CMake Error
+    - pattern: CMake Error|^Could NOT find 
       examples:
         - log: |-
             CMake Error at CMakeLists.txt:1 (cmake_minimum_required):
@@ -117,6 +125,7 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - use: own-remedy
       - Run `tfcfg write` instead. It takes the same variables, and names a wrong one.
   log:
     - phases: configure
@@ -175,6 +184,9 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: The patch was never tried, because the program that applies it did not run. Install
+          patch, which on Windows is `pacman -S patch` in MSYS2, and set BAZEL_SH to that bash.exe.
+        around: 'patch\W{0,2}:? (?:command )?not found|Cannot run program|CreateProcess'
       - Undo any change to the dependency's version or to the patch, and clone with `git clone -c
         core.autocrlf=false`.
   log:
@@ -231,6 +243,7 @@
   source: tensorflow/tensorflow#58210
   cure:
     advice:
+      - use: own-remedy
       - text: On Windows these rules need Bash, patch and a real Python. Set BAZEL_SH to MSYS2's bash.exe, name
           python.exe in `python.path`, and turn off the Microsoft Store's aliases for Python.
         around: (?i)[a-z]:/\S*(?:python_configure|remote_config/common|llvm\S*configure)\.bzl
@@ -247,6 +260,8 @@
   log:
     - phases: repository-rule
       examples:
+        - log: "Error in fail: Cuda Configuration Error: nothing here. Please set FOO_PATH to the folder."
+          says: "a way out: \"set FOO_PATH to the folder\""
         - log: |-
             ERROR: An error occurred during the fetch of repository 'local_config_git':
                Traceback (most recent call last):

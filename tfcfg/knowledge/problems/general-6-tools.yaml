@@ -9,6 +9,7 @@
   source: [tensorflow/tensorflow#21518, tensorflow/tensorflow#37880, mozilla/DeepSpeech#2502]
   cure:
     advice:
+      - use: own-remedy
       - text: Releases up to 2.1 import both Keras packages while they build. Run `python -m pip
           install --no-deps keras_applications keras_preprocessing` with the interpreter in
           `python.path`.
@@ -44,6 +45,8 @@
   source: [tensorflow/tensorflow#21488, tensorflow/tensorflow#36438]
   cure:
     advice:
+      - text: Python suggests {suggestion}.
+        matching: 'Did you mean: ''(?P<suggestion>\w+)'
       - text: The build has imported a TensorFlow or Keras that is installed, or files of an earlier
           build. Uninstall tensorflow, keras and their add-ons from this environment, and run `bazel
           clean --expunge`.
@@ -101,6 +104,7 @@
   source: tensorflow/tensorflow#24564
   cure:
     advice:
+      - use: own-remedy
       - text: Python finds no such library for itself. Run it with the 64-bit Python of the version
           that it was built for, from outside the checkout. On Windows, a missing DLL of CUDA or
           Visual C++ looks the same.
@@ -130,6 +134,8 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: The package needs Python {needed}.
+        matching: 'requires a different Python: \S+ not in ''(?P<needed>[^'']+)'''
       - text: The system manages this Python. Run `python3 -m venv DIR`, and install there.
         matching: externally.managed
       - text: Check the wheel's path, and keep the name that the build gave it, since pip reads the
@@ -213,6 +219,7 @@
   source: tensorflow/tensorflow#22186
   cure:
     advice:
+      - use: own-remedy
       - text: The step copies a file that this configuration does not make. Take that file out of the script
           or rule that the lines above name, or build a later release.
         matching: FileNotFoundError|No such file|can(?:'t|not) (?:copy|stat)
@@ -238,6 +245,20 @@
         - log: "packaging.version.InvalidVersion: Invalid version: '2.19.0-mine'"
           says: wheel_version
 
+- code: archive-unreadable
+  kind: class
+  summary: unzip cannot read an archive.
+  explanation: The file is missing, empty or cut short, so the step that made or downloaded it has
+    failed.
+  source: {use: unrecorded}
+  cure:
+    advice:
+      - Check the file's size and the free space. Then delete it, and build or download it again.
+      - If a download is small, it may be a server's error page, so open it as text.
+  log:
+    - pattern: cannot find zipfile directory|End-of-central-directory signature|unzip. +cannot find or open
+      example: "unzip:  cannot find or open a.zip, a.zip.zip or a.zip.ZIP."
+
 - code: tool-failed
   kind: class
   summary: A script or generator that the build runs fails.
@@ -246,6 +267,7 @@
   source: [tensorflow/tensorflow#33782, tensorflow/tensorflow#20250]
   cure:
     advice:
+      - use: own-remedy
       - use: other-python
       - line: build --action_env=LC_ALL=C.UTF-8
         text: Add {line} to `extra_lines`, since Bazel's steps run without your locale.
@@ -391,6 +413,7 @@
   check: diagnose
   cure:
     advice:
+      - use: own-remedy
       - use: ways-around
       - text: Run `tfcfg doctor` in the checkout, and search TensorFlow's issues for that line.
           `tfcfg diagnose --report` prints a summary for a new one.

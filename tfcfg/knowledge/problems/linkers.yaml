@@ -8,6 +8,9 @@
   source: [tensorflow/tensorflow#69951, tensorflow/tensorflow#93639]
   cure:
     advice:
+      - text: It is the table of addresses that is full, as -fpic limits its size. Compile with
+          -fPIC in its place, in --copt or CMake's flags.
+        around: 'GOTPAGE_LO15|[Tt]oo many GOT entries'
       - text: It is the debug information that does not fit. Use --config=dbg in place of -c dbg, or give
           -g to a few files with --per_file_copt.
         matching: \.debug_|-dbg/
@@ -58,6 +61,9 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: GLIBC_PRIVATE means that parts of two C libraries are mixed, and not that one is old.
+          Use the compiler, linker and libraries of either the system or Conda, and not of both.
+        matching: 'GLIBC_PRIVATE'
       - For a wheel, build on a system as old as the oldest that must run it. `tfcfg verify` shows
         which glibc a wheel needs.
       - For a downloaded tool, build in a newer container, or name a local compiler in
@@ -150,8 +156,10 @@
         out of its config.bzl. Where the system has libexecinfo, -lexecinfo in `linkopts` supplies
         the backtraces.
       - Or build in a container of a system with glibc.
+      - Android, QNX and the BSDs lack these too. For them, check that the build names its platform,
+        so that the tree does not take it for Linux.
   log:
-    - pattern: execinfo\.h\W+(?:No such|file not)|error.*\bmallinfo2?\b|undefined.*\Wbacktrace(?:_symbols\w*)?\W?$
+    - pattern: execinfo\.h\W+(?:No such|file not)|error(?!.*deprecated).*\bmallinfo\b|undefined.*\Wbacktrace(?:_symbols\w*)?\W?$
       examples:
         - "stacktrace.h:27:10: fatal error: execinfo.h: No such file or directory"
         - "memory_info.cc:50:20: error: 'mallinfo' was not declared in this scope"

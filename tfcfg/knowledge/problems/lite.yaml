@@ -47,7 +47,7 @@
       - Configure again in an empty folder, with -DTENSORFLOW_SOURCE_DIR set to the top folder of
         your checkout.
   log:
-    - pattern: '/tensorflow-src/\S+: (?:fatal )?error|--proto_path=\S+/tensorflow-src'
+    - pattern: '(?<!_deps)/tensorflow-src/\S+\.h:\S* (?:fatal )?error|--proto_path=\S+/tensorflow-src'
       examples:
         - "/b/tensorflow-src/tensorflow/compiler/mlir/lite/schema/schema_generated.h:25:41: error: static assertion failed: Non-compatible flatbuffers version included"
     - cues: File does not reside within
@@ -87,12 +87,15 @@
         says: native_tools
 
 - code: lite-cmake-source-list-stale
-  summary: Lite's CMake files name a source that has moved.
+  summary: A CMake file names a source that is not there.
   explanation: Bazel is the tree's main build, and the lists in its CMake files fall behind. In 2.9 and
     2.10, the C library's list still has common.c, which became common.cc.
   source: [tensorflow/tensorflow#54566, tensorflow/tensorflow#57028]
   cure:
     advice:
+      - text: The file belongs to a dependency that CMake downloads, so that download may be
+          incomplete. Configure again in an empty build folder.
+        around: 'source file:\s+\S*(?:_deps|-source|xnnpack|abseil-cpp)/'
       - Correct the name in the CMakeLists.txt that the error names, as from common.c to common.cc in
         tensorflow/lite/c/CMakeLists.txt. `git ls-files` shows where the file is now.
       - Or build a later release, or build with Bazel.
@@ -101,8 +104,8 @@
       example: "CMake Error at CMakeLists.txt:63 (add_library):\n  Cannot find source file:\n\n    common.c"
 
 - code: lite-static-library-incomplete
-  summary: The static library of Lite does not hold its dependencies.
-  headline: the static library of Lite does not hold {library}, which it uses
+  summary: The link lacks one of Lite's dependencies.
+  headline: the link lacks {library}, which Lite uses and its static library does not hold
   explanation: CMake builds ruy, XNNPACK, cpuinfo, FlatBuffers and the others as libraries of their
     own, under _deps.
   source: [tensorflow/tensorflow#54822, tensorflow/tensorflow#38028, tensorflow/tensorflow#29806]
@@ -117,9 +120,9 @@
         CMakeLists.txt or Makefile.
   log:
     - pattern: (?:undefined reference to|undefined symbol:|external symbol|^\s*"_?)(?:.{0,60}__cdecl)? ?\W?(?P<library>ruy(?=::)|cpuinfo(?=_)|pthreadpool(?=_)|xnn(?=_)|flatbuffers(?=::ClassicLocale)|rdft2d|util::Fingerprint64)
-      unless: bazel-out/
+      unless: [bazel-out/, error executing]
       examples:
-        - {log: "conv.cc:(.text+0x3cb): undefined reference to `ruy::ScopedSuppressDenormals::ScopedSuppressDenormals()'", says: hold ruy}
+        - {log: "conv.cc:(.text+0x3cb): undefined reference to `ruy::ScopedSuppressDenormals::ScopedSuppressDenormals()'", says: lacks ruy}
         - "ld.lld: error: undefined symbol: xnn_initialize"
 
 - code: lite-flex-not-linked

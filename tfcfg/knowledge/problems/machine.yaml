@@ -9,6 +9,10 @@
   check: doctor.machine
   cure:
     advice:
+      - text: A 32-bit compiler or linker cannot use more than about 3 GB, whatever the machine has.
+          Cross-compile from a 64-bit machine, or give that file -O1 and -g0.
+        matching: 'memory exhausted|out of memory allocating'
+        around: 'armv7l|gnueabihf|i[36]86|/home/pi/'
       - Set `jobs` to {jobs}, which this machine's memory can feed.
       - text: Set `jobs` to {fewer_jobs}, which is half of what this build used.
         settings: {jobs: "{fewer_jobs}"}
@@ -96,6 +100,8 @@
   check: doctor.machine
   cure:
     advice:
+      - text: The file is in /tmp, which may be a small disk of its own. Set TMPDIR to a larger one.
+        matching: '[ \x27]/tmp/'
       - Free some space (`bazel clean --expunge` in other checkouts), or add `startup
         --output_user_root=DIR` to `extra_lines`.
   log:
@@ -191,7 +197,7 @@
         says: Install python
 
 - code: host-tool-illegal-instruction
-  summary: A tool of the build was compiled for a newer CPU than the one that builds.
+  summary: A program that the build runs uses an instruction that this CPU lacks.
   explanation: The build runs programs that it has just compiled, and the optimisation flags reach
     those too.
   source: tensorflow/tensorflow#22954
@@ -201,6 +207,9 @@
     advice:
       - Name the CPU that will run TensorFlow in `cpu.target`, and keep only flags that this machine
         can run in `cpu.opt_flags` and in any --host_copt.
+      - If you gave no such flags, the program may come from a cache that another machine filled, or
+        load an installed package such as NumPy. Build without the cache, and try importing that
+        package.
   log:
     - cues:
         - Illegal instruction
@@ -226,7 +235,7 @@
         says: cpu.target
 
 - code: cpu-lacks-instructions
-  summary: TensorFlow was compiled for a newer CPU than this one.
+  summary: The program uses an instruction that this CPU lacks.
   headline: TensorFlow was compiled to use {feature}, which this CPU lacks
   explanation: -march=native describes the machine that builds, and the published wheels need AVX.
   source: tensorflow/tensorflow#6896
@@ -235,6 +244,10 @@
     advice:
       - Save the output of `tfcfg probe` on the machine that will run it, name that file in
         `cpu.target`, and build again.
+      - If you did not build it, `python -X faulthandler` shows which package stops. On Arm boards
+        that is often NumPy, which OPENBLAS_CORETYPE=ARMV8 cures.
+      - Rosetta, emulators and some virtual machines hide AVX. On Apple silicon, use an arm64 Python
+        and wheel.
   log:
     - cues: was compiled to use
       pattern: use (?P<feature>[\w.]+) instructions, but these aren
@@ -327,7 +340,7 @@
     advice:
       - Clone again with `git clone -c core.autocrlf=false`.
   log:
-    - pattern: '\\r[''\u2019]|\^M: bad interpreter'
+    - pattern: '\\r[''\u2019]+(?::|$)|\^M: bad interpreter'
       examples:
         - log: './configure: line 2: $''\r'': command not found'
           says: autocrlf

@@ -22,7 +22,7 @@
       example:
         log: You have not agreed to the Xcode license agreements.
         says: -license
-    - pattern: SDK \S+ cannot be located|xcode-locator|DEVELOPER_DIR|xcrun failed with
+    - pattern: SDK \S+ cannot be located|xcode-locator|DEVELOPER_DIR\b(?!=)|xcrun failed with
       example:
         log: |-
           ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)

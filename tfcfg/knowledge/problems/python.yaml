@@ -41,11 +41,18 @@
   check: [doctor.cmake, doctor.programs]
   cure:
     advice:
+      - text: Before Python 3.12, Debian and Ubuntu ship that module as python3-distutils.
+        matching: 'distutils'
       - text: Install {package} for the interpreter in `python.path`, which builds up to 2.13.
         when: {tensorflow: <=2.13}
       - text: From 2.14 Bazel downloads Python and its packages. Check that `python.version` has a
           lock in the tree, and run `bazel clean --expunge`.
         when: {tensorflow: ">=2.14"}
+      - If {module} is installed, another interpreter runs, or the package is found only through
+        PYTHONPATH, which Bazel drops. Use a virtual environment, first on PATH, and run `tfcfg
+        write` in it.
+  details:
+    - No module named \W{0,2}(?P<module>\w+)
   log:
     - cues: No module named
       pattern: named \W{0,2}(?P<package>numpy|keras_preprocessing|packaging|mock)\b(?!\.)
@@ -158,6 +165,9 @@
       - {tensorflow: "<=2.13", numpy: ">=2"}
   cure:
     advice:
+      - text: The NumPy that is loaded is older than the one that the code was compiled with.
+          Upgrade it, and remove any second copy.
+        around: 'compiled against API version'
       - Install the NumPy range that the release's tensorflow/tools/pip_package/setup.py names.
       - text: Releases up to 2.17 need a NumPy below 2. Those up to 2.6 need one below 1.24, and those
           up to 2.3 one below 1.19.
@@ -208,6 +218,11 @@
   source: {use: unrecorded}
   cure:
     advice:
+      - text: The installed protobuf is too new for this code. Run `python -m pip install
+          'protobuf<3.21'`.
+        matching: 'Descriptors cannot'
+      - text: The installed protobuf is too old for this code, so upgrade it.
+        matching: 'cannot import name \W?(?:builder|runtime_version)'
       - In Python, install the protobuf range that this TensorFlow's wheel requires.
       - In C++, use the headers and protoc that come with TensorFlow. Keep other copies, such as
         those in /usr/local or Conda, off the include path.
@@ -222,14 +237,20 @@
         says: protobuf range
 
 - code: wheel-wrong-python
-  summary: The wheel was built for another Python or platform.
-  headline: the wheel is for Python {major}.{minor} on {platform}, and this Python is not
-  explanation: A wheel installs only for the Python version and the platform in its name.
-  source: tensorflow/tensorflow#72166
+  summary: This Python does not accept the wheel's version or platform.
+  headline: the wheel is for Python {major}.{minor} on {platform}, which this pip does not accept
+  explanation: The Python version, the processor and the system's version in a wheel's name must all
+    suit the interpreter that runs pip.
+  source: [tensorflow/tensorflow#72166, tensorflow/tensorflow#45120, tensorflow/tensorflow#50108]
   check: doctor.programs
   cure:
     advice:
-      - Install it with Python {major}.{minor}.
+      - text: If the Python version is right, the macOS version or processor in the name is what pip
+          refuses. Upgrade pip, and set SYSTEM_VERSION_COMPAT=0 for it. For a wheel that was built
+          on this Mac, you can also rename it to a tag that pip lists.
+        matching: '-macosx_'
+      - Install it with Python {major}.{minor}, as `python -m pip install`. If that is what ran,
+        upgrade pip, and compare the name with the tags that `pip debug --verbose` lists.
       - text: Up to 2.13, the wheel is for the interpreter in `python.path`. Name the one that you
           use there, and build again.
         when: {tensorflow: <=2.13}

@@ -1,9 +1,9 @@
 # Loading and running the result
 
 - code: cxx-abi-mismatch
-  summary: An op and TensorFlow use different C++ string ABIs.
-  explanation: The missing symbol has std::string in its signature, whose name depends on
-    _GLIBCXX_USE_CXX11_ABI.
+  summary: A symbol of TensorFlow is missing, and the C++ string ABI is the likely reason.
+  explanation: The symbol has std::string in its signature, whose name depends on
+    _GLIBCXX_USE_CXX11_ABI. A library for another release fails in the same way.
   source: tensorflow/tensorflow#9137
   replaces: [op-library-version-mismatch]
   cure:
@@ -12,15 +12,17 @@
         to {op_abi}.
       - tf.sysconfig.get_compile_flags() gives the flags. If they agree already, the op was built
         for another release.
+      - The published wheels use the value 1 from 2.9, and 0 before. If both sides agree, install
+        the add-on's version for this release, and check that it links libtensorflow_framework.
   log:
     - cues: [undefined symbol, Symbol not found, symbol not found]
-      pattern: _Z[A-Z]{1,4}(?:10tensorflow|3tsl|4absl|6tflite|3xla|15stream_executor|6google8protobuf)(?!12lts_)\w*cxx11
+      pattern: ^(?!.*(?:_pywrap\w*|libtensorflow_(?:cc|framework))\.so[.\d]*:.undefined).*_Z[A-Z]{1,4}(?:10tensorflow|3tsl|4absl|6tflite|3xla|15stream_executor|6google8protobuf)(?!12lts_)\w*cxx11
       facts: {abi: "0", op_abi: "true"}
       example:
         log: "NotFoundError: a.so: undefined symbol: _ZN10tensorflow1fENSt7__cxx1112basic_stringIcEE"
         says: ABI=0
     - cues: [undefined symbol, Symbol not found, symbol not found]
-      pattern: _Z[A-Z]{1,4}(?:10tensorflow|3tsl|4absl|6tflite|3xla|15stream_executor|6google8protobuf)\w*(?:[EKPRI_]Ss|9NewStringEv|11DebugStringEv|8ToStringEv|7strings6StrCatE)
+      pattern: ^(?!.*(?:_pywrap\w*|libtensorflow_(?:cc|framework))\.so[.\d]*:.undefined).*_Z[A-Z]{1,4}(?:10tensorflow|3tsl|4absl|6tflite|3xla|15stream_executor|6google8protobuf)\w*(?:[EKPRI_]Ss|9NewStringEv|11DebugStringEv|8ToStringEv|7strings6StrCatE)
       facts: {abi: "1", op_abi: "false"}
       example:
         log: "NotFoundError: a.so: undefined symbol: _ZN10tensorflow12OpDefBuilder4AttrESs"
@@ -34,19 +36,32 @@
         says: ABI=0
 
 - code: op-library-version-mismatch
-  summary: An op library was built for another release.
-  headline: "{library} was built for another release of TensorFlow"
-  explanation: TensorFlow's C++ symbols change with each minor release.
-  source: keras-team/keras-hub#2159
+  summary: A library that is loaded beside TensorFlow needs a symbol that is not there.
+  headline: >-
+    {library} needs a symbol that nothing in the process defines
+  explanation: Usually it was built for another release, since TensorFlow's C++ symbols change with
+    each one. An op of your own may instead lack a part of its link.
+  source: [keras-team/keras-hub#2159, tensorflow/tensorflow#31966, tensorflow/custom-op#96]
   cure:
     advice:
+      - text: Every release has that symbol, so the op was probably not linked to
+          libtensorflow_framework. Put the flags of tf.sysconfig.get_link_flags() after its source
+          files.
+        matching: '_ZTIN10tensorflow8OpKernelE'
+      - text: The symbol is a kernel's own code, which TensorFlow does not export. Compile the
+          source that defines it, such as the .cu.cc file, into the op's library.
+        matching: 'symbol: _ZN\w*(?:7functor|Functor|Launcher)|symbol: _Z\d'
+      - text: The symbol is CUDA's, so link the op with -lcudart, from the toolkit that compiled it.
+        matching: 'symbol: _*cuda[A-Z]'
       - Install the add-on's version for this minor release, or build it against this TensorFlow
         with the flags of tf.sysconfig.get_link_flags().
+      - If it was built for this release, decode the name with `c++filt`. Link the library that
+        defines it, or compile that source into the op if libtensorflow_framework lacks it.
   details:
     - '(?P<library>[\w.+-]{1,100}\.so): undefined symbol'
   log:
     - cues: [undefined symbol, Symbol not found, symbol not found]
-      pattern: "_Z[A-Z]{1,4}(?:10tensorflow|3tsl|4absl|6tflite|3xla|15stream_executor|6google8protobuf)|NotFoundError:"
+      pattern: '^(?!.*(?:(?:_pywrap|libtensorflow(?:_cc|_framework|lite\w*)?\.so|interpreter_wrapper)[\w.-]*: undefined|error: undefined symbol|lookup error: \S*bazel-out/)).*(?:_Z[A-Z]{1,4}(?:10tensorflow|3tsl|4absl|6tflite|3xla|15stream_executor|6google8protobuf)|NotFoundError:)'
       unless:
         - .runfiles/org_tensorflow/
         - "wrappers_cc: undef"
@@ -94,7 +109,7 @@
         log: "ImportError: Do not import tensorflow from its source directory; change"
         says: directory
     - cues: not try to import tensorflow from its source directory
-      unless: [-packages/tensorflow, -packages\tensorflow, -packages\\tensorflow]
+      unless: [.runfiles, -packages/tensorflow, -packages\tensorflow, -packages\\tensorflow]
       example:
         log: you should not try to import tensorflow from its source directory;
         says: directory
@@ -215,6 +230,7 @@
       - If the build has it already, update the driver to one that runs the build's CUDA.
   log:
     - cues: [CUDA_ERROR_INVALID_PTX, CUDA_ERROR_NO_BINARY_FOR_GPU, Ignoring visible gpu device]
+      pattern: ^(?!.*(?:multiprocessor|core) count)
       in_warning: true
       examples:
         - "W tf_gpu_runtime_wrappers.cc:40] 'cuModuleLoadData(&module, data)' failed with 'CUDA_ERROR_INVALID_PTX'"

@@ -1,8 +1,8 @@
 # Windows and MSVC
 
 - code: windows-path-with-spaces
-  summary: A path that the build uses has a space in it.
-  headline: a path that the build uses has a space in it, after {start}
+  summary: A path seems to have been cut at a space.
+  headline: nothing is at {start}, which looks like a path that was cut at a space
   explanation: Some of the tree's rules run Python and other tools by an unquoted path.
   source: tensorflow/tensorflow#52213
   check: doctor.machine
@@ -10,9 +10,11 @@
     advice:
       - Install Python under a path without spaces and put it in `python.path`. Keep the checkout
         and Bazel's output base free of spaces too.
+      - If the path is whole as it stands, the program is simply not there, so correct the setting
+        that names it.
   log:
     - cues: [is not recognized as an internal, 不是内部或外部命令]
-      pattern: '''(?P<start>[A-Za-z]:[\\/][\w\\/-]+)'' '
+      pattern: '''(?!\S*[\\/](?:bin|Scripts)[\\/])(?P<start>[A-Za-z]:[\\/][\w\\/-]+)'' '
       example:
         log: '''D:\Users\Ada'' is not recognized as an internal or external command,'
         says: D:\Users\Ada
@@ -67,7 +69,7 @@
       example:
         log: "a.cc(...)): command is longer than CreateProcessW's limit"
         says: compiler_param_file
-    - pattern: 'filename or extension is too long|WinError 206|D8022.*\.params|command line is too long|C1083: Cannot open compiler generated file'
+    - pattern: 'filename or extension is too long|WinError 206|D8022.*\.params|command line is too long|C1083: Cannot open compiler generated file(?!.*Permission denied)'
       example:
         log: |-
           ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
@@ -104,6 +106,19 @@
           ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 1): bash failed: error executing command
           /bin/bash: line 1: source tools/genrule-setup.sh; cp a b: No such file or directory
         says: WSL
+
+- code: windows-bash-bad-address
+  summary: MSYS2's Bash cannot start a program, and says "Bad address".
+  explanation: The reports of it are CUDA builds. One traces it to a list of several folders in
+    TF_CUDA_PATHS.
+  source: [tensorflow/tensorflow#46118, tensorflow/tensorflow#51040, tensorflow/tensorflow#41850]
+  cure:
+    advice:
+      - Copy cuDNN's files into the CUDA toolkit's folder, and name only that folder in
+        `cuda.search_paths` (TF_CUDA_PATHS), so that the value has no comma. Then run `tfcfg write`.
+  log:
+    - pattern: '(?:bash(?:\.exe)?: .*(?:x64_windows|\.exe|\b[A-Za-z]:/)).*: Bad address'
+      example: "/usr/bin/bash: bazel-out/x64_windows-opt/bin/tensorflow/cc/ops/gen: Bad address"
 
 - code: clang-cl-not-found
   summary: Bazel does not find clang-cl.
@@ -170,6 +185,8 @@
     advice:
       - Run `set CL=/utf-8` before building. Unlike a CMake option, that variable reaches every
         compiler that the build starts. The scripts of `tfcfg cmake` set it.
+      - If the error stays, look at that line for a string that is not closed, or a macro whose
+        quotation marks were lost on the command line.
   details:
     - C4819\D{1,200}\((?P<codepage>\d{3,5})\)
   log:
@@ -185,7 +202,7 @@
       example:
         log: "a.cc(9): error C2070: 're2::ErrorTest []': illegal sizeof operand"
         says: /utf-8
-    - cues: [C2220, C1057, C2143, C2146, C2059, C2070]
+    - cues: [C2220, C1057, C2070]
       near: C4819
       example:
         log: |-
@@ -195,8 +212,8 @@
 
 - code: msvc-out-of-heap
   summary: MSVC runs out of heap space.
-  explanation: Visual Studio comes with two builds of its compiler for x64. The one in x86_amd64 is
-    a 32-bit program, so it can never use more than 4 GB.
+  explanation: Either the machine is short of memory, or the compiler in x86_amd64 runs, which is a
+    32-bit program and can never use more than 4 GB.
   source: tensorflow/tensorflow#15393
   check: cmake.cuda
   cure:
@@ -204,6 +221,8 @@
       - Select the 64-bit compiler. The scripts of `tfcfg cmake` do so for the shell, for CMake (-T
         host=x64) and for MSBuild.
       - With that compiler the machine itself is short of memory, so use fewer `jobs`.
+      - A larger page file helps too, and so does /DEIGEN_STRONG_INLINE=inline for the kernels that
+        use Eigen.
   log:
     - cues: [C1060, C1002, C1076, C3859, LNK1102]
       pattern: \b(?:C|LNK)\d{4}(?:\s?[:\uff1a]|\t)|\bError +(?:C|LNK)\d{4}
@@ -245,7 +264,7 @@
         says: cuda.version
 
 - code: windows-debug-link-limit
-  summary: The DLL has more symbols than Windows allows.
+  summary: A library has more symbols, or is larger, than Windows allows.
   explanation: An import library holds 65,535 symbols, and a Debug build exports more.
   source: tensorflow/tensorflow#10867
   check: cmake.rules
@@ -253,6 +272,9 @@
     advice:
       - Build Release or RelWithDebInfo (with Bazel, `-c opt`).
       - LNK1248 is a library over 4 GB, which RelWithDebInfo can produce too.
+      - If this is a release build already, export fewer symbols. Turn
+        CMAKE_WINDOWS_EXPORT_ALL_SYMBOLS off, or build the tree's own DLL target, which filters
+        them.
   log:
     - cues: [LNK1189, LNK1248, too many exported symbols]
       example:
@@ -292,9 +314,13 @@
 - code: windows-min-max-macros
   summary: The macros of windows.h collide with names in TensorFlow's headers.
   explanation: That header defines min, max and ERROR as macros, unless it is told not to.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#32228]
   cure:
     advice:
+      - text: >-
+          A macro has turned a name on that line into a number, as ERROR and NO_ERROR do. Put an
+          #undef of that name after the Windows headers, or include them last.
+        matching: 'C2589\W+constant'
       - Define NOMINMAX and NOGDI for every file that includes TensorFlow's headers.
   log:
     - pattern: \bC2589\b
