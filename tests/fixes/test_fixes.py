@@ -55,7 +55,7 @@ def test_a_users_own_rc_file_still_beats_the_fix_and_is_named(sandbox):
 def test_an_installed_cuda_has_two_traps_in_cuda_clang(sandbox):
     values = local_cuda(sandbox)
     assert asked_for(unfixed(sandbox, values)) == ["keep-capabilities", "no-tensorrt"]
-    assert added(sandbox, values, {"fixes": "all"}) == [
+    assert added(sandbox, values, {"fixes": "keep-capabilities,no-tensorrt"}) == [
         "build:cuda_clang --repo_env=TF_CUDA_COMPUTE_CAPABILITIES=8.6",
         "build:cuda_clang --repo_env=TF_NEED_TENSORRT=0",
     ]
@@ -75,7 +75,7 @@ def test_an_installed_cuda_has_two_traps_in_cuda_clang(sandbox):
 )
 def test_default_capabilities_follow_the_toolkit(sandbox, cuda, expected):
     values = {"cuda.enabled": True, "cuda.version": cuda, "python.version": "3.11"}
-    assert added(hermetic(sandbox), values, {"fixes": "all"}) == expected
+    assert added(hermetic(sandbox), values, {"fixes": "supported-capabilities"}) == expected
     assert bool(asked_for(unfixed(sandbox, values))) == bool(expected)
     assert ("3.5" in sandbox.plan({**values, "fixes": "all"}).bazelrc()) != bool(expected)
 
@@ -100,19 +100,19 @@ def test_the_interpreter_selects_the_hermetic_python(sandbox, release, variable,
 
 
 def test_a_python_that_the_shell_names_outranks_the_interpreter(sandbox):
-    plan = hermetic(sandbox).plan({"fixes": "all"}, env={"TF_PYTHON_VERSION": "3.12"})
+    plan = hermetic(sandbox).plan({"fixes": "hermetic-python"}, env={"TF_PYTHON_VERSION": "3.12"})
     assert lines(plan)[-1] == "build --repo_env=HERMETIC_PYTHON_VERSION=3.12"
 
 
 def test_a_python_without_a_lock_is_not_selected(sandbox):
     hermetic(sandbox).python("bin/python3", "3.14.0")
-    assert added(sandbox, {}, {"fixes": "all"}) == []
+    assert added(sandbox, {}, {"fixes": "hermetic-python"}) == []
     assert codes(sandbox.plan({"fixes": "all"}).findings) == ["hermetic-python-unsupported"]
 
 
 def test_a_python_named_in_an_rc_file_is_left_alone(sandbox):
     hermetic(sandbox).file("tree/.bazelrc.user", "common --repo_env=TF_PYTHON_VERSION=3.10\n")
-    assert added(sandbox, {}, {"fixes": "all"}) == []
+    assert added(sandbox, {}, {"fixes": "hermetic-python"}) == []
     assert sandbox.plan().facts["python.version"] == "3.10"
 
 

@@ -341,3 +341,18 @@ def test_the_clang_switch_decides_the_toolchain_on_windows(sandbox):
 def test_with_no_gpu_chosen_the_warning_names_those_that_are_built(sandbox):
     (finding,) = hermetic(sandbox).plan({"cuda.enabled": True}).findings
     assert finding.message.endswith("the build is for sm_60, sm_80 and compute_90")
+
+
+@pytest.mark.parametrize(
+    ("release", "values", "reaches_actions"),
+    [
+        ("2.15.0", {}, False),
+        ("2.13.1", {}, True),
+        ("2.15.0", {"bazel.action_env": {"PYTHON_BIN_PATH": None}}, True),
+    ],
+)
+def test_the_interpreter_is_in_no_action_that_does_not_need_it(
+    sandbox, release, values, reaches_actions
+):
+    plan = sandbox.checkout(release).plan(values)
+    assert any(" --action_env=PYTHON_" in line for line in lines(plan)) == reaches_actions

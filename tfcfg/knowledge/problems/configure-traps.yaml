@@ -270,3 +270,16 @@
   repair: macos-wheel-tag
   cure:
     settings: {fixes+: [macos-wheel-tag]}
+
+- code: reuse-objects
+  summary: Naming another interpreter compiles everything again.
+  explanation: >-
+    `./configure` puts `PYTHON_BIN_PATH` and `PYTHON_LIB_PATH` into the environment of every action,
+    and so into its key. From 2.14 only repository rules read them, so the fix gives them as
+    `--repo_env`.
+  source:
+    - The BUILD files and macros of 2.15, 2.19 and 2.22.
+    - On a small workspace, real Bazel then compiles nothing for another interpreter.
+  repair: reuse-objects
+  cure:
+    settings: {fixes+: [reuse-objects]}

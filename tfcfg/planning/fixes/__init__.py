@@ -34,6 +34,7 @@ OF_FLAGS = (
     Fix("use-prefix", flags.use_prefix),
     Fix("paths-for-tools", flags.paths_for_tools),
     Fix("macos-wheel-tag", choices.macos_wheel_tag),
+    Fix("reuse-objects", choices.reuse_objects),
     Fix("repo-env", choices.repo_env),
 )
 """These come after the flags for the CPU target, which depend on that compiler."""
