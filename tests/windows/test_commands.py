@@ -105,8 +105,8 @@ def test_an_interpreter_in_a_folder_that_the_code_page_cannot_spell(python, tree
         item["option"] for item in as_json(python, "write", *MSVC, *chosen, cwd=tree)["options"]
     ]
     folder = f"Z:{tree}/開発"
-    assert f"--action_env=PYTHON_BIN_PATH={folder}/Scripts/python.exe" in options
-    assert f"--action_env=PYTHON_LIB_PATH={folder}/Lib/site-packages" in options
+    assert f"--repo_env=PYTHON_BIN_PATH={folder}/Scripts/python.exe" in options
+    assert f"--repo_env=PYTHON_LIB_PATH={folder}/Lib/site-packages" in options
 
 
 @under_wine
