@@ -12,7 +12,7 @@ import pytest
 import tfcfg
 from tests.support import command
 from tests.support.programs import REPOSITORY, require_program, require_tool
-from tfcfg.knowledge import parse_yaml
+from tfcfg.base.tables import parse_yaml
 from tfcfg.knowledge.catalogue import Problem
 from tfcfg.knowledge.conditions import Condition
 
@@ -34,12 +34,6 @@ def test_generated_pages_are_current():
     pages = runpy.run_path(str(REPOSITORY / "docs/generate.py"))["pages"]()
     stale = [path.name for path, text in pages.items() if path.read_text(encoding="utf-8") != text]
     assert stale == [], "run `make docs`"
-
-
-def test_each_finding_code_is_declared_once():
-    codes = runpy.run_path(str(REPOSITORY / "docs/generators/findings.py"))["declared_codes"]()
-    counts = collections.Counter(code.name for code in codes)
-    assert [name for name, count in counts.items() if count > 1] == []
 
 
 @pytest.mark.parametrize("page", ALL_PAGES, ids=lambda page: f"{page.parent.name}/{page.name}")

@@ -10,14 +10,14 @@ from pathlib import Path
 import attrs
 
 from tfcfg.base.files import MIB, read_bytes
-from tfcfg.base.findings import Code, InputError, Severity
+from tfcfg.base.findings import Code, InputError
 from tfcfg.base.versions import Version
 from tfcfg.bazel.reader import RcFiles, read_rc_files
 from tfcfg.host import Host
 from tfcfg.host.installation import Installation, read_installation
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.trees import relative_at
-from tfcfg.settings.assignments import BAD_VALUE, Assignment
+from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import downstream, general
 from tfcfg.settings.layers import Settings, in_force, value_of
@@ -27,8 +27,6 @@ USER_RC_NAME = ".bazelrc.user"
 
 _MAX_FILE_SIZE = 4 * MIB
 
-NO_WORKSPACE = Code("no-workspace", Severity.ERROR, "The folder is not a Bazel workspace.")
-UNKNOWN_RELEASE = Code("unknown-release", Severity.ERROR, "Nothing says which release is meant.")
 
 _MARKERS = ("WORKSPACE", "WORKSPACE.bazel", "MODULE.bazel", "REPO.bazel")
 _VERSION_BZL = "tensorflow/tf_version.bzl"
@@ -118,7 +116,7 @@ def find_workspace(start: Path) -> Path:
     for folder in (start, *start.parents):
         if is_workspace(folder):
             return folder
-    raise NO_WORKSPACE.error(
+    raise Code("no-workspace").error(
         "neither this folder nor one above it is a Bazel workspace",
         fix="Run tfcfg inside a TensorFlow checkout, or name one with --workspace.",
         place=str(start),
@@ -131,7 +129,7 @@ def workspace_root(folder: str | os.PathLike[str]) -> Path:
     if is_workspace(root):
         return root
     problem = "it has no WORKSPACE or MODULE.bazel" if os.path.isdir(root) else "no such folder"
-    raise NO_WORKSPACE.error(
+    raise Code("no-workspace").error(
         f"this is not a Bazel workspace: {problem}",
         fix="Name the top folder of a TensorFlow checkout, or of your own workspace.",
         place=os.fspath(folder),
@@ -166,7 +164,7 @@ def _other_workspace(root: Path, settings: Settings, host: Host) -> Checkout:
     installed = _given(settings, downstream.INSTALLED)
     source = _given(settings, downstream.CHECKOUT)
     if installed and source:
-        raise BAD_VALUE.error(
+        raise Code("bad-value").error(
             f"{installed.key} and {source.key} are both set, and a build has one TensorFlow",
             fix="Remove one, or put each in a profile.",
             place=source.source,
@@ -178,12 +176,12 @@ def _other_workspace(root: Path, settings: Settings, host: Host) -> Checkout:
     if named := value_of(settings, general.TENSORFLOW):
         return Checkout(root, Version.parse(named), is_tensorflow=False)
     if relative := relative_at(root):
-        raise UNKNOWN_RELEASE.error(
+        raise Code("unknown-release").error(
             f"this is a checkout of {relative.name}, not of TensorFlow",
             fix=relative.advice,
             place=str(root),
         )
-    raise UNKNOWN_RELEASE.error(
+    raise Code("unknown-release").error(
         f"this workspace is not a TensorFlow checkout: no release number in {_VERSION_BZL} "
         f"or {_VERSION_HEADER}",
         fix='Name the release in tfcfg.yaml, as in `tensorflow: "2.21"`, or with '
@@ -211,7 +209,7 @@ def _against_checkout(root: Path, given: Assignment, host: Host) -> Checkout:
     source = Path(host.expand_home(given.value))
     release = read_release(source)
     if release is None:
-        raise BAD_VALUE.error(
+        raise Code("bad-value").error(
             f"{given.key}: {source} is not a TensorFlow checkout",
             fix="Name the folder that holds TensorFlow's WORKSPACE and .bazelrc.",
             place=given.source,

@@ -1,12 +1,8 @@
-"""The reference of findings, from every `Code` that the package declares."""
+"""The reference of findings, from base/findings.yaml."""
 
 from __future__ import annotations
 
-import pkgutil
-from importlib import import_module
-
-import tfcfg
-from tfcfg.base.findings import Code
+from tfcfg.base.findings import Code, own_codes
 
 PAGE = "findings.md"
 
@@ -24,13 +20,6 @@ usual one. The reasons why builds fail, which `doctor` and `diagnose` report, ar
 """
 
 
-def declared_codes() -> list[Code]:
-    names = [module.name for module in pkgutil.walk_packages(tfcfg.__path__, "tfcfg.")]
-    modules = [import_module(name) for name in names if not name.endswith("__main__")]
-    values = [value for module in modules for value in vars(module).values()]
-    return sorted({value for value in values if isinstance(value, Code)})
-
-
 def render() -> str:
-    rows = [f"| `{c.name}` | {c.severity.value} | {c.summary} |\n" for c in declared_codes()]
-    return _INTRODUCTION + "".join(rows)
+    codes = map(Code, sorted(own_codes()))
+    return _INTRODUCTION + "".join(f"| `{c.name}` | {c.severity} | {c.summary} |\n" for c in codes)

@@ -2,12 +2,9 @@
 
 import pytest
 
-from docs.generators import findings as findings_page
 from tests.fixes.trees import hermetic
 from tests.support import command
 from tfcfg import Flag
-from tfcfg.cli import acceptance
-from tfcfg.knowledge import catalogue
 
 UNREAD = {"TF_NEED_MKL": "1"}
 OWN = "tensorflow: '2.21'\nstarlark: true\ncompiler.path: gcc\n"
@@ -67,8 +64,3 @@ def test_a_file_that_a_script_wrote_is_not_called_stale(sandbox):
     assert (done.returncode, "written-by-script" in done.codes) == (0, True)
     assert "copy-kept" in sandbox.run("write", "--json").codes
     assert (sandbox.tree / ".tf_configure.bazelrc.orig").read_text() == plan.bazelrc()
-
-
-def test_accept_knows_every_code_that_the_package_declares():
-    declared = {code.name for code in findings_page.declared_codes()}
-    assert declared - set(catalogue.codes()) <= acceptance.declared_codes() <= declared

@@ -4,15 +4,7 @@ from pathlib import Path
 import attrs
 import pytest
 
-from tests.cpu.machines import (
-    APPLE_SILICON,
-    ATOM,
-    ATOM_FEATURES,
-    HASWELL,
-    PI5,
-    SERVER,
-    Machine,
-)
+from tests.cpu.machines import APPLE_SILICON, ATOM, ATOM_FEATURES, HASWELL, PI5, SERVER, Machine
 from tests.support.command import tfcfg
 from tests.support.programs import require_program
 from tfcfg import Host, InputError, Target, probe_target, read_target

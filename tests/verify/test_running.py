@@ -9,14 +9,7 @@ import pytest
 
 from tests.support.command import tfcfg
 from tests.support.programs import require_program, require_tool
-from tests.verify.builds import (
-    BUILD_INFO,
-    SMALL_PACKAGE,
-    codes,
-    package,
-    write_folder,
-    write_wheel,
-)
+from tests.verify.builds import BUILD_INFO, SMALL_PACKAGE, codes, package, write_folder, write_wheel
 from tfcfg import Host, InputError, Settings, read_target, verify_build
 
 TAG = "cp{0}{1}-cp{0}{1}-linux_x86_64".format(*sys.version_info)

@@ -12,11 +12,11 @@ from typing import NamedTuple
 import attrs
 
 from tfcfg.adoption.rc_import import NO_FIXES, ForeignRc, adopt
-from tfcfg.adoption.settings_text import LEFT_OUT, SCHEMA_NAME, settings_text, without_secret
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.adoption.settings_text import SCHEMA_NAME, settings_text, without_secret
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.base.writer import File
 from tfcfg.bazel.redaction import redacted_findings
-from tfcfg.checkout import UNKNOWN_RELEASE, Checkout, read_checkout
+from tfcfg.checkout import Checkout, read_checkout
 from tfcfg.host import Host
 from tfcfg.host.installation import read_installation
 from tfcfg.knowledge import releases
@@ -24,7 +24,6 @@ from tfcfg.knowledge.trees import READ_BY_REPOSITORY_RULES
 from tfcfg.planning.context import Context
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
-from tfcfg.planning.review.unused import NO_EFFECT
 from tfcfg.planning.rules.python import exported_version
 from tfcfg.settings import Settings, layers
 from tfcfg.settings.assignments import Assignment, assign
@@ -32,10 +31,6 @@ from tfcfg.settings.keys import SETTINGS, bazel, build, downstream, general, pyt
 from tfcfg.settings.keys.features import ROCM, ROCM_TARGETS
 from tfcfg.settings.references import without_quotes
 from tfcfg.settings.schema import json_schema
-
-PATH_ANCHORED = Code(
-    "path-anchored", Severity.NOTE, "A relative path now starts from the settings file's folder."
-)
 
 _USUAL_INTERPRETERS = ("./.venv/bin/python", "./venv/bin/python", "python3", "python")
 
@@ -87,7 +82,7 @@ def make_starter(
     ]
     text = _text_that_works(planner, path, list(filter(None, kept)), findings)
     # A rule that stops at a missing path leaves its other settings unread.
-    of_plan = [each for each in plan.findings if not (not_here and each.code == NO_EFFECT.name)]
+    of_plan = [each for each in plan.findings if not (not_here and each.code == "no-effect")]
     return Starter(
         File(path, text),
         File(path.with_name(SCHEMA_NAME), json.dumps(json_schema(), indent=2) + "\n"),
@@ -115,9 +110,7 @@ def _read_checkout(workspace: Path, settings: Settings, host: Host) -> Checkout:
         return read_checkout(workspace, settings, host)
     except InputError as error:
         findings = [
-            _suggesting_installed(item, workspace, host)
-            if item.code == UNKNOWN_RELEASE.name
-            else item
+            _suggesting_installed(item, workspace, host) if item.code == "unknown-release" else item
             for item in error.findings
         ]
         raise InputError(*settings.problems, *findings) from None
@@ -187,7 +180,7 @@ def _fit_to_write(
     if read.value != assignment.value:
         message = f"in the file, this relative path starts from {folder}"
         fix = f"Check {assignment.key} there."
-        findings.append(PATH_ANCHORED.finding(message, fix=fix, place=assignment.source))
+        findings.append(Code("path-anchored").finding(message, fix=fix, place=assignment.source))
     return assignment
 
 
@@ -220,7 +213,7 @@ def _at_source(error: Finding, assignment: Assignment | None) -> Finding:
 
 
 def _left_out(assignment: Assignment, reason: str, *, in_part: bool = False) -> Finding:
-    return LEFT_OUT.finding(
+    return Code("left-out").finding(
         f"{'part of ' if in_part else ''}{assignment.name} is left out of the file, since {reason}",
         fix="Keep passing it to `tfcfg write`, or add it by hand, with ${env:NAME} for a secret.",
         place=assignment.source,
@@ -260,4 +253,4 @@ def _reason_to_leave_in_shell(assignment: Assignment, *, with_fixes: bool) -> Fi
     else:
         return None
     message = f"{name} is left out of the file, since {reason}"
-    return LEFT_OUT.finding(message, fix=fix, place=assignment.source)
+    return Code("left-out").finding(message, fix=fix, place=assignment.source)

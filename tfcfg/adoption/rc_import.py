@@ -21,7 +21,7 @@ from tfcfg.adoption.guesses import (
     is_behind_a_guess,
     options_with_settings,
 )
-from tfcfg.adoption.settings_text import LEFT_OUT, without_secret
+from tfcfg.adoption.settings_text import without_secret
 from tfcfg.base.files import KIB, read_text
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.bazel.entries import Flag, RawLine
@@ -32,7 +32,7 @@ from tfcfg.bazel.syntax import PER_VARIABLE, Role, quote, scan_options, split_fi
 from tfcfg.checkout import RC_NAME, Checkout
 from tfcfg.host import Host
 from tfcfg.knowledge.catalogue import problem
-from tfcfg.planning.context import NOT_FOUND, Context
+from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Draft, Effect
 from tfcfg.planning.planner import Attempt, plan_despite_errors
 from tfcfg.settings import Settings
@@ -40,21 +40,13 @@ from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.keys import CHOOSE_THE_RELEASE, SETTINGS, general
 from tfcfg.settings.keys.cache import KEEP_CREDENTIALS_OUT
 
-RC_ADOPTED = Code("rc-adopted", Severity.NOTE, "`init` took its settings from an rc file.")
-RC_DIFFERS = Code(
-    "rc-differs", Severity.WARNING, "An option of the adopted rc file will no longer count."
-)
-RC_STILL_READ = Code(
-    "rc-still-read", Severity.WARNING, "Bazel goes on reading the rc file that `init` adopted."
-)
-
 NO_FIXES = Assignment(general.FIXES.key, (), "--no-fixes")
 
 MAX_BYTES = 64 * KIB
 """Half the limit of a tfcfg.yaml, which has to hold all of it."""
 
 _ADDED_TO = (general.FIXES.key, general.EXTRA_LINES.key)
-_NOT_HERE = (NOT_FOUND.name, problem("cuda-component-not-found").name)
+_NOT_HERE = ("not-found", problem("cuda-component-not-found").name)
 _MOST_OPTIONS_SHOWN = 6
 _FOR_TOOLS = ("--host_action_env=", "--host_linkopt=", "--distinct_host_configuration=false")
 
@@ -75,9 +67,8 @@ def read_foreign_rc(path: Path, name: str, root: Path, environ: Mapping[str, str
     read_by_bazel = _files_behind(root / ".bazelrc", root) - {os.path.realpath(root / RC_NAME)}
     if is_still_read := os.path.realpath(path) in read_by_bazel:
         findings.append(
-            RC_STILL_READ.finding(
+            Code("rc-still-read").finding(
                 "Bazel goes on reading this file, so the options taken from it will count twice",
-                fix="After `tfcfg write`, remove them here. Keep the imports: they were not taken.",
                 place=name,
             )
         )
@@ -96,7 +87,9 @@ def read_foreign_rc(path: Path, name: str, root: Path, environ: Mapping[str, str
             imports.append(RawLine(f"{section} {quote(words[0])}", general.EXTRA_LINES.key, place))
         elif not is_still_read and os.path.realpath(imported) not in own_files:
             message = "this import is left out, since it leads back to the generated file"
-            findings.append(LEFT_OUT.finding(message, fix="Put it in .bazelrc.", place=place))
+            findings.append(
+                Code("left-out").finding(message, fix="Put it in .bazelrc.", place=place)
+            )
     return ForeignRc(name, tuple(flags), tuple(imports), tuple(findings))
 
 
@@ -119,17 +112,17 @@ def _flag(
         # The option comes last, because redaction hides whatever follows a header's name.
         message = f"an option seems to hold credentials, and is left out: {hidden}"
         if not variable:
-            return None, LEFT_OUT.finding(message, fix=KEEP_CREDENTIALS_OUT, place=place)
+            return None, Code("left-out").finding(message, fix=KEEP_CREDENTIALS_OUT, place=place)
         option, message = variable[0], f"the value of {variable[1]} seems secret, and is left out"
         fix = f"Export {variable[1]} in the shell that runs Bazel, which now passes it on."
-        finding = LEFT_OUT.finding(message, fix=fix, place=place)
+        finding = Code("left-out").finding(message, fix=fix, place=place)
     command, _, config = section.partition(":")
     try:
         return Flag(option, command=command, config=config or None, source=place), finding
     except InputError as error:
         message = f"part of this line is left out, since {error.findings[0].message}"
         fix = "If it is still needed, correct it and add it to extra_lines."
-        return None, LEFT_OUT.finding(message, fix=fix, place=place)
+        return None, Code("left-out").finding(message, fix=fix, place=place)
 
 
 def _options(words: list[str]) -> list[str]:
@@ -255,16 +248,14 @@ class _Trial(NamedTuple):
         advice = "`tfcfg write --diff` shows what changes."
         if added:
             advice = f"tfcfg adds {_some(map(_line, added))}.\n{advice}"
-        yield RC_ADOPTED.finding(
+        yield Code("rc-adopted").finding(
             "the lines of this file have become settings", fix=advice, place=self.rc.name
         )
         if attempt.errors:
             yield from self._not_here(assignments, attempt.errors)
         elif changed := self.changed_options(assignments):
-            yield RC_DIFFERS.finding(
-                f"{_some(changed)} will be overridden, or come in another order",
-                fix="Compare `tfcfg explain` before and after `tfcfg write`.",
-                place=self.rc.name,
+            yield Code("rc-differs").finding(
+                f"{_some(changed)} will be overridden, or come in another order", place=self.rc.name
             )
 
     def _not_here(self, assignments: list[Assignment], errors: list[Finding]) -> Iterator[Finding]:
@@ -277,7 +268,9 @@ class _Trial(NamedTuple):
             is_path = SETTINGS[key].kind.holds_paths and re.match(r"/|[A-Za-z]:", path)
             if is_path and not (key in replaced or path in said or self.host.exists(path)):
                 message = f"{key} is {path}, which is not on this machine"
-                yield NOT_FOUND.finding(message, fix=fix, place=place, severity=Severity.WARNING)
+                yield Code("not-found").finding(
+                    message, fix=fix, place=place, severity=Severity.WARNING
+                )
 
 
 def _line(flag: Flag) -> str:

@@ -9,14 +9,11 @@ from pathlib import Path
 
 import yaml
 
-from tfcfg.base.findings import Code, Severity
 from tfcfg.base.yaml_nodes import LOOKALIKE
 from tfcfg.bazel.redaction import HIDDEN, is_secret_name, redacted
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.keys import FORMAT_VERSION, SETTINGS
 from tfcfg.settings.references import escaped
-
-LEFT_OUT = Code("left-out", Severity.WARNING, "`init` cannot put a value or a line in the file.")
 
 SCHEMA_NAME = "tfcfg.schema.json"
 

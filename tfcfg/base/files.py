@@ -10,11 +10,7 @@ from typing import BinaryIO
 
 import webencodings
 
-from tfcfg.base.findings import Code, InputError, Severity
-
-UNREADABLE_FILE = Code("unreadable-file", Severity.ERROR, "A file is missing or cannot be read.")
-NOT_UTF8 = Code("not-utf8", Severity.ERROR, "A text file is in an unreadable encoding.")
-OVER_LIMIT = Code("over-limit", Severity.ERROR, "An input is past one of the stated limits.")
+from tfcfg.base.findings import Code, InputError
 
 KIB = 1024
 MIB = 1024 * KIB
@@ -23,7 +19,7 @@ _SECONDS_FOR_A_WRITER = 2
 
 
 def unreadable(error: OSError, place: str) -> InputError:
-    return UNREADABLE_FILE.error(
+    return Code("unreadable-file").error(
         f"cannot read this file: {error.strerror}",
         fix="Check the path and its permissions.",
         place=place,
@@ -49,14 +45,14 @@ def read_bytes(path: Path, *, limit: int, place: str | None = None) -> bytes:
     except OSError as error:
         raise unreadable(error, place) from error
     if not content and path.is_fifo():
-        raise UNREADABLE_FILE.error(
+        raise Code("unreadable-file").error(
             "this is a pipe, and nothing was written to it",
             fix="Give a regular file, or start the program that writes to the pipe first.",
             place=place,
         )
     if len(content) > limit:
         size = f"{limit // MIB} MiB" if limit >= MIB else f"{limit // KIB} KiB"
-        raise OVER_LIMIT.error(
+        raise Code("over-limit").error(
             f"this file is larger than the limit of {size}",
             fix="Check that it is the file you meant.",
             place=place,
@@ -81,7 +77,7 @@ def read_text(path: Path, *, limit: int, place: str | None = None) -> str:
         return decode(content)
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise NOT_UTF8.error(
+        raise Code("not-utf8").error(
             "this file is neither UTF-8 text, nor UTF-16 with a byte-order mark",
             fix="Save it as UTF-8.",
             place=f"{place or path}:{line}",

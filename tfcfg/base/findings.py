@@ -6,11 +6,13 @@ import json
 import shlex
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
 import attrs
 
 from tfcfg.base.systems import Word
+from tfcfg.base.tables import tables_beside
 
 
 class Severity(Word):
@@ -81,12 +83,15 @@ class InputError(Exception):
         return "\n".join(map(str, self.findings))
 
 
-class Code(NamedTuple):
-    """A kind of finding. Declared at module level, which is where docs/findings.md finds it."""
+class Code:
+    """A kind of finding. Its `entry` is in findings.yaml, unless the catalogue gives one."""
 
-    name: str
-    severity: Severity
-    summary: str
+    def __init__(self, name: str, entry: Mapping[str, str] | None = None) -> None:
+        entry = entry or own_codes()[name]
+        self.name = name
+        self.severity = Severity(entry.get("severity", "error"))
+        self.summary = entry["summary"]
+        self.fix = entry.get("fix", "")
 
     def finding(
         self,
@@ -98,25 +103,20 @@ class Code(NamedTuple):
         severity: Severity | None = None,
         settings: Mapping[str, object] | None = None,
     ) -> Finding:
-        severity = severity or self.severity
+        severity, fix = severity or self.severity, fix or self.fix
         return Finding(self.name, severity, message, fix, place, evidence, settings or {})
 
     def lost_choice(self, message: str, **details: Any) -> LostChoice:
         return LostChoice.of(self.finding(message, **details))
 
-    def error(
-        self,
-        message: str,
-        *,
-        fix: str,
-        place: str | None = None,
-        evidence: str | None = None,
-        settings: Mapping[str, object] | None = None,
-    ) -> InputError:
+    def error(self, message: str, **details: Any) -> InputError:
         """The exception to raise when there is no point in going on."""
-        return InputError(
-            Finding(self.name, Severity.ERROR, message, fix, place, evidence, settings or {})
-        )
+        return InputError(self.finding(message, severity=Severity.ERROR, **details))
+
+
+@cache
+def own_codes() -> Mapping[str, Mapping[str, str]]:
+    return dict(tables_beside(__file__))
 
 
 def set_words(settings: Mapping[str, object]) -> list[str]:

@@ -15,12 +15,11 @@ from pathlib import Path
 
 import attrs
 
-from tfcfg.base.findings import Code, Severity
+from tfcfg.base.findings import Code
 
 if sys.platform != "win32":
     import fcntl
 
-UNWRITABLE_FILE = Code("unwritable-file", Severity.ERROR, "An output file cannot be written.")
 
 FOOTNOTE = "# For tfcfg build: "
 """Starts a last line that says how a file came about. It does not make the file out of date."""
@@ -113,7 +112,7 @@ def on_disk(output: Output) -> Output:
             return Absent(path)
         if not path.is_file():  # Reading a pipe would hang, and a device must not be replaced.
             kind = "directory" if path.is_dir() else "pipe or device"
-            raise UNWRITABLE_FILE.error(
+            raise Code("unwritable-file").error(
                 f"cannot update this file: it is a {kind}",
                 fix="Move it out of the way, then run the command again.",
                 place=str(path),
@@ -235,7 +234,7 @@ def reporting(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UNWRITABLE_FILE.error(
+        raise Code("unwritable-file").error(
             f"cannot update this file: {error.strerror}",
             fix=_ADVICE.get(error.errno or 0, "Check the path, then run the command again."),
             place=str(path),

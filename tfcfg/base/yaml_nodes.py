@@ -8,10 +8,8 @@ from typing import Any
 
 import yaml
 
-from tfcfg.base.files import KIB, OVER_LIMIT
-from tfcfg.base.findings import Code, InputError, Severity
-
-BAD_YAML = Code("bad-yaml", Severity.ERROR, "A file is not the YAML that tfcfg expects.")
+from tfcfg.base.files import KIB
+from tfcfg.base.findings import Code, InputError
 
 MAX_DEPTH = 16
 MAX_VALUES = 20_000
@@ -71,7 +69,7 @@ def pairs(mapping: yaml.MappingNode, name: str) -> tuple[list[Pair], list[Pair]]
 
 
 def _not_yaml(problem: str, place: str) -> InputError:
-    return BAD_YAML.error(
+    return Code("bad-yaml").error(
         f"this is not valid YAML: {problem}",
         fix="Use plain spaces (no tabs or no-break spaces) to indent and after each `:` and `-`,\n"
         "and put text with special characters in single quotes.",
@@ -121,7 +119,7 @@ def _unquoted(text: str, place: str) -> str:
     """YAML would keep curly quotes and no-break spaces as part of a path or a flag."""
     text = text.rstrip()
     if found := LOOKALIKE.search(text):
-        raise BAD_YAML.error(
+        raise Code("bad-yaml").error(
             f"this line holds U+{ord(found[0]):04X} ({unicodedata.name(found[0]).lower()}), "
             "as text from a web page or a word processor does",
             fix="Retype it with straight quotes, plain spaces and hyphens. "
@@ -132,4 +130,6 @@ def _unquoted(text: str, place: str) -> str:
 
 
 def _too_much(problem: str, place: str) -> InputError:
-    return OVER_LIMIT.error(f"this file {problem}", fix="Write it more plainly.", place=place)
+    return Code("over-limit").error(
+        f"this file {problem}", fix="Write it more plainly.", place=place
+    )

@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Code, Severity
+from tfcfg.base.findings import Code
 from tfcfg.bazel.syntax import SECTIONS, Role, scan_options, split_line
-
-BAD_FLAG = Code("bad-flag", Severity.ERROR, "An option cannot be written to an rc file.")
 
 DEFAULT = "default"
 
@@ -36,13 +34,13 @@ class Flag:
     def __attrs_post_init__(self) -> None:
         place = None if self.source == DEFAULT else self.source
         if re.search(r"[\r\n\0]", self.option):
-            raise BAD_FLAG.error(
+            raise Code("bad-flag").error(
                 f"{self.option!r} holds a line break, which an rc file cannot carry",
                 fix="Use a value that fits on one line.",
                 place=place,
             )
         if not re.match(r"-[^\s=]+(=|$)", self.option) or self.option == "--":
-            raise BAD_FLAG.error(
+            raise Code("bad-flag").error(
                 f"{self.option!r} is not one option",
                 fix="Write it as --name=value, with one Flag for each option.",
                 place=place,
@@ -50,7 +48,7 @@ class Flag:
         if self.command not in SECTIONS or not re.fullmatch(
             r"[^\s\0#\"'\\]*[^\s\0#\"'\\:]", self.section
         ):
-            raise BAD_FLAG.error(
+            raise Code("bad-flag").error(
                 f"{self.section!r} cannot start a line of an rc file",
                 fix="Use a Bazel command, and a config name without spaces or quotes.",
                 place=place,

@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from tfcfg.base.files import MIB, OVER_LIMIT
+from tfcfg.base.files import MIB
 from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean, listed
 from tfcfg.base.systems import System
 from tfcfg.bazel.reader import MAX_DEPTH, MAX_SIZE, RcFiles, RcLine
@@ -27,10 +27,6 @@ from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.trees import DROPPED_CONFIGS
 
 UNDEFINED_CONFIG = problem("undefined-bazel-config").code
-CONFIG_CYCLE = Code("rc-config-cycle", Severity.ERROR, "A config expands to itself.")
-REPEATED_CONFIG = Code("rc-repeated-config", Severity.NOTE, "A config is expanded more than once.")
-MISSING_VALUE = Code("rc-missing-value", Severity.ERROR, "A Bazel option lacks its value.")
-STRAY_WORD = Code("rc-stray-word", Severity.ERROR, "A word is neither an option nor a value.")
 
 MAX_WORDS = 100_000
 """After expansion. Configs that each name the next one twice double at every step."""
@@ -217,7 +213,7 @@ def _canonical(option: Option) -> str:
 
 
 def _over_limit(message: str, place: str) -> InputError:
-    return OVER_LIMIT.error(
+    return Code("over-limit").error(
         f"{message}, which is the limit",
         fix="Look for configs that name other configs more often than they need to.",
         place=place,
@@ -225,15 +221,13 @@ def _over_limit(message: str, place: str) -> InputError:
 
 
 def _cycle(chain: tuple[str, ...], request: Option) -> Finding:
-    return CONFIG_CYCLE.finding(
-        f"--config={chain[-1]} expands to itself, a cycle: {' > '.join(chain)}",
-        fix="Remove one of these --config options.",
-        place=request.place,
+    return Code("rc-config-cycle").finding(
+        f"--config={chain[-1]} expands to itself, a cycle: {' > '.join(chain)}", place=request.place
     )
 
 
 def _split_config(word: Option) -> Finding:
-    return MISSING_VALUE.finding(
+    return Code("rc-missing-value").finding(
         "inside a config, Bazel refuses `--config NAME` as two words",
         fix="Write --config=NAME.",
         place=word.place,
@@ -241,7 +235,7 @@ def _split_config(word: Option) -> Finding:
 
 
 def _missing_value(word: Option) -> Finding:
-    return MISSING_VALUE.finding(
+    return Code("rc-missing-value").finding(
         f"{word.text} needs a value",
         fix='Add one. Bazel drops an empty word (""), so an empty value is written `--name=`.',
         place=word.place,
@@ -256,13 +250,13 @@ def _stray(word: Option, previous: Option | None) -> Finding:
     fix = "Put a value that has a space in double quotes, and targets after `--`."
     if previous and previous.place == word.place and "=" not in previous.text:
         fix = f"If it is the value of {previous.text}, join the two with `=`. {fix}"
-    return STRAY_WORD.finding(
+    return Code("rc-stray-word").finding(
         f"the stray word `{shown}` is not an option, so Bazel {outcome}", fix=fix, place=word.place
     )
 
 
 def _swallowed(word: Option, end: str) -> Finding:
-    return STRAY_WORD.finding(
+    return Code("rc-stray-word").finding(
         f"Bazel takes {word.text.partition('=')[0]} for a target, because of the `--` at {end}",
         fix="Move the line with `--` below the other lines of its command or config.",
         place=word.place,
@@ -273,7 +267,4 @@ def _swallowed(word: Option, end: str) -> Finding:
 def _repeated_configs(options: list[Option]) -> Iterator[Finding]:
     counts = Counter(option.value for option in options if option.text.startswith("--config="))
     if repeated := [config for config, count in counts.items() if count > 1]:
-        yield REPEATED_CONFIG.finding(
-            f"expanded more than once: {listed(repeated)}",
-            fix="Each repeat sets the config's values again, over any that came in between.",
-        )
+        yield Code("rc-repeated-config").finding(f"expanded more than once: {listed(repeated)}")

@@ -10,19 +10,9 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from tfcfg.base.files import MIB, NOT_UTF8, OVER_LIMIT, UNREADABLE_FILE, read_bytes
-from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean
+from tfcfg.base.files import MIB, read_bytes
+from tfcfg.base.findings import Code, Finding, InputError, did_you_mean
 from tfcfg.bazel.syntax import SECTIONS, split_file
-
-BAD_IMPORT = Code(
-    "rc-bad-import", Severity.ERROR, "An rc file's import is malformed or cannot be read."
-)
-IMPORT_CYCLE = Code("rc-import-cycle", Severity.ERROR, "An rc file imports itself.")
-READ_TWICE = Code("rc-read-twice", Severity.WARNING, "An rc file is read more than once.")
-IGNORED_LINES = Code("rc-ignored-lines", Severity.WARNING, "Lines of an rc file have no effect.")
-BYTE_ORDER_MARK = Code(
-    "rc-byte-order-mark", Severity.WARNING, "A byte-order mark spoils an rc file's first line."
-)
 
 MAX_SIZE = 4 * MIB
 """Of all the files together, counting each as often as it is imported."""
@@ -119,7 +109,7 @@ class _Reader:
                 # Bazel reads bytes, so that a comment in any encoding does no harm.
                 content = read_bytes(path, limit=MAX_SIZE, place=name)
             except InputError as error:
-                if error.findings[0].code == UNREADABLE_FILE.name:
+                if error.findings[0].code == "unreadable-file":
                     return None
                 raise
             text = content.decode("utf-8", "surrogateescape")
@@ -204,13 +194,13 @@ def _lines_of(text: str) -> tuple[tuple[int, list[str]], ...]:
 
 
 def _over_limit(message: str, place: str) -> InputError:
-    return OVER_LIMIT.error(
+    return Code("over-limit").error(
         f"{message}, which is the limit", fix="Import fewer files, and each once.", place=place
     )
 
 
 def _not_text(name: str) -> Finding:
-    return NOT_UTF8.finding(
+    return Code("not-utf8").finding(
         "this file holds NUL bytes, as UTF-16 does, so Bazel cannot make out its lines",
         fix="Save it as UTF-8 without a byte-order mark. Windows PowerShell's `>` writes UTF-16.",
         place=name,
@@ -218,7 +208,7 @@ def _not_text(name: str) -> Finding:
 
 
 def _lone_carriage_return(name: str) -> Finding:
-    return IGNORED_LINES.finding(
+    return Code("rc-ignored-lines").finding(
         "some lines end in a carriage return (CR) alone, which Bazel reads as a space",
         fix="Save the file with LF or CRLF line ends.",
         place=name,
@@ -226,7 +216,7 @@ def _lone_carriage_return(name: str) -> Finding:
 
 
 def _malformed_import(verb: str, count: int, place: str) -> Finding:
-    return BAD_IMPORT.finding(
+    return Code("rc-bad-import").finding(
         f"`{verb}` takes one path, and this line has {count} words after it",
         fix="Name one file, in double quotes if its path has a space.",
         place=place,
@@ -234,7 +224,7 @@ def _malformed_import(verb: str, count: int, place: str) -> Finding:
 
 
 def _missing_import(name: str, place: str) -> Finding:
-    return BAD_IMPORT.finding(
+    return Code("rc-bad-import").finding(
         f"cannot read {name}, which this line imports",
         fix="Create it, or use `try-import`. Only a path that starts with %workspace%/ is "
         "relative to the workspace; others are relative to the current directory.",
@@ -243,7 +233,7 @@ def _missing_import(name: str, place: str) -> Finding:
 
 
 def _forgiven(failure: Finding, place: str) -> Finding:
-    return IGNORED_LINES.finding(
+    return Code("rc-ignored-lines").finding(
         f"{failure.message}; Bazel silently skips the rest of what {place} imports",
         fix=failure.fix,
         place=failure.place,
@@ -251,33 +241,27 @@ def _forgiven(failure: Finding, place: str) -> Finding:
 
 
 def _import_cycle(names: list[str], place: str) -> Finding:
-    return IMPORT_CYCLE.finding(
-        f"the imports go round in a circle: {' > '.join(names)}",
-        fix="Remove one of these imports.",
-        place=place,
+    return Code("rc-import-cycle").finding(
+        f"the imports go round in a circle: {' > '.join(names)}", place=place
     )
 
 
 def _read_twice(name: str, place: str) -> Finding:
-    return READ_TWICE.finding(
-        f"{name} has been read before, so its options count twice",
-        fix="Import it only once.",
-        place=place,
+    return Code("rc-read-twice").finding(
+        f"{name} has been read before, so its options count twice", place=place
     )
 
 
 def _byte_order_mark(line_is_lost: bool, place: str) -> Finding:
     consequence = "this line" if line_is_lost else "any option put on this line"
-    return BYTE_ORDER_MARK.finding(
-        f"a byte-order mark (BOM) makes Bazel ignore {consequence}",
-        fix="Save the file as UTF-8 without a byte-order mark.",
-        place=place,
+    return Code("rc-byte-order-mark").finding(
+        f"a byte-order mark (BOM) makes Bazel ignore {consequence}", place=place
     )
 
 
 def _unknown_command(command: str, place: str) -> Finding:
     if command == "try-import-if-bazel-version":
-        return IGNORED_LINES.finding(
+        return Code("rc-ignored-lines").finding(
             "tfcfg does not follow this conditional import, which older Bazels ignore too",
             fix="To see the file's options, pass it as --bazelrc=FILE before the command.",
             place=place,
@@ -286,7 +270,7 @@ def _unknown_command(command: str, place: str) -> Finding:
     is_plain = len(command) < 20 and command.replace("-", "").isalpha()
     subject = f"`{command}`" if is_plain else "the first word"
     hint = did_you_mean(command, [*SECTIONS, *_IMPORTS]) if is_plain else ""
-    return IGNORED_LINES.finding(
+    return Code("rc-ignored-lines").finding(
         f"{subject} is not a Bazel command, so Bazel ignores this line",
         fix=f"{hint}Start the line with a command, such as `build`, and a plain space.",
         place=place,

@@ -10,7 +10,7 @@ import enum
 import re
 from collections.abc import Iterator, Sequence
 
-from tfcfg.knowledge import tables_beside
+from tfcfg.base.tables import tables_beside
 
 _TABLES = tables_beside(__file__)
 

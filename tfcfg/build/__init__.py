@@ -17,27 +17,23 @@ from tfcfg.build.delivery import folder_names, new_log
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
 from tfcfg.build.packaging import foresee_version
 from tfcfg.build.run import Run
-from tfcfg.doctor import STALE_CONFIGURATION, examine
+from tfcfg.doctor import examine
 from tfcfg.doctor.deep.session import needed_in_workspace, with_goals
 from tfcfg.host import Host
 from tfcfg.knowledge.products import ProductName
 from tfcfg.planning.foreign_files import dropped_configuration
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import make_plan
-from tfcfg.planning.rules.build import VERSION_NEEDS_BUILD
-from tfcfg.rendering.goals import BAD_GOAL, goals_of
+from tfcfg.rendering.goals import goals_of
 from tfcfg.settings import Settings, layers
 from tfcfg.settings.assignments import assign
 from tfcfg.settings.keys import cache
 
 __all__ = ["Artifact", "BuildResult", "run_build"]
 
-NEEDS_WRITE = Code(
-    "needs-write", Severity.ERROR, "A matrix or --fetch needs files that only `write` makes."
-)
 
 # These tell the user to do what this very run does.
-_ANSWERED_BY_BUILD = (STALE_CONFIGURATION.name, VERSION_NEEDS_BUILD.name)
+_ANSWERED_BY_BUILD = ("stale-configuration", "wheel-version-needs-build")
 
 
 def run_build(
@@ -144,10 +140,8 @@ def _in_workspace(variant: Variant, writes: bool) -> Iterator[Finding]:
         rc_file = writer.File(plan.checkout.rc_path, plan.bazelrc())
         yield from dropped_configuration(rc_file, plan.settings)
     elif needed := needed_in_workspace(plan):
-        yield NEEDS_WRITE.finding(
-            f"Bazel needs {listed(needed)} up to date, and this run leaves the workspace as it is",
-            fix="First run `tfcfg write` with these settings, or build each variant by itself. If "
-            "the macros are a copy from an earlier tfcfg, renew it with `tfcfg vendor`.",
+        yield Code("needs-write").finding(
+            f"Bazel needs {listed(needed)} up to date, and this run leaves the workspace as it is"
         )
 
 
@@ -190,7 +184,7 @@ def _repository_cache(variant: Variant) -> Path:
     plan = variant.plan
     if folder := layers.value_of(plan.settings, cache.REPOSITORY, plan.checkout.release):
         return Path(plan.host.expand_home(folder))
-    raise BAD_GOAL.error(
+    raise Code("bad-build-request").error(
         f"there is no cache to fill, since {cache.REPOSITORY.key} is not set",
         fix="Set it to a folder that you can copy to the offline machine.",
         settings={cache.REPOSITORY.key: "~/.cache/bazel-repositories"},

@@ -22,17 +22,12 @@ import attrs
 from filelock import FileLock
 
 from tfcfg.base.files import MIB
-from tfcfg.base.findings import Code, Finding, Severity
-from tfcfg.base.writer import UNWRITABLE_FILE
+from tfcfg.base.findings import Code, Finding
 from tfcfg.build.model import EARLIER, LOGS, Artifact, Variant, folder_name, numbered, shown_path
 from tfcfg.build.record import CHECKSUMS_NAME, Entry, Record, is_rebuild
 from tfcfg.build.staging import Staging
 from tfcfg.host.streaming import signals_deferred
 from tfcfg.knowledge.products import Product
-
-RESULT_KEPT = Code(
-    "result-kept", Severity.NOTE, "A different file had a result's name, and both are kept."
-)
 
 _INCOMING = ".tfcfg-"
 _RESERVED = re.compile(rf"(?i){LOGS}|{EARLIER}|{CHECKSUMS_NAME}|tfcfg-build.*\.json|\.tfcfg-.*")
@@ -57,7 +52,7 @@ def new_log(out: Path) -> BinaryIO:
         path.parent.mkdir(parents=True, exist_ok=True)
         return path.open("x+b")
     except OSError as error:
-        raise UNWRITABLE_FILE.error(
+        raise Code("unwritable-file").error(
             f"cannot write results to this folder: {error.strerror}",
             fix="Choose another with --out.",
             place=str(out),
@@ -79,7 +74,7 @@ def deliver(
                 shutil.rmtree(abandoned, ignore_errors=True)
             return _Delivery(staging, checksums, entry, out, Record(out)).carry_out(variant)
     except OSError as error:
-        raise UNWRITABLE_FILE.error(
+        raise Code("unwritable-file").error(
             f"cannot deliver the results: {error.strerror or error}",
             fix="Clear the way, or choose another --out. Bazel has kept its work.",
             place=str(error.filename or out),
@@ -103,7 +98,7 @@ class _Delivery:
         findings = list(self.record.findings)
         if folder != usual:
             message = f"a name is taken there by another file, so the results are in {folder.name}/"
-            findings.append(RESULT_KEPT.finding(message, place=shown_path(usual)))
+            findings.append(Code("result-kept").finding(message, place=shown_path(usual)))
         artifacts = [
             Artifact(folder / name, self.checksums[name], self._size(name), product)
             for name, product in self.staging.products.items()
@@ -170,7 +165,7 @@ class _Delivery:
                 folder = next(folder for folder in free if not os.path.lexists(folder))
                 self._move_items(build, items, folder)
                 message = "the result that this one replaces has moved here"
-                yield RESULT_KEPT.finding(message, place=shown_path(folder))
+                yield Code("result-kept").finding(message, place=shown_path(folder))
 
     def _move_items(self, build: Entry, items: Sequence[_Item], folder: Path) -> None:
         shared = {a["path"] for b in self.record.builds if b is not build for a in b["artifacts"]}

@@ -14,11 +14,11 @@ from packaging.utils import parse_wheel_filename
 from packaging.version import Version
 from wheel.wheelfile import WheelError, WheelFile  # type: ignore[import-untyped]
 
-from tfcfg.base.findings import Code, Finding, Severity
+from tfcfg.base.findings import Code, Finding
 from tfcfg.base.systems import System
 from tfcfg.bazel.running import Log
 from tfcfg.build.model import Variant
-from tfcfg.build.staging import RESULT_MISSING, Staging
+from tfcfg.build.staging import Staging
 from tfcfg.doctor.deep.session import Session
 from tfcfg.knowledge.products import SNAPSHOT_SUFFIX, Product
 from tfcfg.planning.plan import Plan
@@ -26,17 +26,13 @@ from tfcfg.settings.keys import build as keys
 from tfcfg.settings.layers import value_of
 from tfcfg.verify import damaged
 
-SNAPSHOT_VERSION = Code(
-    "snapshot-version", Severity.NOTE, "The wheel's version will count as older than its release."
-)
-
 
 def foresee_version(variant: Variant) -> Iterator[Finding]:
     plan = variant.plan
     is_default = not value_of(plan.settings, keys.WHEEL_VERSION, plan.checkout.release)
     is_snapshot = plan.resolved.variables.get("ML_WHEEL_TYPE") == "snapshot"
     if Product.WHEEL in variant.goals.recipes and is_default and is_snapshot:
-        yield SNAPSHOT_VERSION.finding(
+        yield Code("snapshot-version").finding(
             f"the wheel's version will end in {SNAPSHOT_SUFFIX}, which does not meet a "
             f"requirement such as >={plan.checkout.release.series}",
             settings={keys.WHEEL_VERSION.key: "release"},
@@ -59,7 +55,9 @@ def package_wheel(variant: Variant, staging: Staging, bazel: Session) -> list[Fi
             for path in Path(folder).glob("*.whl"):
                 staging.add(path, PurePosixPath(path.name), Product.WHEEL)
     if not staging.of(Product.WHEEL):
-        return [RESULT_MISSING.finding("the packaging step made no wheel", place=bazel.log.name)]
+        return [
+            Code("result-missing").finding("the packaging step made no wheel", place=bazel.log.name)
+        ]
     for path in staging.of(Product.WHEEL):
         _name_as_asked(path, variant, staging, bazel.log)
     return []

@@ -17,7 +17,7 @@ import attrs
 
 from tfcfg.base import writer
 from tfcfg.base.about import __version__
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.base.versions import Version
 from tfcfg.bazel.redaction import redacted_data
 from tfcfg.build.model import Variant
@@ -30,9 +30,6 @@ RECORD_NAME = "tfcfg-build.json"
 CHECKSUMS_NAME = "SHA256SUMS"
 RECORD_VERSION = 1
 
-RECORD_KEPT = Code(
-    "record-kept", Severity.NOTE, "A record that is damaged, or newer than tfcfg, is left as it is."
-)
 
 Entry = dict[str, Any]
 """One build, as the record holds it."""
@@ -56,9 +53,8 @@ class Record:
     @property
     def findings(self) -> Iterator[Finding]:
         if self.path.name != RECORD_NAME:
-            yield RECORD_KEPT.finding(
+            yield Code("record-kept").finding(
                 f"this record is damaged or from a later tfcfg, so {self.path.name} is used",
-                fix="Upgrade tfcfg, or repair or remove the file.",
                 place=str(self.path.with_name(RECORD_NAME)),
             )
 

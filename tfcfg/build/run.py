@@ -18,7 +18,7 @@ from tfcfg.build.delivery import deliver
 from tfcfg.build.model import REJECTED, Check, Status, Variant
 from tfcfg.build.packaging import package_wheel
 from tfcfg.build.record import describe
-from tfcfg.build.staging import RESULT_MISSING, Output, Staging, read_outputs
+from tfcfg.build.staging import Output, Staging, read_outputs
 from tfcfg.doctor.build import Build
 from tfcfg.doctor.deep import deep_findings
 from tfcfg.doctor.deep.session import Session
@@ -33,10 +33,6 @@ from tfcfg.settings.keys import general
 from tfcfg.settings.layers import value_of
 from tfcfg.verify import verify_build
 from tfcfg.verify.sources import is_core, is_lite
-
-FEWER_JOBS = Code(
-    "fewer-jobs", Severity.NOTE, "The build ran out of memory, and carried on with half the jobs."
-)
 
 _LINK_OPTIONS = {"symlink_prefix": "bazel-", "experimental_convenience_symlinks": "normal"}
 _OUT_OF_MEMORY = problem("compiler-out-of-memory").name
@@ -133,7 +129,7 @@ class Run:
         if jobs < 2:
             return False
         self._jobs = jobs // 2
-        note = FEWER_JOBS.finding(
+        note = Code("fewer-jobs").finding(
             f"the build ran out of memory with {jobs} jobs, and carries on with {self._jobs}",
             place=causes[0].place,
             evidence=causes[0].evidence,
@@ -191,7 +187,7 @@ def _kills_for_memory(host: Host) -> int:
 
 
 def _not_staged(error: OSError) -> Finding:
-    return writer.UNWRITABLE_FILE.finding(
+    return Code("unwritable-file").finding(
         f"cannot prepare the results in the temporary folder: {error.strerror or error}",
         fix="If that folder is full, set TMPDIR to one with room for a copy of the results. Bazel "
         "has kept its work.",
@@ -204,7 +200,7 @@ def _outputs(events: Path) -> dict[str, list[Output]]:
         with events.open("rb") as lines:
             return read_outputs(lines)
     except (OSError, ValueError) as error:
-        raise RESULT_MISSING.error(
+        raise Code("result-missing").error(
             "Bazel succeeded, but its list of the files that it built cannot be read",
             fix="If `bazel` is a wrapper, it must pass on --build_event_json_file, and Bazel must "
             "be able to write to this machine's temporary folder.",

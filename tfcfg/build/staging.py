@@ -21,7 +21,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from tfcfg.base.findings import Code, Severity
+from tfcfg.base.findings import Code
 from tfcfg.base.systems import System
 from tfcfg.knowledge.products import HEADER_GROUP, IMPORT_LIBRARY_GROUP, Product
 from tfcfg.rendering.goals import PYWRAP_BINARIES, Goals, Recipe
@@ -42,9 +42,6 @@ _COMMON_LIBRARY = re.compile(
     r"external/(boringssl|curl|gif|jpeg|jsoncpp_git|libjpeg_turbo|org_sqlite|png|zlib)(_archive)?/"
 )
 
-RESULT_MISSING = Code(
-    "result-missing", Severity.ERROR, "The build succeeded, but a file that it made is not there."
-)
 
 _LIBRARY = re.compile(r".*\.(so(\.[0-9]+)*|dylib|dll)")
 _IMPORT_LIBRARY = re.compile(r"(.*?)(\.dll)?(\.if)?\.lib")
@@ -279,7 +276,7 @@ def _files_of(labels: Iterable[str], outputs: Outputs, group: str = "default") -
     files = []
     for label in labels:
         if not (own := [file for file in outputs.get(label, ()) if file.group == group]):
-            raise RESULT_MISSING.error(
+            raise Code("result-missing").error(
                 f"Bazel reports no file for {label} in the output group {group}",
                 fix="Remove any option that keeps it from being built, such as --nobuild or "
                 "--output_groups.",
@@ -318,7 +315,7 @@ def _shorter_names(name: str) -> list[str]:
 def _local_path(output: Output) -> Path:
     if output.path and output.path.exists():
         return output.path
-    raise RESULT_MISSING.error(
+    raise Code("result-missing").error(
         f"Bazel built {output.name}, but left no copy on this machine",
         fix="With a remote cache, pass --remote_download_outputs=all after `--`.",
     )

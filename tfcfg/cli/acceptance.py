@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
 import click
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean
+from tfcfg.base.findings import Code, Finding, InputError, did_you_mean, own_codes
 from tfcfg.base.versions import Version
 from tfcfg.checkout import read_checkout
 from tfcfg.cli.output import ACCEPTED, STRICT, remark
@@ -18,8 +17,6 @@ from tfcfg.knowledge import catalogue
 from tfcfg.settings import Settings
 from tfcfg.settings.keys import general
 from tfcfg.settings.layers import in_force
-
-UNKNOWN_CODE = Code("unknown-code", Severity.WARNING, "A name under `accept` is no finding's code.")
 
 
 def _remember_strict(ctx: click.Context, _parameter: click.Parameter, strict: bool) -> None:
@@ -52,18 +49,12 @@ def _release(settings: Settings, root: Path | None, host: Host) -> Version | Non
 
 
 def _unknown_codes(names: Iterable[str], place: str) -> Iterator[Finding]:
-    known = {*catalogue.codes(), *declared_codes()}
+    known = {*catalogue.codes(), *own_codes()}
     for name in dict.fromkeys(map(catalogue.current_code, names)):
         if name not in known:
-            yield UNKNOWN_CODE.finding(
+            yield Code("unknown-code").finding(
                 f"accept lists {name!r}, and no finding has that code",
                 fix=f"{did_you_mean(name, sorted(known))}A message ends with its code, "
                 "in brackets.",
                 place=place,
             )
-
-
-def declared_codes() -> set[str]:
-    """Codes are declared where they are used. Reading the source spares loading every command."""
-    sources = (path.read_text(encoding="utf-8") for path in Path(__file__).parents[1].rglob("*.py"))
-    return {name for text in sources for name in re.findall(r'= Code\(\s*"([\w-]+)"', text)}

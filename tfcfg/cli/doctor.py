@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 import click
 
-from tfcfg.base.findings import Finding, Severity, errors_in, listed
+from tfcfg.base.findings import Code, Finding, Severity, errors_in, listed
 from tfcfg.cli.options import Request, plan_options
 from tfcfg.cli.output import (
     bazel_arguments,
@@ -23,7 +23,6 @@ from tfcfg.cli.output import (
     unaccepted,
 )
 from tfcfg.doctor import examine
-from tfcfg.doctor.build import CHECK_SKIPPED
 from tfcfg.doctor.cmake import check_cmake_route, takes_cmake_route
 from tfcfg.doctor.deep import check_with_bazel
 from tfcfg.doctor.deep.session import with_goals
@@ -82,7 +81,7 @@ def command(
     if cmake or takes_cmake_route(root, settings):
         findings = check_cmake_route(root, settings, host)
         if deep:
-            findings.append(CHECK_SKIPPED.finding("the CMake build has no deep checks"))
+            findings.append(Code("check-skipped").finding("the CMake build has no deep checks"))
     else:
         plan, findings = examine(
             root, settings, host, products=products, arguments=arguments, deep=deep
@@ -109,7 +108,10 @@ def _with_deep_findings(
 ) -> list[Finding]:
     lacks_bazel = any(finding.code in _WITHOUT_BAZEL for finding in errors_in(own))
     if lacks_bazel or attempt_plan(plan.checkout.root, plan.settings, plan.host).errors:
-        return [*own, CHECK_SKIPPED.finding("the deep checks wait until the errors are mended")]
+        return [
+            *own,
+            Code("check-skipped").finding("the deep checks wait until the errors are mended"),
+        ]
     deep = check_with_bazel(
         plan, arguments, products=products, output=show, terminal_width=terminal_width()
     )
@@ -119,7 +121,7 @@ def _with_deep_findings(
 def _verdict(findings: list[Finding]) -> str:
     errors = len(errors_in(findings))
     warnings = sum(finding.severity is Severity.WARNING for finding in findings)
-    skipped = sum(finding.code == CHECK_SKIPPED.name for finding in findings)
+    skipped = sum(finding.code == "check-skipped" for finding in findings)
     verdict = f"The checks found {_counted(errors, 'error')} and {_counted(warnings, 'warning')}."
     if errors:
         verdict += " The build would fail."

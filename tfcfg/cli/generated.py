@@ -10,18 +10,9 @@ from typing import Any, NamedTuple
 import click
 
 from tfcfg.base import writer
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, listed
 from tfcfg.bazel.redaction import redacted
-from tfcfg.cli.output import (
-    exit_for,
-    json_option,
-    print_findings,
-    print_json,
-    print_verbatim,
-    say,
-)
-
-STALE_FILE = Code("stale-file", Severity.ERROR, "A generated file differs from what is planned.")
+from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim, say
 
 
 def mode_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -89,4 +80,4 @@ class Mode(NamedTuple):
 def _stale(name: str, advice: str) -> Finding:
     command = click.get_current_context().command_path
     fix = f"Run `{command}` with the same options, but without --check and --diff. {advice}".strip()
-    return STALE_FILE.finding("this file is out of date", fix=fix, place=name)
+    return Code("stale-file").finding("this file is out of date", fix=fix, place=name)

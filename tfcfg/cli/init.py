@@ -10,15 +10,12 @@ import click
 from tfcfg.adoption import make_starter
 from tfcfg.adoption.rc_import import ForeignRc, read_foreign_rc
 from tfcfg.base import writer
-from tfcfg.base.files import UNREADABLE_FILE
-from tfcfg.base.findings import Code, Severity, listed
+from tfcfg.base.findings import Code, listed
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.options import PATH, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim, say
 from tfcfg.rendering.rc_file import origin_of
 from tfcfg.settings import FILE_NAME
-
-ALREADY_THERE = Code("already-there", Severity.ERROR, "`init` would overwrite a settings file.")
 
 
 @click.command("init", short_help="Start a tfcfg.yaml, from the configuration that is there now.")
@@ -58,10 +55,8 @@ def command(
     root = request.root()
     path = request.file or root / FILE_NAME
     if os.path.lexists(path) and not (force or stdout):
-        raise ALREADY_THERE.error(
-            "this file is there already",
-            fix="Pass --force to replace it, or --stdout to see what would be written.",
-            place=str(request.file or FILE_NAME),
+        raise Code("already-there").error(
+            "this file is there already", place=str(request.file or FILE_NAME)
         )
     settings = request._replace(file=None).settings(None)
     starter = make_starter(
@@ -93,7 +88,9 @@ def _rc_to_take_over(root: Path, named: Path | None) -> ForeignRc | None:
         rc = read_foreign_rc(named, str(named), root, os.environ)
         if not (rc.flags or rc.imports or rc.findings):
             fix = "Check that it is the file you meant, or pass --no-rc."
-            raise UNREADABLE_FILE.error("this file holds no options", fix=fix, place=str(named))
+            raise Code("unreadable-file").error(
+                "this file holds no options", fix=fix, place=str(named)
+            )
         return rc
     text = read_tree_file(root / RC_NAME) or ""
     is_foreign = text.strip() and origin_of(text) is None

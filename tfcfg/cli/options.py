@@ -11,8 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from tfcfg.base.files import UNREADABLE_FILE
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.base.systems import SystemName
 from tfcfg.checkout import find_workspace, workspace_root
 from tfcfg.cli import acceptance
@@ -25,10 +24,6 @@ from tfcfg.settings.assignments import Assignment, assign, bad_assignment, setti
 from tfcfg.settings.keys import SETTINGS, cpu, general
 from tfcfg.settings.kinds import BadValueError, Kind, Raw
 from tfcfg.settings.yaml_file import read_brackets
-
-FILE_NOT_READ = Code(
-    "file-not-read", Severity.WARNING, "A tfcfg.yaml lies below the workspace's top folder."
-)
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -109,7 +104,7 @@ class Request(NamedTuple):
         if root and os.path.lexists(root / FILE_NAME):
             return layers.read_file(root / FILE_NAME, FILE_NAME)
         if root and os.path.lexists(root / "tfcfg.yml"):
-            raise UNREADABLE_FILE.error(
+            raise Code("unreadable-file").error(
                 f"the settings file must be called {FILE_NAME}",
                 fix="Rename it, or name it with --file.",
                 place="tfcfg.yml",
@@ -132,7 +127,7 @@ def _files_passed_over(root: Path) -> Iterator[Finding]:
     for folder in (here, *here.parents):
         if root in folder.parents and os.path.lexists(folder / FILE_NAME):
             name = os.path.relpath(folder / FILE_NAME)
-            yield FILE_NOT_READ.lost_choice(
+            yield Code("file-not-read").lost_choice(
                 f"this file is not read, because the workspace's top folder is {root}",
                 fix=f"Move it there, or pass --file {shlex.quote(name)}.",
                 place=name,

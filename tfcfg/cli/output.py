@@ -18,10 +18,6 @@ from tfcfg.bazel.redaction import redacted, redacted_findings, without_secrets
 from tfcfg.knowledge.products import Product
 from tfcfg.rendering.goals import Goals
 
-SYSTEM_ERROR = Code(
-    "system-error", Severity.ERROR, "The system refuses a step, such as printing to a full disk."
-)
-
 JSON_VERSION = 1
 
 EXIT_FINDING = 1
@@ -160,7 +156,7 @@ def failures_reported(ctx: click.Context) -> Iterator[None]:
     except UnicodeEncodeError as error:
         message = f"this locale's encoding, {error.encoding}, cannot spell a path or argument"
         fix = "Set PYTHONUTF8=1, or use a UTF-8 locale."
-        _fail(ctx, [SYSTEM_ERROR.finding(message, fix=fix)])
+        _fail(ctx, [Code("system-error").finding(message, fix=fix)])
     except KeyboardInterrupt:
         ctx.exit(EXIT_INTERRUPTED)
 
@@ -178,10 +174,10 @@ def _system_error(error: OSError) -> Finding:
     try:
         os.getcwd()
     except FileNotFoundError:
-        return SYSTEM_ERROR.finding(
+        return Code("system-error").finding(
             "the current folder no longer exists", fix="Change to a folder that does."
         )
-    return SYSTEM_ERROR.finding(
+    return Code("system-error").finding(
         error.strerror or str(error),
         fix="Check permissions and free space, also where the output goes.",
         place=error.filename and str(error.filename),

@@ -7,12 +7,10 @@ from pathlib import Path
 
 import click
 
-from tfcfg.base.findings import Code, Severity
+from tfcfg.base.findings import Code
 from tfcfg.cli.options import PATH
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
 from tfcfg.starlark import Vendored, vendor_macros
-
-STALE_MACROS = Code("stale-macros", Severity.ERROR, "The vendored macros are not this tfcfg's.")
 
 
 @click.command("vendor", short_help="Copy the Starlark macros into a workspace.")
@@ -31,7 +29,9 @@ def command(folder: Path, force: bool, check: bool, as_json: bool) -> None:
     if check:
         problem = "this file is not as this version of tfcfg would leave it"
         fix = f"Run: tfcfg vendor {shlex.quote(str(folder))}"
-        findings += [STALE_MACROS.finding(problem, fix=fix, place=str(p)) for p in copy.changed]
+        findings += [
+            Code("stale-macros").finding(problem, fix=fix, place=str(p)) for p in copy.changed
+        ]
     if as_json:
         print_json(
             findings,

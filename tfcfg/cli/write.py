@@ -8,16 +8,15 @@ from pathlib import Path
 import click
 
 from tfcfg.base import writer
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import Request, plan_options
 from tfcfg.explain import remember_written_secrets
-from tfcfg.host import PROGRAM_FAILED, Host
+from tfcfg.host import Host
 from tfcfg.knowledge.products import Product, ProductName
-from tfcfg.planning.context import NOT_FOUND
 from tfcfg.planning.foreign_files import JSON_NAME, copies_of_foreign, copy_kept, with_footnote
 from tfcfg.planning.plan import Plan, outputs
 from tfcfg.planning.planner import attempt_plan, make_plan
@@ -26,21 +25,11 @@ from tfcfg.rendering.rc_file import Origin, origin_of
 from tfcfg.rendering.summary import summary
 from tfcfg.settings import Settings
 
-WRITTEN_BY_SCRIPT = Code(
-    "written-by-script", Severity.NOTE, "A script wrote the rc file, so `write` cannot check it."
-)
-OTHER_PROFILES = Code(
-    "other-profiles", Severity.NOTE, "The rc file that is replaced was made with other profiles."
-)
-NOTHING_PORTABLE = Code(
-    "nothing-portable", Severity.NOTE, "No generated file is the same on every machine."
-)
-
 _COMMITTED = (JSON_NAME, ".bazelignore")
 _ABOUT_PROGRAMS = (
-    NOT_FOUND.name,
+    "not-found",
     "cuda-component-not-found",
-    PROGRAM_FAILED.name,
+    "program-failed",
     BAZEL_OUT_OF_RANGE.name,
 )
 
@@ -87,7 +76,9 @@ def command(request: Request, product: ProductName, portable: bool, **flags: boo
         files = [*copies, *with_footnote(files, settings)]
         findings += map(copy_kept, copies)
         if advice and not settings.chosen_profiles:
-            findings.append(OTHER_PROFILES.finding("no profile is applied this time", fix=advice))
+            findings.append(
+                Code("other-profiles").finding("no profile is applied this time", fix=advice)
+            )
     elif mode.compares and earlier.is_script:
         files = []
         findings.append(_written_by_script())
@@ -107,10 +98,8 @@ def command(request: Request, product: ProductName, portable: bool, **flags: boo
 
 
 def _written_by_script() -> Finding:
-    return WRITTEN_BY_SCRIPT.finding(
-        "a script wrote this file through the Python API, so it was not compared",
-        fix="In that script, `Plan.check()` says whether it is up to date.",
-        place=RC_NAME,
+    return Code("written-by-script").finding(
+        "a script wrote this file through the Python API, so it was not compared", place=RC_NAME
     )
 
 
@@ -140,7 +129,7 @@ def _portable_plan(
     findings = [item for item in plan.findings if item.code != NO_BAZEL.name]
     if not files:
         findings.append(
-            NOTHING_PORTABLE.finding(
+            Code("nothing-portable").finding(
                 "only the settings were checked, because every generated file holds local paths",
                 fix=f"With `starlark: true` there is also {JSON_NAME}, which is portable.",
             )

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 
 from tfcfg.base import writer
-from tfcfg.base.findings import Finding, InputError, Severity, errors_in
+from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import Checkout, read_checkout
 from tfcfg.cmake import cuda as cuda_rules
@@ -19,7 +19,7 @@ from tfcfg.cmake.context import CMakeContext, Entry, Rule
 from tfcfg.cmake.scripts import Choices, facts_of
 from tfcfg.host import Host
 from tfcfg.planning.context import Context, independently
-from tfcfg.planning.review.unused import NO_EFFECT, unused_settings
+from tfcfg.planning.review.unused import unused_settings
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.keys import SETTINGS, build, cmake, cpu, cuda, features, general, python
@@ -96,7 +96,7 @@ def protect_own_scripts(checkout: Checkout) -> None:
     """Those who built by hand before may have a build.bat of their own, which must not be lost."""
     for name in (scripts.CONFIGURE, scripts.BUILD, scripts.CACHE):
         if (text := checkout.read(name)) and scripts.MARK not in text:
-            raise writer.UNWRITABLE_FILE.error(
+            raise Code("unwritable-file").error(
                 "tfcfg did not write this file, and will not replace it",
                 fix="Rename or remove it, then run the command again.",
                 place=str(checkout.root / name),
@@ -170,7 +170,7 @@ def _asks_for_something(item: Assignment) -> bool:
 
 
 def _left_out(item: Assignment, cause: str) -> Finding:
-    return NO_EFFECT.finding(
+    return Code("no-effect").finding(
         f"{item.name} is left out: {cause}",
         fix=f"Unset it, or pass --isolated. The setting is {item.key}.",
         place=item.source,
@@ -187,7 +187,7 @@ def _no_effect(context: CMakeContext, item: Assignment) -> Finding:
         cause = f"while {cpu.TARGET.key} chooses the flag"
     else:
         cause = f"on the CMake build of TensorFlow {context.release}"
-    return NO_EFFECT.finding(
+    return Code("no-effect").finding(
         f"{item.name} has no effect {cause}",
         fix="Remove it, or move it to a profile.",
         place=item.source,
@@ -198,7 +198,7 @@ def _no_effect(context: CMakeContext, item: Assignment) -> Finding:
 def _spoils_the_result(context: CMakeContext, item: Assignment) -> bool:
     """Whether the build would end as something else than this unused setting asks for."""
     setting, settings = SETTINGS[item.key], context.settings
-    if NO_EFFECT.name in (context.peek(general.ACCEPT) or ()):
+    if "no-effect" in (context.peek(general.ACCEPT) or ()):
         return False
     if setting is python.PYTHON_VERSION:  # CMake would take whichever Python it finds.
         has_wheel = context.once(rules.choose_products).python_bindings

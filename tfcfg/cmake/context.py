@@ -11,7 +11,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
 from tfcfg.bazel.entries import DEFAULT
@@ -24,17 +24,6 @@ from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import SETTINGS
 from tfcfg.settings.layers import in_force
-
-NO_CMAKE_BUILD = Code("no-cmake-build", Severity.ERROR, "The tree has no Windows CMake build.")
-CMAKE_CANNOT_BUILD = Code(
-    "cmake-cannot-build", Severity.ERROR, "This release's CMake build cannot do what is asked."
-)
-BAD_WINDOWS_PATH = Code(
-    "bad-windows-path", Severity.ERROR, "A path would not reach CMake on Windows unchanged."
-)
-VARIABLE_IN_PATH = Code(
-    "variable-in-path", Severity.WARNING, "A path holds a %NAME%, which is taken literally."
-)
 
 SOURCE_DIR = "tensorflow/contrib/cmake"
 LISTS = f"{SOURCE_DIR}/CMakeLists.txt"
@@ -69,7 +58,7 @@ def read_project(checkout: Checkout) -> Project:
     text = checkout.read(LISTS)
     if text is None:
         command = " ".join(["bazel build", *library_targets(checkout, System.WINDOWS, "c++")])
-        raise NO_CMAKE_BUILD.error(
+        raise Code("no-cmake-build").error(
             f"this tree of TensorFlow {checkout.release} has no {LISTS}",
             fix="That build was last tested in 1.10, and removed in 2.1. Bazel builds the C++\n"
             f"library, libtensorflow_cc: run `tfcfg write`, then `{command}`.",
@@ -213,7 +202,7 @@ class CMakeContext(Context):
             )
 
     def cannot_build(self, setting: Setting[Any], message: str, *, fix: str) -> InputError:
-        return CMAKE_CANNOT_BUILD.error(message, fix=fix, place=self.place(setting))
+        return Code("cmake-cannot-build").error(message, fix=fix, place=self.place(setting))
 
     def location(self, setting: Setting[str]) -> str | None:
         """The path that a setting names. Only on Windows itself can it be checked to exist."""
@@ -226,7 +215,7 @@ class CMakeContext(Context):
             problem = f"is {path}, which is not a path on the Windows machine"
             if variable := _VARIABLE.search(path):
                 problem = f"has no drive letter, since {variable[0]} is not expanded"
-            raise BAD_WINDOWS_PATH.error(
+            raise Code("bad-windows-path").error(
                 f"{setting.key} {problem}",
                 fix="Give the whole path there, with its drive letter, or leave the setting out.",
                 place=self.place(setting),
@@ -249,14 +238,12 @@ class CMakeContext(Context):
         self, path: str, setting: Setting[str], *, in_batch: bool = False
     ) -> Iterator[Finding]:
         if problem := path_obstacle(path, in_batch=in_batch):
-            raise BAD_WINDOWS_PATH.error(
+            raise Code("bad-windows-path").error(
                 f"the path for {setting.key}, {path}, {problem}",
                 fix="Give a path without that: move the folder, or reach it with `mklink /j`.",
                 place=self.place(setting),
             )
         if variable := _VARIABLE.search(path):
-            yield VARIABLE_IN_PATH.finding(
-                f"{variable[0]} in {setting.key} is not expanded",
-                fix="Write its value there, unless the folder really has that name.",
-                place=self.place(setting),
+            yield Code("variable-in-path").finding(
+                f"{variable[0]} in {setting.key} is not expanded", place=self.place(setting)
             )

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.versions import Version
-from tfcfg.cmake.context import CMAKE_CANNOT_BUILD, CMakeContext, Outcome, cuda_variable, for_cmake
+from tfcfg.cmake.context import CMakeContext, Outcome, cuda_variable, for_cmake
 from tfcfg.cmake.rules import choose_visual_studio
 from tfcfg.cmake.scripts import Cuda
 from tfcfg.knowledge import cmake as releases
@@ -16,7 +16,6 @@ from tfcfg.knowledge.cuda import NEWEST_UPDATE_OF_2017, NEWEST_VISUAL_STUDIO, do
 from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.releases import look_up
 from tfcfg.planning.context import independently
-from tfcfg.planning.review.unused import NO_EFFECT
 from tfcfg.planning.rules.cuda import capabilities_on
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import cuda as keys
@@ -129,7 +128,7 @@ def _capabilities(context: CMakeContext) -> Iterator[Outcome]:
             oldest = min(filter(None, map(Capability.parse, built)))
             # The driver compiles the kernels for a newer GPU, but cannot for an older one.
             is_too_old = any(each < oldest for each in filter(None, map(Capability.parse, missing)))
-            yield (CMAKE_CANNOT_BUILD if is_too_old else NO_EFFECT).finding(
+            yield (Code("cmake-cannot-build") if is_too_old else Code("no-effect")).finding(
                 f"the CMake build hard-codes the capabilities {listed(built)}, "
                 f"so it has no code made for {listed(missing, 'or')}",
                 fix=f"A GPU below {oldest} cannot run it. Build with Bazel: use `tfcfg write`."
@@ -180,7 +179,7 @@ def _refuse_other_toolkit(
     if version.major == 9 and context.has(releases.CRASHES_NVCC_9):
         code, reason = problem("nvcc9-msvc-assertion").code, "nvcc crashes on its Eigen"
     else:
-        code, reason = CMAKE_CANNOT_BUILD, f"its build hard-codes the DLLs of CUDA {fixed}"
+        code, reason = Code("cmake-cannot-build"), f"its build hard-codes the DLLs of CUDA {fixed}"
     if str(version) != fixed:
         yield code.finding(
             f"TensorFlow {context.release} cannot be built with CUDA {version}: {reason}",

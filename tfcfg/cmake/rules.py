@@ -15,8 +15,6 @@ from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import PythonVersion, Span
 from tfcfg.cmake.context import (
-    BAD_WINDOWS_PATH,
-    CMAKE_CANNOT_BUILD,
     LISTS,
     VCVARS,
     VISUAL_STUDIOS,
@@ -34,20 +32,11 @@ from tfcfg.host.resources import MIB_PER_JOB, usable_memory
 from tfcfg.knowledge import cmake as releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import is_machine_flag
-from tfcfg.planning.review.unused import NO_EFFECT
-from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import build, cpu
 from tfcfg.settings.keys import cmake as keys
 from tfcfg.settings.keys.features import HDFS, JEMALLOC, OVERRIDE_STRONG_INLINE
 from tfcfg.settings.keys.python import INTERPRETER, PYTHON_VERSION
-
-CMAKE_ROUTE_UNTESTED = Code(
-    "cmake-route-untested", Severity.WARNING, "The release is newer than the last CMake builds."
-)
-MKL_MAY_BE_SLOWER = Code(
-    "mkl-may-be-slower", Severity.NOTE, "MKL does not always make the Windows build faster."
-)
 
 _TESTED_YEAR = "2015"
 _BUILD_DIR = "cmake_build"  # As in upstream's CI scripts and .gitignore.
@@ -206,7 +195,7 @@ def choose_build_dir(context: CMakeContext) -> str:
     given = context.get(keys.BUILD_DIR) or _BUILD_DIR
     path = PureWindowsPath(given)
     if (path.anchor or given.startswith("~")) and not is_windows_path(given):
-        raise BAD_WINDOWS_PATH.error(
+        raise Code("bad-windows-path").error(
             f"{keys.BUILD_DIR.key} is {given}, which is not a path on the Windows machine",
             fix="Start it with a drive letter, or make it relative to the checkout.",
             place=context.place(keys.BUILD_DIR),
@@ -236,7 +225,7 @@ def choose_jobs(context: CMakeContext) -> Jobs:
 def jobs(context: CMakeContext) -> Iterator[Outcome]:
     count, memory = context.get(build.JOBS), context.get(build.MEMORY)
     if (memory or count) == "auto" and not context.builds_here:
-        yield NO_EFFECT.finding(
+        yield Code("no-effect").finding(
             "`auto` sets no limit, because the Windows machine's memory cannot be seen from here",
             fix="Set `memory` to the size of that machine's memory.",
             place=context.place(build.MEMORY if memory else build.JOBS),
@@ -245,10 +234,9 @@ def jobs(context: CMakeContext) -> Iterator[Outcome]:
 
 def support(context: CMakeContext) -> Iterator[Outcome]:
     if not context.has(releases.TESTED):
-        yield CMAKE_ROUTE_UNTESTED.finding(
+        yield Code("cmake-route-untested").finding(
             f"the CMake build was last tested in {releases.TESTED.last}, "
-            f"and may be broken in {context.release}",
-            fix="Later releases build on Windows with Bazel: use `tfcfg write`.",
+            f"and may be broken in {context.release}"
         )
 
 
@@ -274,7 +262,7 @@ def choose_targets(context: CMakeContext) -> tuple[str, ...]:
 def targets(context: CMakeContext) -> Iterator[Outcome]:
     for product, is_on in zip(_PRODUCTS, context.once(choose_products), strict=True):
         if product.target in context.once(choose_targets) and not is_on:
-            yield BAD_VALUE.finding(
+            yield Code("bad-value").finding(
                 f"there is no target {product.target} while {product.switch.key} is off",
                 fix=f"Turn {product.switch.key} on, or build another target.",
                 place=context.place(keys.TARGETS),
@@ -288,9 +276,8 @@ def mkl(context: CMakeContext) -> Iterator[Outcome]:
     if enabled:
         if _MKL_DNN in context.project.options:  # Bazel's --config=mkl has it too.
             yield context.entry(_MKL_DNN, True, build.MKL)
-        yield MKL_MAY_BE_SLOWER.finding(
+        yield Code("mkl-may-be-slower").finding(
             "one user measured the Windows build as slower with MKL than without it",
-            fix="It is worth timing your own model both ways.",
             place=context.place(build.MKL),
         )
 
@@ -312,7 +299,9 @@ def further_options(context: CMakeContext) -> Iterator[Outcome]:
         else:
             yield context.entry(name, value, keys.OPTIONS)
             continue
-        yield CMAKE_CANNOT_BUILD.finding(message, fix=fix, place=context.place(keys.OPTIONS))
+        yield Code("cmake-cannot-build").finding(
+            message, fix=fix, place=context.place(keys.OPTIONS)
+        )
 
 
 def choose_python(context: CMakeContext) -> Python:
@@ -383,7 +372,9 @@ def simd(context: CMakeContext) -> Iterator[Outcome]:
         yield from target.findings
     elif others := [word for word in context.get(setting) or () if word.lower() not in _ARCH_FLAGS]:
         # Without a flag that chooses the instructions, the result would be for other CPUs.
-        code = CMAKE_CANNOT_BUILD if any(map(is_machine_flag, others)) else NO_EFFECT
+        code = (
+            Code("cmake-cannot-build") if any(map(is_machine_flag, others)) else Code("no-effect")
+        )
         yield code.finding(
             f"the CMake build leaves out {listed(others)}",
             fix=f"It takes /arch:AVX or /arch:AVX2; {cpu.TARGET.key} chooses between them.",

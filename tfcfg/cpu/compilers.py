@@ -8,24 +8,13 @@ from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, InputError, Severity, listed
+from tfcfg.base.findings import Code, InputError, listed
 from tfcfg.base.systems import System
 from tfcfg.cpu.reading import probe_target
 from tfcfg.cpu.target import FEATURES, LEVELS, Feature, Target, with_needs
 from tfcfg.host import Completed, Host
 from tfcfg.host.tools import InstalledCompiler, identify_compiler, macros_in, print_macros
 from tfcfg.knowledge.compilers import Family, is_machine_flag
-
-UNUSABLE_COMPILER = Code(
-    "unusable-compiler",
-    Severity.ERROR,
-    "The compiler for CPU flags is missing or not GCC or Clang.",
-)
-WRONG_ARCHITECTURE = Code(
-    "compiler-lacks-architecture",
-    Severity.ERROR,
-    "The compiler cannot build for the target's architecture.",
-)
 
 TRIPLES = {
     "x86_64": "x86_64-linux-gnu",
@@ -96,7 +85,7 @@ class LiveCompiler:
         if own_arch == arch:
             return
         if not self.dialect.is_clang:
-            raise WRONG_ARCHITECTURE.error(
+            raise Code("compiler-lacks-architecture").error(
                 f"the target is {arch}, but {self.path} builds for "
                 f"{own_arch or 'another architecture'}",
                 fix=f"Choose a cross compiler, such as {TRIPLES[arch]}-gcc, or Clang.",
@@ -140,7 +129,7 @@ def usual_compiler(arch: str, host: Host) -> str | None:
 def default_compiler(arch: str, host: Host) -> str:
     name = "msvc" if host.os == System.WINDOWS else usual_compiler(arch, host)
     if name is None:
-        raise UNUSABLE_COMPILER.error(
+        raise Code("unusable-compiler").error(
             f"found no compiler for {arch}: {listed(_usual_names(arch, host))} are not on PATH",
             fix="Install one, or name it with --compiler.",
         )
@@ -153,13 +142,13 @@ def _usual_names(arch: str, host: Host) -> tuple[str, ...]:
 
 def _located(name: str, host: Host) -> str:
     if PureWindowsPath(name).stem == "nvcc":
-        raise UNUSABLE_COMPILER.error(
+        raise Code("unusable-compiler").error(
             "nvcc takes no CPU flags itself, but hands them to its host compiler",
             fix="Name that GCC or Clang instead, and give nvcc each flag after -Xcompiler.",
         )
     path = host.which(name)
     if path is None:
-        raise UNUSABLE_COMPILER.error(
+        raise Code("unusable-compiler").error(
             f"the compiler `{name}` is not on PATH, and is not an executable file",
             fix="Name one program, GCC or Clang, without arguments.",
         )
@@ -168,7 +157,7 @@ def _located(name: str, host: Host) -> str:
 
 def _dialect(compiler: InstalledCompiler, macros: Mapping[str, str]) -> Dialect:
     if not (macros and compiler.version):
-        raise UNUSABLE_COMPILER.error(
+        raise Code("unusable-compiler").error(
             f"{compiler.path} is neither GCC nor Clang: it does not predefine their macros",
             fix="Name GCC, Clang or `msvc`.",
         )

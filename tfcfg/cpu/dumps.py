@@ -10,32 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.cpu.listings import LIST_KEYS, Field, Listing, fields_in, listings_in
-from tfcfg.cpu.target import (
-    CORES,
-    FEATURES,
-    HOW_TO_DESCRIBE,
-    MIXED_ARCHITECTURES,
-    Target,
-    core_with_id,
-    in_order,
-)
-
-NO_FEATURE_LIST = Code(
-    "no-feature-list", Severity.ERROR, "A target's file is empty, unrelated or lists no features."
-)
-DUMP_CUT_SHORT = Code(
-    "dump-cut-short", Severity.ERROR, "A dump's list of features is, or may be, incomplete."
-)
-UNSUPPORTED_ARCHITECTURE = Code(
-    "unsupported-architecture", Severity.ERROR, "tfcfg has no flags for a target's architecture."
-)
-CORES_DIFFER = Code("cores-differ", Severity.NOTE, "Only some of a target's cores have a feature.")
-FEATURE_OVERSTATED = Code(
-    "feature-overstated", Severity.NOTE, "A dump lists a feature that its model is known to lack."
-)
-NARROWER_SYSTEM = Code(
-    "32-bit-system", Severity.WARNING, "A target's processor is 64-bit, but its system is not."
-)
+from tfcfg.cpu.target import CORES, FEATURES, HOW_TO_DESCRIBE, Target, core_with_id, in_order
 
 # As lscpu, and RISC-V's cpuinfo, name an architecture.
 _FOREIGN = re.compile(r"ppc(64)?|riscv(32|64)|rv(32|64)[ie][\w-]*|loongarch64|mips\w*|sparc\w*")
@@ -72,11 +47,15 @@ def parse_dump(text: str, name: str) -> Target:
         findings.append(_cores_not_named(in_order(arch, unproven), name))
     if uneven := in_order(arch, frozenset.union(*cores) - shared):
         findings.append(
-            CORES_DIFFER.finding(f"left out {listed(uneven)}, which some cores lack", place=name)
+            Code("cores-differ").finding(
+                f"left out {listed(uneven)}, which some cores lack", place=name
+            )
         )
     if overstated:
         message = f"left out {listed(in_order(arch, overstated))}, which the big cores lack"
-        findings.append(FEATURE_OVERSTATED.finding(f"{message} whatever Linux says", place=name))
+        findings.append(
+            Code("feature-overstated").finding(f"{message} whatever Linux says", place=name)
+        )
     return Target(
         arch,
         shared - overstated,
@@ -88,7 +67,7 @@ def parse_dump(text: str, name: str) -> Target:
 
 
 def unsupported(what: str, place: str) -> InputError:
-    return UNSUPPORTED_ARCHITECTURE.error(
+    return Code("unsupported-architecture").error(
         f"tfcfg has no flags for {what}",
         fix=f"It knows {listed(FEATURES)}. For any other, give no target and set cpu.opt_flags.",
         place=place,
@@ -103,7 +82,7 @@ def _architecture(fields: Sequence[Field], listings: Sequence[Listing], name: st
     named = {field.value for field in fields if field.key and field.value in FEATURES}
     architectures = sorted(named | {listing.arch for listing in listings})
     if len(architectures) > 1:
-        raise MIXED_ARCHITECTURES.error(
+        raise Code("mixed-architectures").error(
             f"this file mixes architectures: it describes {listed(architectures)}",
             fix=f"Keep each machine in a file of its own.\n{HOW_TO_DESCRIBE}",
             place=name,
@@ -118,7 +97,7 @@ def _architecture(fields: Sequence[Field], listings: Sequence[Listing], name: st
         cause = "this dump has no list of CPU features (an old lscpu prints no Flags line)"
     else:
         cause = "this is not a CPU dump that tfcfg can read: it has no list of features"
-    raise NO_FEATURE_LIST.error(cause, fix=HOW_TO_DESCRIBE, place=name)
+    raise Code("no-feature-list").error(cause, fix=HOW_TO_DESCRIBE, place=name)
 
 
 def _refuse_if_cut_short(listing: Listing, first: Listing, last_field: Field, name: str) -> None:
@@ -129,7 +108,7 @@ def _refuse_if_cut_short(listing: Listing, first: Listing, last_field: Field, na
         and " ".join(first.words).startswith(" ".join(listing.words))
     )
     if listing.cut_short or stops_within_first:
-        raise DUMP_CUT_SHORT.error(
+        raise Code("dump-cut-short").error(
             f"this list of features is cut short (truncated){_where(listing)}",
             fix=HOW_TO_DESCRIBE,
             place=f"{name}:{listing.line}",
@@ -143,7 +122,7 @@ def _where(listing: Listing) -> str:
 def _refuse_if_too_old(listing: Listing, name: str) -> None:
     place = f"{name}:{listing.line}"
     if listing.is_32_bit or (listing.arch == "x86_64" and "sse2" not in listing.words):
-        raise UNSUPPORTED_ARCHITECTURE.error(
+        raise Code("unsupported-architecture").error(
             "these features do not include 64-bit mode, so the processor is 32-bit x86 "
             "or the list is cut short (truncated)",
             fix=f"tfcfg has no flags for 32-bit x86.\n{HOW_TO_DESCRIBE}",
@@ -180,7 +159,7 @@ def _maybe_overstated(listings: Sequence[Listing], shared: frozenset[str]) -> fr
 
 
 def _cores_not_named(left_out: Sequence[str], name: str) -> Finding:
-    return FEATURE_OVERSTATED.finding(
+    return Code("feature-overstated").finding(
         f"left out {listed(left_out)}: this dump does not name the cores, "
         "and a kernel this old may list features that only the little cores have",
         fix="Give the whole of /proc/cpuinfo, with its `CPU part` lines.",
@@ -200,23 +179,22 @@ def _warnings(
     unfinished = None if text.rstrip(" \t").endswith("\n") else fields[-1].line
     doubted = (each for each in listings if each.may_be_cut_short or each.line == unfinished)
     if listing := next(doubted, None):
-        yield DUMP_CUT_SHORT.finding(
+        yield Code("dump-cut-short").finding(
             f"this list of features may be cut short (truncated){_where(listing)}",
             fix=f"The flags are safe, but may leave features unused.\n{HOW_TO_DESCRIBE}",
             place=f"{name}:{listing.line}",
             severity=Severity.WARNING,
         )
     elif _stops_within_an_arm_core(fields):
-        yield DUMP_CUT_SHORT.finding(
+        yield Code("dump-cut-short").finding(
             "this dump stops before it names its last core, so it may be cut short (truncated)",
             fix=f"The missing cores may lack features that the flags use.\n{HOW_TO_DESCRIBE}",
             place=f"{name}:{fields[-1].line}",
             severity=Severity.WARNING,
         )
     if narrow := next((field for field in fields if _X86_32.fullmatch(field.value)), None):
-        yield NARROWER_SYSTEM.finding(
+        yield Code("32-bit-system").finding(
             f"the processor is x86-64, but it runs a 32-bit system ({narrow.value})",
-            fix="Install a 64-bit system there, or the build will not start.",
             place=f"{name}:{narrow.line}",
         )
 

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import attrs
 import yaml
 
-from tfcfg.base.files import KIB, MIB, OVER_LIMIT, read_bytes
-from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean, listed
+from tfcfg.base.files import KIB, MIB, read_bytes
+from tfcfg.base.findings import Code, Finding, InputError, did_you_mean, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.base.yaml_nodes import compose, line_of
@@ -33,16 +33,6 @@ from tfcfg.cpu.target import (
 from tfcfg.host import Host, canonical_arch
 from tfcfg.host.gpus import installed_gpus
 from tfcfg.knowledge.gpus import Gpu, gpu_named
-
-UNKNOWN_TARGET = Code("unknown-target", Severity.ERROR, "A target is no file and no known name.")
-PROBE_FAILED = Code("probe-failed", Severity.ERROR, "This machine does not say what its CPU has.")
-BAD_TARGET_FILE = Code("bad-target-file", Severity.ERROR, "A file from `tfcfg probe` is damaged.")
-NEWER_TARGET_FILE = Code(
-    "newer-target-file", Severity.ERROR, "A target's file is in a newer format than tfcfg reads."
-)
-UNKNOWN_FEATURE = Code(
-    "unknown-feature", Severity.WARNING, "A target's file names a feature that tfcfg does not know."
-)
 
 HOST = "host"
 FORMAT_VERSION = 1
@@ -97,7 +87,7 @@ def _read_one(source: _Source, host: Host | None) -> Target:
         raise _unknown(name)
     text = plain_text(read_bytes(Path(name), limit=SIZE_LIMIT))
     if text.count("\n") > LINE_LIMIT:
-        raise OVER_LIMIT.error(
+        raise Code("over-limit").error(
             f"this file has more lines than the limit of {LINE_LIMIT:,}",
             fix=HOW_TO_DESCRIBE,
             place=name,
@@ -110,7 +100,7 @@ def _read_one(source: _Source, host: Host | None) -> Target:
 def _unknown(name: str) -> InputError:
     word = os.path.basename(name)
     hint = did_you_mean(HOST if word == "native" else word, [HOST, *LEVELS, *CORES])
-    return UNKNOWN_TARGET.error(
+    return Code("unknown-target").error(
         f"the target `{name}` is not `host`, a level or a known CPU, and there is no such file",
         fix=f"{hint}Levels run from x86-64 to x86-64-v4 and from armv8-a to armv9-a.\n"
         f"{HOW_TO_DESCRIBE}",
@@ -122,13 +112,13 @@ def probe_target(host: Host | None = None) -> Target:
     host = host or Host()
     dump = _dump(host)
     if not dump:
-        raise PROBE_FAILED.error(
+        raise Code("probe-failed").error(
             f"cannot read the CPU's features on this {host.arch} {host.os} machine",
             fix="On Linux, mount /proc. Otherwise give a level, such as x86-64-v2 or armv8-a.",
         )
     target = parse_dump(dump, HOST)
     if target.arch != host.arch:
-        raise PROBE_FAILED.error(
+        raise Code("probe-failed").error(
             f"this machine passes for {host.arch}, but its processor is {target.arch}",
             fix="Probe the real machine, outside any emulator, and give that file as the target.",
         )
@@ -195,7 +185,7 @@ class _TargetFile(NamedTuple):
             gpus=tuple(dict.fromkeys(map(self._gpu, self._items(nodes, "gpus")))),
             driver=self._version(nodes["driver"]) if "driver" in nodes else None,
             findings=tuple(
-                UNKNOWN_FEATURE.finding(
+                Code("unknown-feature").finding(
                     f"left out `{name}`, which is no feature of {arch} that this tfcfg knows",
                     fix=f"{did_you_mean(name, FEATURES[arch])}A newer tfcfg may have written it.",
                     place=self._place(node),
@@ -211,7 +201,9 @@ class _TargetFile(NamedTuple):
         except InputError as error:
             (cause,) = error.findings
             place = cause.place or self.name
-            raise BAD_TARGET_FILE.error(cause.message, fix=HOW_TO_DESCRIBE, place=place) from error
+            raise Code("bad-target-file").error(
+                cause.message, fix=HOW_TO_DESCRIBE, place=place
+            ) from error
         if not isinstance(root, yaml.MappingNode):
             raise self._damaged("this is not a mapping of keys to values")
         nodes = {self._text(key): value for key, value in root.value}
@@ -231,10 +223,9 @@ class _TargetFile(NamedTuple):
         if not re.fullmatch(r"[1-9][0-9]{0,8}", version):
             raise self._damaged(f"`{version}` is not a version of this format", node)
         if int(version) > FORMAT_VERSION:
-            raise NEWER_TARGET_FILE.error(
+            raise Code("newer-target-file").error(
                 f"this file is in version {version} of the format, "
                 f"which is newer than version {FORMAT_VERSION}, the one that this tfcfg reads",
-                fix="Upgrade tfcfg here, or probe the target with this version of it.",
                 place=self._place(node),
             )
 
@@ -281,4 +272,4 @@ class _TargetFile(NamedTuple):
         return f"{self.name}:{line_of(node)}" if node else self.name
 
     def _damaged(self, message: str, node: yaml.Node | None = None) -> InputError:
-        return BAD_TARGET_FILE.error(message, fix=HOW_TO_DESCRIBE, place=self._place(node))
+        return Code("bad-target-file").error(message, fix=HOW_TO_DESCRIBE, place=self._place(node))

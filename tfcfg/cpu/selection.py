@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, listed
 from tfcfg.cpu.compilers import (
     ARCH_FEATURES,
-    WRONG_ARCHITECTURE,
     Dialect,
     LiveCompiler,
     default_compiler,
@@ -32,16 +31,6 @@ from tfcfg.cpu.target import (
     with_needs,
 )
 from tfcfg.host import Host
-
-FEATURE_UNUSED = Code(
-    "feature-unused", Severity.NOTE, "The target has a feature that the flags cannot turn on."
-)
-GENERIC_TUNING = Code(
-    "generic-tuning", Severity.NOTE, "The compiler does not know the target's kind of core."
-)
-NO_SAFE_FLAGS = Code(
-    "no-safe-flags", Severity.ERROR, "The compiler cannot be held to the target's features."
-)
 
 _NEW_IN_ARMV8_2 = {"fp16", "dotprod", "i8mm", "bf16", "sve"}
 
@@ -132,9 +121,8 @@ def _one_at_a_time(wanted: frozenset[str], target: Target, compiler: LiveCompile
     request = request._replace(off=built_in - target.features)
     if not request.is_safe(target, compiler):
         baseline = request.flags(compiler)
-        raise NO_SAFE_FLAGS.error(
+        raise Code("no-safe-flags").error(
             f"{compiler.path} cannot be held to the baseline, {' '.join(baseline)}",
-            fix="Choose GCC 7 or later, or Clang 14 or later, without a wrapper that adds flags.",
             evidence=compiler.complaint_about(baseline),
         )
     for name in in_order(target.arch, wanted):
@@ -162,25 +150,25 @@ def _losses(
     unused = {name for name in target.features - used if not _is_never_asked_for(target, name)}
     if stranded := unused - self_contained(arch, target.features):
         lacking = in_order(arch, with_needs(arch, stranded) - target.features)
-        yield FEATURE_UNUSED.finding(
+        yield Code("feature-unused").finding(
             f"left out {listed(in_order(arch, stranded))}, which would bring "
             f"{listed(lacking)}, which the target does not list",
             place=target.name,
         )
     if too_new := unused - stranded:
-        yield FEATURE_UNUSED.finding(
+        yield Code("feature-unused").finding(
             f"{dialect} leaves {listed(in_order(arch, too_new))} unused",
             fix="A newer compiler would use more of the target.",
         )
     if tune != target.tune:
-        yield GENERIC_TUNING.finding(
+        yield Code("generic-tuning").finding(
             f"{dialect} cannot tune for {target.tune}, so tuning is generic"
         )
 
 
 def _msvc_flags(target: Target) -> CpuFlags:
     if target.arch not in ("x86_64", "aarch64"):
-        raise WRONG_ARCHITECTURE.error(
+        raise Code("compiler-lacks-architecture").error(
             f"the target is {target.arch}, which MSVC does not build for",
             fix="Choose GCC or Clang.",
         )
@@ -188,7 +176,9 @@ def _msvc_flags(target: Target) -> CpuFlags:
     used = ARCH_FEATURES[step] if step else frozenset()
     vector_steps = ("sse4.2", "avx2", "avx512f")
     findings = [
-        FEATURE_UNUSED.finding(f"MSVC has no /arch: that gives {name} and is safe on this target")
+        Code("feature-unused").finding(
+            f"MSVC has no /arch: that gives {name} and is safe on this target"
+        )
         for name in vector_steps
         if name in target.features - used
     ]

@@ -14,16 +14,6 @@ from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.versions import Version
 from tfcfg.knowledge.gpus import Gpu
 
-MIXED_ARCHITECTURES = Code(
-    "mixed-architectures", Severity.ERROR, "The targets are not all of one architecture."
-)
-FEATURE_NOT_SHARED = Code(
-    "feature-not-shared", Severity.NOTE, "A feature is left out because some target lacks it."
-)
-CHIPS_DIFFER = Code(
-    "chips-differ", Severity.ERROR, "Chips with one name lack features that others of them have."
-)
-
 HOW_TO_DESCRIBE = (
     "On the target, run `tfcfg probe > target.yaml` or, without Python, `cat /proc/cpuinfo`\n"
     "(Linux), `sysctl -a` (macOS) or `coreinfo -f` (Windows), and save all of the output."
@@ -188,14 +178,14 @@ def target_of_core(core: Core) -> Target:
         best, *safe = core.instead.split()
         advice = f"For the usual chips use {best}" if safe else f"Use {best}"
         advice += f", and for all of them use {safe[0]}" if safe else ""
-        raise CHIPS_DIFFER.error(
+        raise Code("chips-differ").error(
             f"the name {core.name} does not say what the CPU can run: {core.varies}",
             fix=f"{advice}. Or describe the machine, to use all that it has.\n{HOW_TO_DESCRIBE}",
         )
     words = core.all_have.split()
     bases = [LEVELS.get(w) or target_of_core(CORES[w]) for w in words if w in LEVELS or w in CORES]
     own = FEATURES[bases[0].arch].keys() & words
-    note = CHIPS_DIFFER.finding(
+    note = Code("chips-differ").finding(
         f"{core.name} stands for what every chip of that name has: {core.varies}",
         fix="To use all that one machine has, give the output of `tfcfg probe` as the target.",
         severity=Severity.NOTE,
@@ -215,7 +205,7 @@ def common_target(targets: Sequence[Target]) -> Target:
     if not others:
         return first
     if stranger := next((target for target in others if target.arch != first.arch), None):
-        raise MIXED_ARCHITECTURES.error(
+        raise Code("mixed-architectures").error(
             f"the targets mix architectures: {first.name} is {first.arch}, "
             f"but {stranger.name} is {stranger.arch}",
             fix="One build serves one architecture, so give each its own profile.\n"
@@ -246,7 +236,7 @@ def _costs(targets: Sequence[Target], shared: frozenset[str]) -> Iterable[Findin
         lost[lacking].append(feature)
     for machines, features in lost.items():
         verb = "lacks" if len(machines) == 1 else "lack"
-        yield FEATURE_NOT_SHARED.finding(
+        yield Code("feature-not-shared").finding(
             f"left out {listed(features)}, which {_some_of(machines)} {verb}"
         )
 

@@ -11,7 +11,8 @@ from functools import partial
 from itertools import chain, pairwise
 from typing import BinaryIO, NamedTuple
 
-from tfcfg.base.files import KIB, NOT_UTF8, decode_chunks
+from tfcfg.base.files import KIB, decode_chunks
+from tfcfg.base.findings import Code
 from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose.wordings import any_of
 from tfcfg.host import streaming
@@ -151,7 +152,7 @@ def _unpacked(stream: BinaryIO, name: str) -> Iterator[bytes]:
     buffered = io.BufferedReader(stream)  # type: ignore[type-var]
     try:
         if (magic := buffered.peek()).startswith(_OTHER_ARCHIVES):
-            raise NOT_UTF8.error(
+            raise Code("not-utf8").error(
                 "this log is compressed, and not with gzip",
                 fix="Unpack it first, or through a pipe, as in `xzcat LOG | tfcfg diagnose`.",
                 place=name,
@@ -159,7 +160,7 @@ def _unpacked(stream: BinaryIO, name: str) -> Iterator[bytes]:
         source = gzip.GzipFile(fileobj=buffered) if magic.startswith(_GZIP) else buffered
         yield from iter(partial(source.read, BLOCK_SIZE), b"")
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise NOT_UTF8.error(
+        raise Code("not-utf8").error(
             f"this gzip file is damaged or cut short: {error}",
             fix="Copy it again, or read what is left of it with `zcat LOG | tfcfg diagnose`.",
             place=name,

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from tfcfg.knowledge import parse_yaml
+from tfcfg.base.tables import parse_yaml
 from tfcfg.knowledge.catalogue import LogPattern
 
 LineKind = tuple[LogPattern, ...]

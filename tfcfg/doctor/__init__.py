@@ -12,32 +12,28 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Finding, InputError, errors_in, listed
+from tfcfg.base.findings import Code, Finding, InputError, errors_in, listed
 from tfcfg.bazel.redaction import redacted_findings
-from tfcfg.cpu.compilers import UNUSABLE_COMPILER
 from tfcfg.doctor import compiler, cuda, machine, programs, rocm, system_libs, toolchain
-from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable
-from tfcfg.doctor.machine import STALE_CONFIGURATION
+from tfcfg.doctor.build import Build, Change, Remediable
 from tfcfg.doctor.trial import trial_of
-from tfcfg.host import PROGRAM_FAILED, Host, TimeLimitError
+from tfcfg.host import Host, TimeLimitError
 from tfcfg.knowledge import catalogue
 from tfcfg.knowledge.conditions import VERSIONS
 from tfcfg.knowledge.cuda_solver import problems_of_choices
 from tfcfg.knowledge.products import Product
 from tfcfg.knowledge.release_table import nearest_tested
-from tfcfg.planning.context import NOT_FOUND
 from tfcfg.planning.fixes.model import turning_on
 from tfcfg.planning.known_problems import applies
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
-from tfcfg.planning.review.unused import NO_EFFECT
 from tfcfg.planning.rules.python import NO_PYTHON_LOCK
 from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE
 from tfcfg.planning.rules.workspace import bazel as bazel_rule
 from tfcfg.rendering.goals import goals_of
 from tfcfg.settings import Settings
 
-__all__ = ["STALE_CONFIGURATION", "Examination", "check_plan", "examine"]
+__all__ = ["Examination", "check_plan", "examine"]
 
 _Check = Callable[[Build], Iterable[Finding | Remediable]]
 Recheck = Callable[[Change], list[Remediable]]
@@ -71,7 +67,7 @@ _TRIALS: tuple[_Check, ...] = (
 # Reasons for `make_plan` to refuse that are findings here, and not bad input.
 _FAULTS_OF_THE_MACHINE = {
     "cuda-component-not-found",
-    *(code.name for code in (NOT_FOUND, PROGRAM_FAILED, UNUSABLE_COMPILER)),
+    *(code.name for code in (Code("not-found"), Code("program-failed"), Code("unusable-compiler"))),
     *(code.name for code in (NO_PYTHON_LOCK, BAZEL_OUT_OF_RANGE)),
 }
 _OF_THE_COMPILER = {"compiler", "gcc", "clang", "libstdcxx"}
@@ -140,7 +136,7 @@ def _planned(
         raise InputError(*bad_input)
     failed_rules = errors_by_rule.keys() - {bazel_rule}  # That rule writes nothing.
     # The settings that a failed rule never reached only seem to have no effect.
-    inherited = [f for f in plan.findings if not (failed_rules and f.code == NO_EFFECT.name)]
+    inherited = [f for f in plan.findings if not (failed_rules and f.code == "no-effect")]
     return Build(plan, host, failed_rules, scratch, products(plan)), [*errors, *inherited]
 
 
@@ -161,9 +157,9 @@ def _report(build: Build, planned: Iterable[Finding], *, deep: bool) -> list[Fin
 def _check(build: Build, planned: Iterable[Finding]) -> list[Remediable]:
     checked = list(_results(build, (*_CHECKS, _known_problems)))
     errors = errors_in(finding for finding, _changes in checked)
-    if any(error.code == toolchain.CONTRADICTION.name for error in errors):
+    if any(error.code == "contradictory-options" for error in errors):
         note = "nothing is tried with the compiler until the options agree"
-        checked.append(as_remediable(CHECK_SKIPPED.finding(note)))
+        checked.append(as_remediable(Code("check-skipped").finding(note)))
     else:
         checked += _results(build, (*_TRIALS, _capabilities))
     # The checks see more than planning does, such as ~/.bazelrc, so they have the last word on a
@@ -179,7 +175,7 @@ def _results(build: Build, checks: Iterable[_Check]) -> Iterator[Remediable]:
             yield from map(as_remediable, check(build))
         except TimeLimitError as error:
             message = f"a check is left unfinished: {error.findings[0].message}"
-            yield as_remediable(CHECK_SKIPPED.finding(message))
+            yield as_remediable(Code("check-skipped").finding(message))
         except InputError as error:  # A program that fails stops only the check that runs it.
             yield from map(as_remediable, error.findings)
 

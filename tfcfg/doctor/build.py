@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity
+from tfcfg.base.findings import Finding
 from tfcfg.bazel.expansion import Option
 from tfcfg.bazel.reader import read_rc_files
 from tfcfg.bazel.redaction import redacted
@@ -24,8 +24,6 @@ from tfcfg.planning.plan import Plan
 from tfcfg.planning.rules.compiler import compiler as compiler_rule
 from tfcfg.resolved import Compiler, Provider
 from tfcfg.settings.keys import SETTINGS, general
-
-CHECK_SKIPPED = Code("check-skipped", Severity.NOTE, "`doctor` left out a check, and says why.")
 
 _FACTS_OF_THE_COMPILER = ("compiler", "compiler_version", "libstdcxx", "glibc", "binutils", "lld")
 

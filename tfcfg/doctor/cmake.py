@@ -14,7 +14,7 @@ from tfcfg.base.versions import Version
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import read_checkout, read_release
 from tfcfg.cmake import CMakePlan, make_cmake_plan
-from tfcfg.cmake.context import CMAKE_CANNOT_BUILD, builds_here, generator_of, read_project
+from tfcfg.cmake.context import builds_here, generator_of, read_project
 from tfcfg.host import Host
 from tfcfg.host.interpreters import find_module, interpreter_version
 from tfcfg.knowledge import releases
@@ -23,10 +23,6 @@ from tfcfg.knowledge.cmake import TESTED
 from tfcfg.knowledge.release_table import BuildTool, Tested, tested_with
 from tfcfg.settings import Settings
 from tfcfg.settings.layers import checked
-
-NOT_THE_WINDOWS_MACHINE = Code(
-    "not-the-windows-machine", Severity.NOTE, "The CMake build's tools are on another machine."
-)
 
 _TESTED_SWIG = Version.parse("3.0.10")  # From the README of tensorflow/contrib/cmake.
 
@@ -77,9 +73,8 @@ class _MachineChecks:
         if self.builds_here:
             checks += [self._python_files, self._cuda_files]
         else:
-            yield NOT_THE_WINDOWS_MACHINE.finding(
-                "Visual Studio and the Windows paths in the settings cannot be checked from here",
-                fix="Run `tfcfg doctor --cmake` on the machine that builds too.",
+            yield Code("not-the-windows-machine").finding(
+                "Visual Studio and the Windows paths in the settings cannot be checked from here"
             )
         for check in checks:
             try:
@@ -114,7 +109,7 @@ class _MachineChecks:
         oldest = read_project(self.plan.checkout).oldest_cmake
         generator = generator_of(self.chosen.visual_studio.year)
         if version and oldest and version < oldest:
-            yield CMAKE_CANNOT_BUILD.finding(
+            yield Code("cmake-cannot-build").finding(
                 f"the tree needs CMake {oldest} or later, and {cmake} is {version}",
                 fix="Put a newer CMake 3 first on PATH.",
             )

@@ -10,13 +10,13 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from tfcfg.base.findings import Finding, InputError, Severity, listed
+from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.base.systems import System
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import Option
 from tfcfg.cpu import Target, in_order, probe_target
-from tfcfg.cpu.compilers import UNUSABLE_COMPILER, demands, live_compiler
-from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable, adding_lines, without
+from tfcfg.cpu.compilers import demands, live_compiler
+from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, without
 from tfcfg.doctor.trial import (
     EMPTY_PROGRAM,
     CompilerTrial,
@@ -50,7 +50,7 @@ def compiler(build: Build) -> Iterator[Finding | Remediable]:
     yield from _missing(build)
     yield from _xnnpack(build)
     if build.sources.is_tensorflow and not build.tested:
-        yield CHECK_SKIPPED.finding(
+        yield Code("check-skipped").finding(
             f"the tools' versions are not compared with tested ones: TensorFlow's guide has none "
             f"for {build.release.series} on {build.host.os.label}"
         )
@@ -142,7 +142,7 @@ def probes(build: Build) -> Iterator[Finding | Remediable]:
 
 def untried_compiler(build: Build) -> Iterator[Finding]:
     if reason := reason_not_to_try(build, build.resolved.compilers.target):
-        yield CHECK_SKIPPED.finding(f"the compiler and its flags are not tried: {reason}")
+        yield Code("check-skipped").finding(f"the compiler and its flags are not tried: {reason}")
 
 
 def _rejected_flags(build: Build, trial: CompilerTrial, prefix: str) -> list[Rejection]:
@@ -236,7 +236,7 @@ def _python_headers(build: Build, trial: CompilerTrial, flags: list[str]) -> Ite
 def _untried_flags(build: Build) -> Iterator[Finding]:
     flags = flags_in(build, *_FLAG_OPTIONS)
     if untried := dict.fromkeys(shlex.join(flag.words) for flag in flags if flag.needs_bazel):
-        yield CHECK_SKIPPED.finding(f"only Bazel can try {listed(untried)}")
+        yield Code("check-skipped").finding(f"only Bazel can try {listed(untried)}")
 
 
 def _program(
@@ -277,7 +277,7 @@ def _standard_libraries(build: Build, flags: Sequence[str]) -> list[str]:
 def _failure(trial: CompilerTrial, attempt: Completed, task: str) -> Finding:
     # With -v, Clang says whose standard library it has selected.
     output = f"{attempt.output}\n{trial.run('-v').output}"
-    return known_cause(output, trial.compiler) or UNUSABLE_COMPILER.finding(
+    return known_cause(output, trial.compiler) or Code("unusable-compiler").finding(
         f"this compiler cannot {task}",
         fix="Repair it, or name another in `compiler.path`.",
         place=trial.compiler,
@@ -296,7 +296,9 @@ def cpu(build: Build) -> Iterator[Finding | Remediable]:
     try:
         here = probe_target(build.host)
     except InputError:
-        yield CHECK_SKIPPED.finding("the flags are not checked against this CPU, which is unknown")
+        yield Code("check-skipped").finding(
+            "the flags are not checked against this CPU, which is unknown"
+        )
         return
     for flag, lacking in _beyond(build, here, host_flags):
         finding = build.finding(

@@ -11,7 +11,7 @@ import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.base.versions import Version
-from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable, adding_lines, without
+from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, without
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.trial import CompilerTrial
 from tfcfg.host.gpus import installed_cuda_version, installed_cudnn_version, installed_nccl_version
@@ -31,9 +31,6 @@ from tfcfg.settings.keys import cuda as keys
 from tfcfg.settings.keys import general
 from tfcfg.settings.keys.compiler import COMPILER
 
-INSTALLED_CUDA = Code(
-    "installed-cuda", Severity.NOTE, "The build uses an installed CUDA, cuDNN or NCCL."
-)
 _NOT_FOUND = problem("cuda-component-not-found").code
 
 # For each library: its setting, a header, a shared library, and how its version is read.
@@ -107,7 +104,9 @@ def clang_capabilities(build: Build, trial: CompilerTrial) -> Iterator[Finding |
             answer = trial.run("-###", "-c", "-nocudainc", "-nocudalib", gpu, "-x", "cuda", "-")
         except InputError as error:  # On a slow machine, no answer does not mean a refusal.
             reason = error.findings[0].message
-            yield CHECK_SKIPPED.finding(f"it is unknown whether Clang takes {name}: {reason}")
+            yield Code("check-skipped").finding(
+                f"it is unknown whether Clang takes {name}: {reason}"
+            )
             return
         if "gpu architecture" in answer.stderr:
             finding = attrs.evolve(solver.unknown_to_clang(clang, name), place=trial.compiler)
@@ -168,7 +167,7 @@ def _unlisted(setup: _Setup) -> Iterator[Finding]:
             continue
         if not offered:
             reason = "the tree has no list of what it can download"
-            yield CHECK_SKIPPED.finding(f"{name} {asked.value} is not checked: {reason}")
+            yield Code("check-skipped").finding(f"{name} {asked.value} is not checked: {reason}")
             continue
         on_offer, version = offered.cuda if name == "CUDA" else offered.cudnn, _version_in(asked)
         if asked.value in map(str, on_offer):
@@ -238,7 +237,7 @@ def _layout(build: Build, name: str, path: Sourced[str]) -> Finding:
     elif not host.glob(folder, f"lib/{library}.so.*"):
         fault = f"{folder}/lib has no {library}.so.*"
     else:
-        return INSTALLED_CUDA.finding(f"{folder} has {name} {version}", place=path.source)
+        return Code("installed-cuda").finding(f"{folder} has {name} {version}", place=path.source)
     advice = f"The rules link to {listed(linked)} in that folder, and look nowhere else."
     if "lib" in lacking and host.is_dir(f"{folder}/lib64"):
         advice += " A link named lib that leads to lib64 will do."

@@ -11,17 +11,12 @@ from tfcfg.base.files import KIB
 from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.systems import System
 from tfcfg.bazel.expansion import UNDEFINED_CONFIG, Option
-from tfcfg.bazel.reader import READ_TWICE
 from tfcfg.bazel.syntax import pair_options
 from tfcfg.doctor.build import Build, Remediable, without
 from tfcfg.host.resources import MIB_PER_JOB, usable_cores, usable_memory
 from tfcfg.knowledge import releases
 from tfcfg.planning.plan import outputs
 from tfcfg.settings.keys.build import JOBS
-
-STALE_CONFIGURATION = Code(
-    "stale-configuration", Severity.WARNING, "The generated files are not those of this plan."
-)
 
 _WHEEL_VARIABLES = ("TF_HEADER_DIR", "TF_SHARED_LIBRARY_DIR")
 _GIB = KIB**3
@@ -99,7 +94,7 @@ def rc_files(build: Build) -> Iterator[Finding | Remediable]:
     files = build.effect.tree.findings
     # Planning reads tools/bazel.rc unasked, and a newer Bazel needs it imported as well.
     if build.has(releases.CONFIGS_IN_TOOLS_RC) and tools_rc_imports(build) == 1:
-        files = tuple(finding for finding in files if finding.code != READ_TWICE.name)
+        files = tuple(finding for finding in files if finding.code != "rc-read-twice")
     for finding in (*files, *build.effect.expansion.findings):
         if finding.code == UNDEFINED_CONFIG.name:
             yield Remediable(finding, without(build, *_undefined_configs(build)))
@@ -124,10 +119,9 @@ def generated_files(build: Build) -> Iterator[Finding]:
         return
     names = [os.path.relpath(output.path, build.checkout.root) for output in stale]
     written = os.path.exists(build.checkout.rc_path)
-    yield STALE_CONFIGURATION.finding(
+    yield Code("stale-configuration").finding(
         f"Bazel would not use this plan: {listed(names)} {'is' if len(names) == 1 else 'are'} "
-        + ("out of date" if written else "yet to be written"),
-        fix="Run `tfcfg write` with the same options.",
+        + ("out of date" if written else "yet to be written")
     )
 
 

@@ -8,21 +8,21 @@ from collections.abc import Iterator
 
 import attrs
 
-from tfcfg.base.findings import Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.checkout import read_bazel_version
-from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, adding_lines, origin_of
+from tfcfg.doctor.build import Build, Change, adding_lines, origin_of
 from tfcfg.doctor.machine import tools_rc_imports
-from tfcfg.host import PROGRAM_FAILED, Host
+from tfcfg.host import Host
 from tfcfg.host.interpreters import find_headers, find_module, interpreter_version
 from tfcfg.host.tools import bazel_version
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.bazel import HAS_NATIVE_HTTP_ARCHIVE, READS_TOOLS_RC
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import Family
-from tfcfg.knowledge.release_table import UNTESTED_VERSION, BuildTool
+from tfcfg.knowledge.release_table import BuildTool
 from tfcfg.knowledge.trees import PYTHON_PACKAGES, ROCM_RULE_FOLDERS
 from tfcfg.planning.resolution.toolchains import Toolchain, crosstool_option, toolchain_of
 from tfcfg.rendering.goals import uses_pywrap
@@ -135,7 +135,7 @@ def bazel(build: Build) -> Iterator[Finding]:
     elif answer and "requires Bazel" in answer.output:
         yield _mismatch(build, "this Bazel refuses the tree's .bazelversion", place)
     elif answer:
-        code = PROGRAM_FAILED if answer.status else CHECK_SKIPPED
+        code = Code("program-failed") if answer.status else Code("check-skipped")
         severity = min(code.severity, Severity.WARNING)
         message = f"cannot tell the version of {program}"
         yield code.finding(message, evidence=answer.excerpt, severity=severity)
@@ -143,7 +143,7 @@ def bazel(build: Build) -> Iterator[Finding]:
         message = f"Bazelisk will fetch the {label} Bazel, too new for TensorFlow {build.release}"
         yield _mismatch(build, message, place)
     else:
-        yield CHECK_SKIPPED.finding(
+        yield Code("check-skipped").finding(
             f"Bazel's version is not checked: Bazelisk would have to look up {label}", place=place
         )
 
@@ -157,7 +157,7 @@ def _compare(build: Build, version: Version, place: str | None) -> Iterator[Find
         yield _mismatch(build, message, place)
     else:
         fix = f"It may well work. If not, use Bazel {good[0].last}."
-        yield UNTESTED_VERSION.finding(message, fix=fix, place=place)
+        yield Code("untested-version").finding(message, fix=fix, place=place)
 
 
 def _unread_configs(build: Build, version: Version) -> Iterator[Finding]:
@@ -347,7 +347,7 @@ def xcode(build: Build) -> Iterator[Finding]:
         return
     selector = build.host.which("xcode-select")
     if not selector:
-        yield CHECK_SKIPPED.finding("Xcode is not checked: xcode-select is not on PATH")
+        yield Code("check-skipped").finding("Xcode is not checked: xcode-select is not on PATH")
         return
     answer = build.host.run([selector, "--print-path"])
     selected = answer.stdout.strip() if not answer.status else ""

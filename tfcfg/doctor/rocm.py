@@ -6,10 +6,10 @@ import os
 import re
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Span, Version
-from tfcfg.doctor.build import CHECK_SKIPPED, Build, Remediable
+from tfcfg.doctor.build import Build, Remediable
 from tfcfg.host import Host
 from tfcfg.knowledge import trees as known
 from tfcfg.knowledge.catalogue import problem
@@ -28,14 +28,16 @@ def rocm(build: Build) -> Iterator[Finding | Remediable]:
     place = chosen.path.source if chosen.path else chosen.source
     is_usable = False
     if variable := _other_source(build, rule):
-        yield CHECK_SKIPPED.finding(f"ROCm is not checked: {variable} makes Bazel provide it")
+        yield Code("check-skipped").finding(
+            f"ROCm is not checked: {variable} makes Bazel provide it"
+        )
     elif lack := _problem_of(build, rule, folder):
         finding = build.finding("rocm-component-not-found", message=lack, place=place)
         others = reversed(build.host.glob(*os.path.split(f"{known.ROCM_DEFAULT_FOLDER}*")))
         yield Remediable(finding, [{ROCM_PATH.key: other} for other in others])
     else:
         is_usable = True
-        yield CHECK_SKIPPED.finding(
+        yield Code("check-skipped").finding(
             f"{_name_of(build.host, folder)} has the files that the tree looks for; whether "
             f"TensorFlow {build.release} compiles with that version is not known"
         )

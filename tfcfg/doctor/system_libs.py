@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from tfcfg.base.findings import Finding, Severity, listed
-from tfcfg.doctor.build import CHECK_SKIPPED, Build, Change, Remediable
+from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.doctor.build import Build, Change, Remediable
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.declarations import Declaration, declarations_in, file_of
 from tfcfg.doctor.trial import (
@@ -175,7 +175,9 @@ def _not_tried(build: Build, names: list[str]) -> Finding | Remediable:
     is_pointed = _search_flags(build, "copt", "cxxopt") or build.effect.last("action_env", "CPATH")
     if is_pointed or not has_own_system:
         reason = reason_not_to_try(build, compiler) or "the compiler does not work"
-        return CHECK_SKIPPED.finding(f"the headers of {listed(names)} are not looked for: {reason}")
+        return Code("check-skipped").finding(
+            f"the headers of {listed(names)} are not looked for: {reason}"
+        )
     finding = problem("system-lib-missing").code.finding(
         f"the build will not see this machine's {listed(names)}: its compiler, {compiler}, "
         "comes with its own system headers and libraries",

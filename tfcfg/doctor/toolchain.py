@@ -13,15 +13,7 @@ from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.bazel.expansion import Option
-from tfcfg.doctor.build import (
-    CHECK_SKIPPED,
-    Build,
-    Change,
-    Remediable,
-    adding_lines,
-    origin_of,
-    without,
-)
+from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, origin_of, without
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.declarations import declarations_in, file_of
 from tfcfg.doctor.rocm import rule_text
@@ -29,7 +21,6 @@ from tfcfg.doctor.trial import trial_of
 from tfcfg.knowledge import releases
 from tfcfg.knowledge import toolchains as known
 from tfcfg.knowledge.catalogue import problem
-from tfcfg.planning.context import NOT_FOUND
 from tfcfg.planning.resolution.gpu import cuda_switch, rocm_switch
 from tfcfg.planning.resolution.toolchains import (
     Toolchain,
@@ -44,11 +35,6 @@ from tfcfg.resolved import Provider
 from tfcfg.settings.keys import compiler as keys
 from tfcfg.settings.keys import cuda
 from tfcfg.settings.keys.features import ROCM
-from tfcfg.verify.targets import OLDER_GLIBC
-
-CONTRADICTION = Code(
-    "contradictory-options", Severity.ERROR, "Two choices cannot both hold in one build."
-)
 
 _WHEEL_PACKAGE = "tensorflow/tools/pip_package/BUILD"
 _OWN_CPUS = {(System.LINUX, "x86_64"): "k8", (System.WINDOWS, "x86_64"): "x64_windows"}
@@ -124,7 +110,7 @@ def _interpreter(build: Build) -> Iterator[Finding]:
     python = build.resolved.python.path
     if python and not python.is_chosen and not build.host.which(python.value):
         found = build.host.which("python3")
-        yield NOT_FOUND.finding(
+        yield Code("not-found").finding(
             f"the build's Python is {python.value}, which is not on this machine",
             fix="Name another in `python.path`.",
             place=python.source,
@@ -138,7 +124,7 @@ def _android_ndk(build: Build) -> Iterator[Finding]:
         return
     is_declared = "android_ndk_repository" in (build.checkout.read("WORKSPACE") or "")
     if not (is_declared or build.variable("ANDROID_NDK_HOME")):
-        yield NOT_FOUND.finding(
+        yield Code("not-found").finding(
             f"{origin_of(option)} compiles with Android's NDK, and none is set",
             fix="Turn `android.enabled` on, and name the NDK in `android.ndk_path`.",
             place=option.place,
@@ -158,7 +144,7 @@ def _clash(
     build: Build, option: Option, message: str, fix: str = "", *changes: Change
 ) -> Remediable:
     fix = fix or f"Remove {origin_of(option)}."
-    finding = CONTRADICTION.finding(message, fix=fix, place=option.place)
+    finding = Code("contradictory-options").finding(message, fix=fix, place=option.place)
     return Remediable(finding, chain(changes, without(build, option)))
 
 
@@ -203,7 +189,7 @@ def _gpus(build: Build) -> Iterator[Remediable]:
             f"{origin_of(crosstool)} replaces {name}'s toolchain by one without a GPU compiler"
         )
         fix = f"Build on the target machine itself, or turn {name} off."
-        finding = CONTRADICTION.finding(message, fix=fix, place=crosstool.place)
+        finding = Code("contradictory-options").finding(message, fix=fix, place=crosstool.place)
         yield Remediable(finding, chain([off], without(build, switch)))
 
 
@@ -241,7 +227,7 @@ def _foreign_flags(build: Build) -> Iterator[Remediable]:
     every = [option for options in foreign.values() for option in options]
     for (origin, what), options in foreign.items():
         flags = listed(dict.fromkeys(option.value for option in options))
-        finding = CONTRADICTION.finding(
+        finding = Code("contradictory-options").finding(
             f"{origin} gives {flags} to a compiler for {what}, which has no such flag",
             fix=f"Remove {origin}. `cpu.target` chooses flags that suit the target.",
             place=options[0].place,
@@ -294,7 +280,7 @@ def glibc(build: Build) -> Iterator[Finding | Remediable]:
         return
     compiler = build.resolved.compilers.target
     if not (used := _linked_glibc(build)):
-        yield CHECK_SKIPPED.finding(
+        yield Code("check-skipped").finding(
             f"the target's glibc {target.glibc} is not compared with the toolchain's, which is "
             "unknown; `tfcfg verify --target` does so after the build"
         )
@@ -306,7 +292,7 @@ def glibc(build: Build) -> Iterator[Finding | Remediable]:
             if needed
             else "may not load there"
         )
-        finding = OLDER_GLIBC.finding(
+        finding = Code("target-older-glibc").finding(
             f"{compiler.path or attrs.evolve(compiler, provider=Provider.MACHINE)} builds against "
             f"glibc {used} and the target has {target.glibc}, so the result {outcome}",
             fix=f"Build in a container or with a toolchain that has glibc {target.glibc} or older.",

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import attrs
 
-from tfcfg.base.files import OVER_LIMIT, decode, read_bytes
+from tfcfg.base.files import decode, read_bytes
 from tfcfg.base.findings import Finding, InputError
 from tfcfg.bazel.expansion import Option, expand
 from tfcfg.bazel.precedence import Override, find_overrides
@@ -116,7 +116,7 @@ def explain_command(
         remember_written_secrets(root, read_file(root / FILE_NAME, FILE_NAME))
 
     findings = [*rc.findings, *startup_findings, *expansion_findings]
-    if limits := [finding for finding in findings if finding.code == OVER_LIMIT.name]:
+    if limits := [finding for finding in findings if finding.code == "over-limit"]:
         raise InputError(*limits)
     if bazel:
         findings += refused_flags(options, bazel)

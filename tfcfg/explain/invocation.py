@@ -9,40 +9,16 @@ from itertools import product, takewhile
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from tfcfg.base.files import OVER_LIMIT, UNREADABLE_FILE
 from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.bazel.expansion import MAX_WORDS, Option, parse_options
 from tfcfg.bazel.precedence import find_rivals
-from tfcfg.bazel.reader import IGNORED_LINES, RcFiles
+from tfcfg.bazel.reader import RcFiles
 from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import COMMANDS, Role, scan_options
 from tfcfg.host import Host
 from tfcfg.knowledge import bazel as bazel_versions
-
-BAD_BAZEL_COMMAND = Code(
-    "bad-bazel-command", Severity.ERROR, "A Bazel command line does not name one of its commands."
-)
-MISPLACED_OPTION = Code(
-    "rc-misplaced-option", Severity.ERROR, "A Bazel option stands where Bazel refuses it."
-)
-REFUSED_FLAG = Code(
-    "rc-refused-flag", Severity.ERROR, "The Bazel that .bazelversion names refuses a flag."
-)
-DEPRECATED_FLAG = Code(
-    "rc-deprecated-flag", Severity.WARNING, "The Bazel that .bazelversion names deprecates a flag."
-)
-RIVAL_COMPILER_FLAGS = Code(
-    "rc-rival-compiler-flags",
-    Severity.NOTE,
-    "The compiler gets two values for one choice, such as -march, and obeys the last.",
-)
-OPT_CONFIG_LEFT_OUT = Code(
-    "opt-config-left-out",
-    Severity.WARNING,
-    "The command lacks --config=opt, and so drops the flags that were chosen for the target.",
-)
 
 _LAUNCHERS = ("bazel", "bazelisk")
 _RC_SELECTORS = ("bazelrc", "home_rc", "ignore_all_rc_files", "system_rc", "workspace_rc")
@@ -65,11 +41,11 @@ _UNNAMED_RESOURCES = {
     "--local_resources=memory=MEGABYTES --local_resources=cpu=CORES."
 }
 _CHANGED_FLAGS = (
-    (bazel_versions.REFUSES_DISTINCT_HOST_CONFIGURATION, REFUSED_FLAG, _DISTINCT_HOST),
-    (bazel_versions.DEPRECATES_RESOURCE_FLAGS, DEPRECATED_FLAG, _RAM_AND_CPU),
-    (bazel_versions.REFUSES_RESOURCE_FLAGS, REFUSED_FLAG, _RAM_AND_CPU),
-    (bazel_versions.REFUSES_LOCAL_RESOURCES, REFUSED_FLAG, _ANY_RESOURCES),
-    (bazel_versions.REFUSES_UNNAMED_RESOURCES, REFUSED_FLAG, _UNNAMED_RESOURCES),
+    (bazel_versions.REFUSES_DISTINCT_HOST_CONFIGURATION, Code("rc-refused-flag"), _DISTINCT_HOST),
+    (bazel_versions.DEPRECATES_RESOURCE_FLAGS, Code("rc-deprecated-flag"), _RAM_AND_CPU),
+    (bazel_versions.REFUSES_RESOURCE_FLAGS, Code("rc-refused-flag"), _RAM_AND_CPU),
+    (bazel_versions.REFUSES_LOCAL_RESOURCES, Code("rc-refused-flag"), _ANY_RESOURCES),
+    (bazel_versions.REFUSES_UNNAMED_RESOURCES, Code("rc-refused-flag"), _UNNAMED_RESOURCES),
 )
 
 
@@ -93,7 +69,7 @@ def split_invocation(words: Sequence[str]) -> Invocation:
     index = next(loose, None)
     if index is None or words[index] not in COMMANDS:
         word = "" if index is None else redacted(words[index])
-        raise BAD_BAZEL_COMMAND.error(
+        raise Code("bad-bazel-command").error(
             f"`{word}` is not a Bazel command" if word else "these arguments name no Bazel command",
             fix=f"{did_you_mean(word, COMMANDS)}Give them as you would to Bazel, for instance "
             "`tfcfg explain -- build --config=opt`.",
@@ -101,7 +77,7 @@ def split_invocation(words: Sequence[str]) -> Invocation:
     startup, _none = parse_options([Option(word) for word in words[:index]])
     for option in startup:
         if option.name in _BUILD_OPTIONS:
-            raise MISPLACED_OPTION.error(
+            raise Code("rc-misplaced-option").error(
                 f"--{option.name} is not a startup option", fix=f"Put it after `{words[index]}`."
             )
     return Invocation(startup, words[index], words[index + 1 :])
@@ -131,7 +107,7 @@ def rc_paths(
 
 def _readable(path: Path, place: str) -> Path:
     if os.path.isdir(path) or not os.access(path, os.R_OK):
-        raise UNREADABLE_FILE.error(
+        raise Code("unreadable-file").error(
             f"cannot read the rc file {path}",
             fix="Check the path and its permissions.",
             place=place,
@@ -143,7 +119,7 @@ def startup_options(invocation: Invocation, rc: RcFiles) -> tuple[list[Option], 
     """The options of the `startup` lines and then the command line's, with their faults."""
     lines = [line for line in rc.lines if line.command == "startup" and line.config is None]
     if sum(len(line.words) for line in lines) > MAX_WORDS:
-        raise OVER_LIMIT.error(
+        raise Code("over-limit").error(
             f"the startup options have more than {MAX_WORDS:,} words, which is the limit",
             fix="Check that this is an rc file.",
             place=lines[-1].place,
@@ -152,7 +128,7 @@ def startup_options(invocation: Invocation, rc: RcFiles) -> tuple[list[Option], 
         [Option(word, line.place, line.file, line.number) for line in lines for word in line.words]
     )
     findings += [
-        MISPLACED_OPTION.finding(
+        Code("rc-misplaced-option").finding(
             f"--{option.name} chooses the rc files, so Bazel refuses it inside one",
             fix="Give it on the command line, before the command, or use `import`.",
             place=option.place,
@@ -172,7 +148,7 @@ def refused_flags(options: Iterable[Option], bazel: Version) -> Iterator[Finding
     ]
     for option, (code, pattern, fix) in product(options, changes):
         if re.match(pattern, option.text):
-            verb = "refuses" if code is REFUSED_FLAG else "deprecates"
+            verb = "refuses" if code is Code("rc-refused-flag") else "deprecates"
             message = f"Bazel {bazel}, which .bazelversion names, {verb} {option.text}"
             yield code.finding(message, fix=fix, place=option.place)
 
@@ -182,7 +158,7 @@ def as_read_by(bazel: Version, rc: RcFiles) -> RcFiles:
     if bazel_versions.KNOWS_ALWAYS_SECTION.covers(bazel):
         return rc
     ignored = [
-        IGNORED_LINES.finding(
+        Code("rc-ignored-lines").finding(
             f"Bazel {bazel}, which .bazelversion names, ignores a line that starts with `always`",
             fix="Start it with `common`.",
             place=line.place,
@@ -198,7 +174,7 @@ def unread_legacy_rc(rc: RcFiles, workspace: Path) -> Iterator[Finding]:
     """Older TensorFlow keeps its configs in a file that only the Bazel of its day read unasked."""
     legacy = workspace / "tools/bazel.rc"
     if legacy not in rc.files and legacy.is_file():
-        yield IGNORED_LINES.finding(
+        yield Code("rc-ignored-lines").finding(
             "no rc file imports this one, and only early 0.x releases of Bazel read it unasked",
             fix="To include it, put --bazelrc=tools/bazel.rc before the command.",
             place="tools/bazel.rc",
@@ -209,9 +185,8 @@ def unread_legacy_rc(rc: RcFiles, workspace: Path) -> Iterator[Finding]:
 def rival_compiler_flags(options: Iterable[Option]) -> Iterator[Finding]:
     """Bazel passes every --copt on, so here it is the compiler that overrides."""
     for option, winner in find_rivals(options).items():
-        yield RIVAL_COMPILER_FLAGS.finding(
+        yield Code("rc-rival-compiler-flags").finding(
             f"the compiler ignores {option.text}, since {winner.text} ({winner.place}) follows",
-            fix="Remove one of the two, or put the one that you want last.",
             place=option.place,
         )
 
@@ -230,8 +205,7 @@ def dropped_opt_flags(options: Sequence[Option], with_opt: Sequence[Option]) -> 
         names = list(dict.fromkeys(redacted(option.text) for option in dropped))
         if len(names) > _MOST_NAMED + 1:
             names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
-        yield OPT_CONFIG_LEFT_OUT.finding(
+        yield Code("opt-config-left-out").finding(
             f"without --config=opt, this command does not get {listed(names)}",
-            fix="Add --config=opt. `-c opt` is another option, and does not turn that config on.",
             place=dropped[0].place,
         )

@@ -21,12 +21,8 @@ from threading import Thread
 from typing import IO, NamedTuple
 
 from tfcfg.base.files import MIB
-from tfcfg.base.findings import Code, InputError, Severity
+from tfcfg.base.findings import Code, InputError
 from tfcfg.base.systems import System, SystemName
-
-PROGRAM_FAILED = Code(
-    "program-failed", Severity.ERROR, "A program that tfcfg asks for a fact fails or hangs."
-)
 
 MAX_OUTPUT = 16 * MIB
 """Characters, on each of stdout and stderr."""
@@ -143,7 +139,7 @@ def _kill_group(process: subprocess.Popen[str]) -> None:
 def _failure(argv: tuple[str, ...], what: str, evidence: str | None = None) -> InputError:
     # An inline script is ours, and would only bury the name of the program.
     command = shlex.join("..." if "\n" in word else word for word in argv)
-    return PROGRAM_FAILED.error(
+    return Code("program-failed").error(
         f"`{command}` {what}", fix="Repair that program, or choose another.", evidence=evidence
     )
 

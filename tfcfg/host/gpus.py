@@ -7,13 +7,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.host import Host
 from tfcfg.knowledge.gpus import GFX_NAME, HOW_TO_ASK, Capability, Gpu, gpu_named
-
-GPU_NOT_READ = Code("gpu-not-read", Severity.WARNING, "A GPU of this machine cannot be identified.")
 
 # Drivers older than about 510 refuse the field compute_cap.
 _QUERIES = ("name,compute_cap,driver_version", "name,driver_version")
@@ -45,7 +43,7 @@ def installed_gpus(host: Host) -> InstalledGpus:
     except InputError as error:
         problems += error.findings
     findings = tuple(
-        GPU_NOT_READ.finding(
+        Code("gpu-not-read").finding(
             f"left out a GPU: {each.message}", fix=each.fix, evidence=each.evidence
         )
         for each in problems
@@ -58,7 +56,7 @@ def gpus_of_host(host: Host) -> tuple[Gpu, ...]:
     gpus, _driver, findings = installed_gpus(host)
     if gpus and not findings:
         return gpus
-    raise GPU_NOT_READ.error(
+    raise Code("gpu-not-read").error(
         "`host` stands for this machine's GPUs, and they cannot be read"
         if findings
         else "`host` stands for this machine's GPUs, and none is found",

@@ -11,15 +11,11 @@ from typing import NamedTuple
 import attrs
 
 from tfcfg.base.files import unreadable
-from tfcfg.base.findings import Code, Severity, listed
+from tfcfg.base.findings import Code, listed
 from tfcfg.base.versions import Version
 from tfcfg.host import Host
 from tfcfg.host.interpreters import find_module
 from tfcfg.knowledge import releases
-
-NOT_INSTALLED = Code(
-    "tensorflow-not-installed", Severity.ERROR, "There is no installed TensorFlow to build against."
-)
 
 # From 1.15 to 2.1, the files are in the first of these.
 _PACKAGES = ("tensorflow_core", "tensorflow")
@@ -97,14 +93,14 @@ def _find_package(host: Host, where: str) -> str:
         module = find_tensorflow(host, interpreter)
         folders = [os.path.dirname(module)] if module else []
     else:
-        raise NOT_INSTALLED.error(
+        raise Code("tensorflow-not-installed").error(
             f"{where} is neither an interpreter nor a folder",
             fix="Name one such as .venv/bin/python. A name without a slash is looked up on PATH.",
         )
     for package in (os.path.join(folder, name) for folder in folders for name in _PACKAGES):
         if host.is_dir(os.path.join(package, "include")):
             return package
-    raise NOT_INSTALLED.error(
+    raise Code("tensorflow-not-installed").error(
         f"{where} has no tensorflow package with headers",
         fix="Install TensorFlow there, or name the interpreter or site-packages that has it.",
     )
@@ -121,7 +117,7 @@ def _release(host: Host, package: str) -> Version:
     recorded = {release for entry in owners if (release := Version.search(entry, after="-"))}
     if len(recorded) != 1:
         found = f"those of {listed(sorted(recorded))} share it" if recorded else "it has no record"
-        raise NOT_INSTALLED.error(
+        raise Code("tensorflow-not-installed").error(
             f"cannot tell which TensorFlow package installed {package}: {found}",
             fix="Uninstall every TensorFlow package there, then install one with pip.",
         )
@@ -132,7 +128,7 @@ def _library(host: Host, package: str, release: Version) -> str:
     for suffix in (f"so.{release.major}", f"{release.major}.dylib", "so"):
         if host.exists(os.path.join(package, name := f"libtensorflow_framework.{suffix}")):
             return name
-    raise NOT_INSTALLED.error(
+    raise Code("tensorflow-not-installed").error(
         f"{package} has no libtensorflow_framework to link with",
         fix="Windows packages and --config=monolithic builds lack it. Install another build, or "
         "build against a checkout with downstream.checkout.",
@@ -149,7 +145,9 @@ def _holds(library: str, symbol: re.Pattern[bytes]) -> bool:
     except OSError as error:
         raise unreadable(error, library) from error
     except ValueError:
-        raise NOT_INSTALLED.error(f"{library} is empty", fix="Install TensorFlow again.") from None
+        raise Code("tensorflow-not-installed").error(
+            f"{library} is empty", fix="Install TensorFlow again."
+        ) from None
 
 
 def _alignment(host: Host, package: str) -> int:

@@ -8,9 +8,10 @@ import sys
 from collections import defaultdict
 from typing import NamedTuple
 
+from tfcfg.base.findings import Code
+from tfcfg.base.tables import tables_beside
 from tfcfg.base.versions import Version
-from tfcfg.host import PROGRAM_FAILED, Host
-from tfcfg.knowledge import tables_beside
+from tfcfg.host import Host
 
 _QUESTIONS = tables_beside(__file__)
 
@@ -69,7 +70,7 @@ def _ask(host: Host, program: str, question: str, **blanks: object) -> defaultdi
         name, _, value = field.partition("=")
         answers[name].append(os.fsdecode(value.encode("utf-8", "surrogateescape")))
     if not answers["version"]:
-        raise PROGRAM_FAILED.error(
+        raise Code("program-failed").error(
             f"{program} does not answer as Python does",
             fix="Name an interpreter, such as python3 or .venv/bin/python.",
             evidence=done.excerpt,

@@ -14,7 +14,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, AnyStr
 
-from tfcfg.host import PROGRAM_FAILED, Host
+from tfcfg.base.findings import Code
+from tfcfg.host import Host
 
 _CHUNK = 1 << 20
 _SECONDS_TO_STOP = 60
@@ -131,7 +132,7 @@ class _Child:
                 start_new_session=True,
             )
         except OSError as error:
-            raise PROGRAM_FAILED.error(
+            raise Code("program-failed").error(
                 f"{argv[0]} cannot be started: {error.strerror}",
                 fix="Repair that program, or choose another.",
             ) from error

@@ -18,7 +18,7 @@ import yaml
 
 from tfcfg.base.findings import Code, Finding, Severity
 from tfcfg.base.systems import Word
-from tfcfg.knowledge import parse_yaml
+from tfcfg.base.tables import parse_yaml
 from tfcfg.knowledge.conditions import Condition, Facts
 
 FOLDER = Path(__file__).with_name("problems")
@@ -126,7 +126,7 @@ class Problem:
         self.file = file
         [data] = self._parse(_LOG_KEY.sub("", text))
         self.name: str = data["code"]
-        self.code = Code(self.name, Severity(data.get("severity", "error")), data["summary"])
+        self.code = Code(self.name, data)
         self.kind = Kind(data.get("kind", "cause"))
         self.headline: str = data.get("headline", "")
         self.explanation: str = data.get("explanation", "")

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from posixpath import basename
 
 from tfcfg.base.systems import Word
+from tfcfg.base.tables import tables_beside
 from tfcfg.base.versions import Span
-from tfcfg.knowledge import tables_beside
 
 
 class Family(Word):

@@ -10,8 +10,9 @@ from functools import cache
 from typing import Any
 
 from tfcfg.base.systems import System
+from tfcfg.base.tables import tables_beside
 from tfcfg.base.versions import Span, Version
-from tfcfg.knowledge import by_span, span_in, tables_beside
+from tfcfg.knowledge import by_span, span_in
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.gpus import dotted as dotted

@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, InputError, Severity, listed
+from tfcfg.base.findings import Code, InputError, listed
 
 # A bare number stops at 129, since 750 or 960 is the name of a product.
 _SPELLING = re.compile(
@@ -82,8 +82,6 @@ def dotted(capability: str) -> str:
     """`8.6` for `sm_86`, `compute_86` or `8.6`; `9.0a` for `sm_90a`."""
     return str(Capability.parse(capability) or capability)
 
-
-UNKNOWN_GPU = Code("unknown-gpu", Severity.ERROR, "A name fits no GPU, or several that differ.")
 
 HOW_TO_ASK = (
     "On the machine with the GPU, `nvidia-smi --query-gpu=compute_cap --format=csv` prints its "
@@ -190,11 +188,11 @@ def _not_one_gpu(name: str, words: tuple[str, ...], matches: list[Gpu]) -> Input
         one_of_each = {gpu.architecture: gpu for gpu in reversed(matches)}
         candidates = listed(reversed([*one_of_each.values()][:_MOST_CANDIDATES]), "or")
         fix = f"It may be {candidates}. Give the whole name, or the capability.\n{HOW_TO_ASK}"
-        return UNKNOWN_GPU.error(f"{name!r} fits GPUs of different capabilities", fix=fix)
+        return Code("unknown-gpu").error(f"{name!r} fits GPUs of different capabilities", fix=fix)
     by_spelling = {" ".join(spelling): gpus[0] for spelling, gpus in _products().items()}
     nearest = [by_spelling[each] for each in get_close_matches(" ".join(words), by_spelling)]
     hint = f"The nearest names are {listed(nearest)}. " if nearest else ""
-    return UNKNOWN_GPU.error(
+    return Code("unknown-gpu").error(
         f"{name!r} is not a compute capability, nor a GPU that tfcfg knows",
         fix=f"{hint}Write a capability as 8.6, sm_86 or compute_86.\n{advice}",
     )

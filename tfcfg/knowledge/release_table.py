@@ -11,19 +11,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, listed
 from tfcfg.base.systems import System, Word
+from tfcfg.base.tables import parse_tables
 from tfcfg.base.versions import Span, Version
-from tfcfg.knowledge import parse_tables
 
 FILE = Path(__file__).with_name("releases.yaml")
-
-UNTESTED_VERSION = Code(
-    "untested-version", Severity.NOTE, "The release was not tested with this version of a tool."
-)
-TESTED_CONFIGURATION = Code(
-    "tested-configuration", Severity.NOTE, "The versions that the release is known to build with."
-)
 
 
 class BuildTool(Word):
@@ -63,7 +56,7 @@ class Tested(NamedTuple):
     def untested(self, used: str, tested: object, *, fix: str, place: str | None = None) -> Finding:
         """A note, such as for `used="CUDA 12.1"` and `tested="CUDA 12.5"`."""
         message = f"TensorFlow {self.release} was tested with {tested}, not {used}"
-        return UNTESTED_VERSION.finding(
+        return Code("untested-version").finding(
             message, fix=f"It may well work. If not, {fix}", place=place
         )
 
@@ -75,7 +68,7 @@ class Tested(NamedTuple):
             f"{self.build_tool} {self.build_tool_versions}",
             *([f"CUDA {self.cuda}", f"cuDNN {self.cudnn}"] if gpu and self.cuda else []),
         ]
-        return TESTED_CONFIGURATION.finding(
+        return Code("tested-configuration").finding(
             f"TensorFlow {self.release} was tested on {self.os.label} with {listed(parts)}"
         )
 

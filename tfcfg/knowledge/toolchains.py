@@ -8,8 +8,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from tfcfg.base.systems import System
+from tfcfg.base.tables import tables_beside
 from tfcfg.base.versions import Version
-from tfcfg.knowledge import span_in, tables_beside
+from tfcfg.knowledge import span_in
 
 LOCAL = "@bazel_tools//tools/cpp:toolchain"
 CUDA = "@local_config_cuda//crosstool:toolchain"

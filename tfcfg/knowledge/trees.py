@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tfcfg.base.tables import tables_beside
 from tfcfg.base.versions import Span
-from tfcfg.knowledge import span_in, tables_beside
+from tfcfg.knowledge import span_in
 
 _TABLES = tables_beside(__file__)
 

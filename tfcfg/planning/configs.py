@@ -7,21 +7,15 @@ from typing import Any
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
+from tfcfg.base.findings import Code, Finding, did_you_mean, listed
 from tfcfg.base.versions import Span
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge.trees import DROPPED_CONFIGS
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Draft, Effect
 from tfcfg.planning.rules.dependency import keep_chosen
-from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import SETTINGS, build, downstream
-
-CONFIG_WITHHELD = Code(
-    "config-withheld", Severity.NOTE, "A choice needs a --config that the workspace lacks."
-)
-UNKNOWN_CONFIG = Code("unknown-config", Severity.ERROR, "The tree does not define a chosen config.")
 
 # To any other config, such as cuda, the plan only adds.
 _GENERATED_CONFIGS = {"opt", "v2", "xla"}
@@ -57,7 +51,7 @@ def settle_configs(context: Context, draft: Draft) -> Draft:
         return name == "--config" and config not in defined
 
     if mistake := next(filter(is_undefined, own), None):
-        raise BAD_VALUE.error(
+        raise Code("bad-value").error(
             f"this workspace does not define {mistake.option}",
             fix="Define that config in .bazelrc or in another extra line.",
             place=mistake.source,
@@ -66,7 +60,7 @@ def settle_configs(context: Context, draft: Draft) -> Draft:
     if not withheld:
         return draft
     first = "" if context.peek(downstream.STARLARK) else "set `starlark: true` and "
-    note = CONFIG_WITHHELD.finding(
+    note = Code("config-withheld").finding(
         f"left out {listed(dict.fromkeys(flag.option for flag in withheld))}, "
         "which this workspace does not define",
         fix=f"Define it in .bazelrc, or {first}read the choice in BUILD files.",
@@ -98,7 +92,7 @@ def _unknown(
         )
     chosen = context.peek(setting) if setting.kind.is_list else None
     others = [name for name in chosen or () if name in defined]
-    return UNKNOWN_CONFIG.finding(
+    return Code("unknown-config").finding(
         message,
         fix=fix,
         place=context.place(setting),

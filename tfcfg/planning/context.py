@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.base.versions import Span, Version
 from tfcfg.base.writer import Output
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
@@ -18,7 +18,7 @@ from tfcfg.host import Host
 from tfcfg.host.tools import bazel_version, find_bazel
 from tfcfg.knowledge import releases
 from tfcfg.settings import Settings
-from tfcfg.settings.assignments import BAD_VALUE, Assignment, unknown_setting
+from tfcfg.settings.assignments import Assignment, unknown_setting
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import SETTINGS, bazel, build, general
 from tfcfg.settings.layers import in_force
@@ -27,10 +27,6 @@ T = TypeVar("T")
 C = TypeVar("C", bound="Context")
 
 EVERY_FIX = "all"
-
-NOT_FOUND = Code(
-    "not-found", Severity.ERROR, "A program, library or folder that the build needs is missing."
-)
 
 
 Outcome = Flag | Finding | RawLine | Output
@@ -195,7 +191,9 @@ class Context:
         fix: str,
         settings: Mapping[str, object] | None = None,
     ) -> InputError:
-        return BAD_VALUE.error(message, fix=fix, place=self.place(setting), settings=settings)
+        return Code("bad-value").error(
+            message, fix=fix, place=self.place(setting), settings=settings
+        )
 
     def not_found(
         self,
@@ -205,7 +203,7 @@ class Context:
         advice: str = "",
         evidence: str | None = None,
         settings: Mapping[str, object] | None = None,
-        code: Code = NOT_FOUND,
+        code: Code = Code("not-found"),
     ) -> InputError:
         fix = f"Install it, or set {self.names(setting)} to where it is. {advice}".strip()
         return code.error(

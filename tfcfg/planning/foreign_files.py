@@ -19,15 +19,6 @@ from tfcfg.settings import FILE_NAME, Settings
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.keys import SETTINGS
 
-COPY_KEPT = Code(
-    "copy-kept", Severity.NOTE, "A file that `tfcfg write` did not write was copied, then replaced."
-)
-OTHER_CONFIGURATION = Code(
-    "other-configuration",
-    Severity.ERROR,
-    "`build` would replace an rc file that has choices which its settings do not describe.",
-)
-
 JSON_NAME = "tf_configure.json"
 
 _KEYS_OF_EVERY_JSON = {"version", "tensorflow", "copts", "host_copts"}
@@ -60,7 +51,7 @@ def copy_of(old: writer.File) -> writer.Copy:
 
 def copy_kept(copy: writer.Copy) -> Finding:
     advice = f"`tfcfg init --from-rc {copy.path.name}` turns its lines into settings."
-    return COPY_KEPT.finding(
+    return Code("copy-kept").finding(
         f"`tfcfg write` had not written this file, so the old one is kept as {copy.path.name}",
         fix=advice if copy.original.name == RC_NAME else "Remove the copy when it is not needed.",
         place=copy.original.name,
@@ -117,14 +108,14 @@ def dropped_configuration(new: writer.File, settings: Settings) -> Iterator[Find
     ]:
         reason = f"this file was made with {listed(dropped)}, which this build is not given"
         if by_build and has_settings:  # What was given to one build was meant for that one.
-            yield OTHER_CONFIGURATION.finding(reason, place=RC_NAME, severity=Severity.NOTE)
+            yield Code("other-configuration").finding(reason, place=RC_NAME, severity=Severity.NOTE)
         else:
             empty = "" if has_settings else f"{FILE_NAME} is missing or empty. "
             yield _refusal(reason, f"{empty}Give the same again, or put it in {FILE_NAME}.", gone)
 
 
 def _refusal(reason: str, advice: str, gone: Sequence[str]) -> Finding:
-    return OTHER_CONFIGURATION.finding(
+    return Code("other-configuration").finding(
         f"{reason}, so the build would replace it with another configuration",
         fix=f"{advice}\nTo give it up, first run `tfcfg write` with the options of this build.",
         place=RC_NAME,

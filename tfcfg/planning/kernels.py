@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, listed
 from tfcfg.base.versions import Version
 from tfcfg.bazel.entries import Flag
 from tfcfg.host.installation import CudaBuild
@@ -14,20 +14,8 @@ from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.gpu import Nvcc, find_nvcc, kernel_capabilities, kernels_switch
 from tfcfg.planning.rules.cuda import capabilities_on, chosen_capabilities
-from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import cuda as keys
 from tfcfg.settings.keys import downstream
-
-OTHER_TOOLKIT = Code(
-    "cuda-differs-from-installed",
-    Severity.WARNING,
-    "nvcc is of another major version of CUDA than the installed TensorFlow.",
-)
-FEWER_GPUS = Code(
-    "capabilities-left-out",
-    Severity.WARNING,
-    "nvcc cannot compile for some of the GPUs that the installed TensorFlow supports.",
-)
 
 
 def nvcc_for_kernels(context: Context, effect: Effect) -> Iterator[Flag | Finding]:
@@ -36,7 +24,7 @@ def nvcc_for_kernels(context: Context, effect: Effect) -> Iterator[Flag | Findin
     if not (installed and switch and has_macros):
         return
     if installed.cuda is None:
-        raise BAD_VALUE.error(
+        raise Code("bad-value").error(
             "the installed TensorFlow has no CUDA support, so it would never run the kernels",
             fix="Install the package `tensorflow` in its place, or turn CUDA off.",
             place=switch.source,
@@ -65,7 +53,7 @@ def _versions(context: Context, build: CudaBuild, nvcc: Nvcc) -> Iterator[Findin
             fix=f"Remove {keys.CUDA_VERSION.key}; {keys.TOOLKIT_PATH.key} chooses the toolkit.",
         )
     if nvcc.version.major != build.version.major:
-        yield OTHER_TOOLKIT.finding(
+        yield Code("cuda-differs-from-installed").finding(
             f"{nvcc.path} is CUDA {nvcc.version.series}, and the installed TensorFlow was built "
             f"with {build.version.series}, so the kernels may fail on a GPU that it can use",
             fix=f"Set {keys.TOOLKIT_PATH.key} to a toolkit of CUDA {build.version.major}.",
@@ -91,7 +79,7 @@ def _capabilities(context: Context, build: CudaBuild, nvcc: Nvcc) -> Iterator[Fi
             fix=f"Set {keys.CAPABILITIES.key} to those of your GPUs.",
         )
     if lacking:
-        yield FEWER_GPUS.finding(
+        yield Code("capabilities-left-out").finding(
             f"{problem}, which the installed TensorFlow supports, so the kernels leave that out",
             fix=f"Set {keys.CAPABILITIES.key}, or set {keys.TOOLKIT_PATH.key} to another toolkit.",
             settings={keys.CAPABILITIES.key: list(capabilities.value)},

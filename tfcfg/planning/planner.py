@@ -28,23 +28,21 @@ from tfcfg.planning.known_problems import known_problems
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.resolution import resolve
 from tfcfg.planning.review import review
-from tfcfg.planning.review.unused import NEVER_READ, NO_EFFECT, unused_settings
+from tfcfg.planning.review.unused import unused_settings
 from tfcfg.planning.rules import optimisation
 from tfcfg.planning.rules.downstream import optimise
 from tfcfg.planning.rules.registry import RULES
 from tfcfg.planning.target import flags_for_target
 from tfcfg.resolved import facts_of
 from tfcfg.settings import Settings
-from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import general
 from tfcfg.settings.layers import applies
 
 T = TypeVar("T")
 
-RELEASE_TOO_OLD = Code("release-too-old", Severity.ERROR, "The release is older than 1.10.")
 
 # A file may well hold settings that only some of its builds use.
-_LOSSES_THAT_CAN_BE_ACCEPTED = (NO_EFFECT.name, NEVER_READ.name)
+_LOSSES_THAT_CAN_BE_ACCEPTED = ("no-effect", "never-read")
 
 STEPS: tuple[tuple[str, Step], ...] = (
     *(("Fixes", fix.step) for fix in OF_CHOICES),
@@ -208,7 +206,7 @@ def set_cc_opt_flags(
     try:
         version = parse_release(release)
     except ValueError as error:
-        raise BAD_VALUE.error(str(error), fix='Pass a release such as "2.21".') from None
+        raise Code("bad-value").error(str(error), fix='Pass a release such as "2.21".') from None
     _refuse_old(version)
     checkout = Checkout(Path(), version, is_tensorflow=False)
     context = Context(checkout, Settings().with_environ(environ), host or Host())
@@ -231,9 +229,8 @@ def _only(kind: type[T], outcomes: Iterable[object]) -> tuple[T, ...]:
 
 def _refuse_old(release: Version) -> None:
     if releases.has(release, releases.OLDER_THAN_TFCFG):
-        raise RELEASE_TOO_OLD.error(
-            f"TensorFlow {release} is older than {releases.OLDEST}, where tfcfg's rules start",
-            fix="Use the tree's own ./configure. For its Windows CMake build, use `tfcfg cmake`.",
+        raise Code("release-too-old").error(
+            f"TensorFlow {release} is older than {releases.OLDEST}, where tfcfg's rules start"
         )
 
 

@@ -46,28 +46,6 @@ from tfcfg.settings.keys import cpu as keys
 from tfcfg.settings.keys import general
 from tfcfg.settings.keys.compiler import COMPILER
 
-FLAGS_UNCONFIRMED = Code(
-    "flags-unconfirmed", Severity.NOTE, "The compiler is not here to confirm the target's flags."
-)
-NO_CROSS_TOOLCHAIN = Code(
-    "no-cross-toolchain", Severity.ERROR, "The target's architecture needs a cross toolchain."
-)
-CROSS_COMPILER_UNUSED = Code(
-    "cross-compiler-unused", Severity.WARNING, "The cross toolchain brings a compiler of its own."
-)
-NEEDS_SSE3 = Code(
-    "needs-sse3", Severity.WARNING, "TensorFlow turns SSE3 on itself, and the target lacks it."
-)
-NEEDS_SSE42 = Code(
-    "needs-sse42", Severity.WARNING, "The tree turns SSE4.2 on with no switch, against the target."
-)
-CONTRADICTS_TARGET = Code(
-    "contradicts-target", Severity.ERROR, "A compiler flag turns on what the target lacks."
-)
-FLAG_UNCHECKED = Code(
-    "flag-unchecked", Severity.WARNING, "A compiler flag could not be compared with the target."
-)
-
 # No toolchain that a release downloads knows fewer features.
 _UNKNOWN_COMPILER = Dialect(is_clang=False, major=8)
 _SELECTS_TOOLCHAIN = re.compile(r"--(cpu|crosstool_top|platforms|extra_toolchains|\w+_env=CC)=")
@@ -152,7 +130,7 @@ def _flags_for_compiler(context: Context, effect: Effect, target: Target) -> _Ta
     if local is None:
         dialect = _dialect_of(compiler)
         target = narrowed_for(target, dialect)
-        note = FLAGS_UNCONFIRMED.finding(
+        note = Code("flags-unconfirmed").finding(
             f"the build's compiler is not here to ask, so the CPU flags are those of {dialect}",
             fix=f"To build with an installed one, name it in {setting.key}.",
         )
@@ -178,7 +156,7 @@ def _check_cross_config(config: str, context: Context, effect: Effect) -> Iterat
             fix=did_you_mean(config, sorted(effect.defined_configs)) + _how_to_cross(context, arch),
         )
     if not any(_SELECTS_TOOLCHAIN.match(o.text) for o in effect.options if config in o.configs):
-        yield NO_CROSS_TOOLCHAIN.finding(
+        yield Code("no-cross-toolchain").finding(
             f"--config={config} does not seem to select a toolchain or a platform",
             fix=_how_to_cross(context, arch),
             place=context.place(keys.CROSS_CONFIG),
@@ -198,7 +176,7 @@ def _other_than_the_download(config: str, context: Context, effect: Effect) -> I
         not (named.version and runs.version) or named.version.starts_with(runs.version)
     )
     if not is_same:
-        yield CROSS_COMPILER_UNUSED.lost_choice(
+        yield Code("cross-compiler-unused").lost_choice(
             f"--config={config} will not run {named.path}: it compiles only with {runs}",
             fix=f"Remove {keys.CROSS_COMPILER.key}, or define a config that selects that compiler.",
             place=context.place(keys.CROSS_COMPILER),
@@ -224,9 +202,11 @@ def _check_architecture(context: Context, effect: Effect, target: Target) -> Ite
         problem += ", but no cross toolchain is set"
         offered = _offered(context, target.arch)
         settings = {keys.CROSS_CONFIG.key: offered[0]} if offered else {}
-        raise NO_CROSS_TOOLCHAIN.error(problem, fix=fix, place=place, settings=settings)
+        raise Code("no-cross-toolchain").error(problem, fix=fix, place=place, settings=settings)
     problem += f", but {COMPILER.key} also builds the tools that must run here"
-    yield NO_CROSS_TOOLCHAIN.finding(problem, fix=fix, place=place, severity=Severity.WARNING)
+    yield Code("no-cross-toolchain").finding(
+        problem, fix=fix, place=place, severity=Severity.WARNING
+    )
 
 
 def _is_cross_compiler(context: Context, effect: Effect, target: Target) -> bool:
@@ -260,15 +240,14 @@ def _against_build_files(context: Context, target: Target) -> Iterator[Flag | Fi
     if "sse4.2" not in target.features and adds_sse42(context):
         yield from without_sse42(context, context.because(SSE42_REASON, keys.TARGET))
         if _NO_SSE42 not in (context.checkout.sources.read("tensorflow/BUILD") or _NO_SSE42):
-            yield NEEDS_SSE42.lost_choice(
+            yield Code("needs-sse42").lost_choice(
                 f"{target.name} lacks sse4.2, but this tree adds -msse4.2 and has no switch for it",
                 fix=f"Remove the flag from {_LITE_FLAGS}, or TensorFlow Lite will die of SIGILL.",
                 place=context.place(keys.TARGET),
             )
     if "sse3" not in target.features:
-        yield NEEDS_SSE3.lost_choice(
+        yield Code("needs-sse3").lost_choice(
             f"{target.name} lacks sse3, but TensorFlow's BUILD files add -msse3 after these flags",
-            fix="For a processor from before 2005, remove it from tensorflow/tensorflow.bzl.",
             place=context.place(keys.TARGET),
         )
 
@@ -311,10 +290,12 @@ def _contradicting_opt_flags(
     settings = {keys.OPT_FLAGS.key: [flag for flag in flags if flag not in harmful]}
     for flag, problem, _lacking in problems:
         if problem:
-            yield CONTRADICTS_TARGET.finding(problem, fix=fix, place=place, settings=settings)
+            yield Code("contradicts-target").finding(
+                problem, fix=fix, place=place, settings=settings
+            )
         else:
             message = f"cannot tell whether {target.name} can run what {flag} turns on"
-            yield FLAG_UNCHECKED.finding(message, fix=fix, place=place)
+            yield Code("flag-unchecked").finding(message, fix=fix, place=place)
 
 
 def _against_rc_files(
@@ -361,7 +342,9 @@ def _contradicting_line(effect: Effect, option: Option, problem: str, is_undone:
     else:
         fix = f"The result will not run there unless you remove {option.text}{via}."
     severity = None if effect.is_from_command_line(option) else Severity.WARNING
-    finding = CONTRADICTS_TARGET.finding(problem, fix=fix, place=option.place, severity=severity)
+    finding = Code("contradicts-target").finding(
+        problem, fix=fix, place=option.place, severity=severity
+    )
     return finding if is_undone else LostChoice.of(finding)
 
 

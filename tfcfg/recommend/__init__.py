@@ -26,14 +26,6 @@ from tfcfg.recommend.wishes import Wishes, read_wishes
 
 __all__ = ["Recommendation", "Wishes", "read_wishes", "recommend"]
 
-DRIVER_TOO_OLD = Code(
-    "driver-too-old", Severity.WARNING, "The machine's NVIDIA driver is too old for that CUDA."
-)
-WISHES_CLASH = Code("wishes-clash", Severity.ERROR, "No one release meets all of the wishes.")
-BEYOND_THE_DATA = Code(
-    "beyond-the-data", Severity.ERROR, "tfcfg knows no release that meets one of the wishes."
-)
-
 
 class Recommendation(NamedTuple):
     wishes: Wishes
@@ -64,10 +56,9 @@ def recommend(wishes: Wishes) -> Recommendation:
     installed, needed = wishes.driver, recipe.cuda and recipe.cuda.driver
     if installed and needed and Version.parse(installed) < Version.parse(needed):
         findings.append(
-            DRIVER_TOO_OLD.finding(
+            Code("driver-too-old").finding(
                 f"this build needs NVIDIA's driver {needed} or later, and the machine has "
-                f"{installed}",
-                fix="Upgrade the driver, or choose an older TensorFlow with --release.",
+                f"{installed}"
             )
         )
     wheel = wheel_advice(wishes, recipe.tag) if Product.WHEEL in wishes.products else None
@@ -85,7 +76,7 @@ def _clash(wishes: Wishes) -> Finding:
     if len(clashing) == 1:
         return _beyond_the_data(clashing[0], narrowed)
     ways = (_way_without(wish, clashing, wishes, narrowed) for wish in reversed(clashing))
-    return WISHES_CLASH.finding(
+    return Code("wishes-clash").finding(
         f"no one build serves {listed(wish.name for wish in clashing)}", fix="\n".join(ways)
     )
 
@@ -153,7 +144,7 @@ def _reason(release: Version, wishes: Wishes) -> str:
 def _beyond_the_data(wish: _Wish, wishes: Wishes) -> Finding:
     known = buildable_releases()
     reason = _reason(wishes.release or known[0], wishes)
-    return BEYOND_THE_DATA.finding(
+    return Code("beyond-the-data").finding(
         f"tfcfg knows no build for {wish.name}: {reason}",
         fix=f"Its facts cover TensorFlow {range_text(known)}, and it does not guess beyond them.",
     )

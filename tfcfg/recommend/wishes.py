@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.base.systems import System
 from tfcfg.base.versions import PythonVersion, Version, parse_release
 from tfcfg.cpu import HOST, Target, is_target_name, read_target
@@ -19,8 +19,6 @@ from tfcfg.knowledge.gpus import Capability, Gpu, comes_with_arm, gpu_named, spl
 from tfcfg.knowledge.products import Product
 
 T = TypeVar("T")
-
-BAD_WISH = Code("bad-wish", Severity.ERROR, "An option of `recommend` cannot be read.")
 
 
 class Wishes(NamedTuple):
@@ -88,12 +86,14 @@ def read_wishes(
     release_version = None if release is None else attempt(lambda: _release(release))
     if target and arch and target.arch != arch:
         message = f"--host-arch is {arch}, but {target.name} is {target.arch}"
-        problems.append(BAD_WISH.finding(message, fix="Leave it out; the target decides."))
+        problems.append(Code("bad-wish").finding(message, fix="Leave it out; the target decides."))
     chosen = tuple(dict.fromkeys(map(Product, products))) or (Product.WHEEL,)
     uses_gpus = chosen != (Product.LITE,)
     if named and not uses_gpus:
         message = "TensorFlow Lite uses neither CUDA nor ROCm, so it is not built for a GPU"
-        problems.append(BAD_WISH.finding(message, fix="Leave --gpu out.", place="--product"))
+        problems.append(
+            Code("bad-wish").finding(message, fix="Leave --gpu out.", place="--product")
+        )
     if problems:
         raise InputError(*problems)
 
@@ -128,7 +128,7 @@ def _python(text: str) -> PythonVersion:
         if len((python := PythonVersion.parse(text)).number) > 1:
             return python._replace(number=python.number.series)
     fix = "Write it as 3.12, cp312 or 3.14-freethreaded."
-    raise BAD_WISH.error(f"{text!r} is not a version of Python", fix=fix, place="--python")
+    raise Code("bad-wish").error(f"{text!r} is not a version of Python", fix=fix, place="--python")
 
 
 def _release(text: str) -> Version:
@@ -136,4 +136,6 @@ def _release(text: str) -> Version:
         if len(release := parse_release(text)) in (2, 3):
             return release
     fix = "Write it as 2.21 or 2.21.0."
-    raise BAD_WISH.error(f"{text!r} is not a release of TensorFlow", fix=fix, place="--release")
+    raise Code("bad-wish").error(
+        f"{text!r} is not a release of TensorFlow", fix=fix, place="--release"
+    )

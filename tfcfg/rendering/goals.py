@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, Severity, listed
+from tfcfg.base.findings import Code, listed
 from tfcfg.base.systems import System
 from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.checkout import Checkout
@@ -26,9 +26,6 @@ _PYWRAP = "USE_PYWRAP_RULES"
 _DEVICE_CONFIGS = ("android", "elinux", "ios")
 _LIBRARY_NAMES = {System.LINUX: "lib{}.so", System.MACOS: "lib{}.dylib", System.WINDOWS: "{}.dll"}
 
-BAD_GOAL = Code(
-    "bad-build-request", Severity.ERROR, "The products or arguments to build cannot be used."
-)
 
 _EXCLUSIONS = ("-//", "-@", "-:")
 
@@ -202,7 +199,7 @@ def goals_of(
     user_options, targets = _split(arguments)
     if not checkout.is_tensorflow:
         if products:
-            raise BAD_GOAL.error(
+            raise Code("bad-build-request").error(
                 f"only a TensorFlow checkout has the product {listed(products)}",
                 fix="In this workspace, name the targets after `--`.",
             )
@@ -235,20 +232,20 @@ def _refuse_if_unusable(
     """Refuse a library that the tree lacks, or that no program could be linked to."""
     release = f"TensorFlow {checkout.release.series}"
     if not recipe.results:
-        raise BAD_GOAL.error(
+        raise Code("bad-build-request").error(
             f"this tree of {release} has no target for a shared library of TensorFlow Lite",
             fix="Build lite from a later release, which also runs the models of this one.",
         )
     if resolved.os != System.WINDOWS or product == Product.WHEEL:
         return
     if any(label.endswith(".so") for label in recipe.results):
-        raise BAD_GOAL.error(
+        raise Code("bad-build-request").error(
             f"{release} has no target for a Windows DLL of the product {product}",
             fix="Use a later release: c and c++ have one from 1.14. For the C++ library of 1.10, "
             "run `tfcfg cmake`.",
         )
     if product == Product.CXX and uses_pywrap(checkout, resolved):
-        raise BAD_GOAL.error(
+        raise Code("bad-build-request").error(
             f"on Windows, {release} with USE_PYWRAP_RULES does not export the C++ API",
             fix="Build the product c, which it does export, or build c++ from 2.19 or earlier.",
         )
@@ -297,7 +294,9 @@ def _split(arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     options, targets = [], []
     for _index, role, word in scan_options(arguments):
         if role is Role.UNFINISHED:
-            raise BAD_GOAL.error(f"{word} needs a value", fix=f"Write {word}=VALUE.")
+            raise Code("bad-build-request").error(
+                f"{word} needs a value", fix=f"Write {word}=VALUE."
+            )
         if role is Role.TARGET or word.startswith(_EXCLUSIONS) or not word.startswith("-"):
             targets.append(word)
         elif role is not Role.END_OF_OPTIONS:

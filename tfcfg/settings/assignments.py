@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
+from tfcfg.base.findings import Code, Finding, did_you_mean, listed
 from tfcfg.base.versions import Version
 from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.cpu.target import Target
@@ -30,9 +30,6 @@ _COMPARISONS = {
     "": operator.eq,
 }
 _CONDITION = r"(<=|>=|==|!=|<|>|) *[vr]?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})(?:\.[*x])?"
-
-BAD_VALUE = Code("bad-value", Severity.ERROR, "A setting or variable has a value that cannot work.")
-UNKNOWN_SETTING = Code("unknown-setting", Severity.ERROR, "A key is not one of tfcfg's settings.")
 
 
 class ReleaseRange(NamedTuple):
@@ -168,7 +165,7 @@ def assign_variable(setting: Setting[Any], variable: Variable, text: str) -> Ite
     try:
         value = _read_variable(setting, variable, text)
     except BadValueError as error:
-        problem = BAD_VALUE.finding(str(error), fix=error.fix, place=source)
+        problem = Code("bad-value").finding(str(error), fix=error.fix, place=source)
         yield Assignment(setting.key, None, source, variable, problem)
     else:
         yield Assignment(setting.key, value, source, variable)
@@ -211,7 +208,7 @@ def _assign_targets(key: str, value: object, source: str) -> Assignment:
 
 
 def bad_assignment(key: str, error: BadValueError, source: str) -> Assignment:
-    problem = BAD_VALUE.finding(f"{key}: {error}", fix=error.fix, place=source)
+    problem = Code("bad-value").finding(f"{key}: {error}", fix=error.fix, place=source)
     setting = setting_named(key)
     return Assignment(setting.key if setting else key, None, source, problem=problem)
 
@@ -223,7 +220,7 @@ def unknown_setting(key: str, source: str) -> Finding:
     else:
         message = f"there is no setting {key!r}"
         fix = f"{_suggestion(key)}`tfcfg schema` lists them all."
-    return UNKNOWN_SETTING.finding(message, fix=fix, place=source)
+    return Code("unknown-setting").finding(message, fix=fix, place=source)
 
 
 def _suggestion(key: str) -> str:

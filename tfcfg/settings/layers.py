@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, did_you_mean, listed
+from tfcfg.base.findings import Code, Finding, InputError, did_you_mean, listed
 from tfcfg.base.versions import Version, parse_release
 from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.bazel.syntax import Role, scan_options
@@ -28,7 +28,6 @@ from tfcfg.settings.yaml_file import SettingsFile
 
 T = TypeVar("T")
 
-UNKNOWN_PROFILE = Code("unknown-profile", Severity.ERROR, "A chosen profile is not in the file.")
 
 FILE_NAME = "tfcfg.yaml"
 
@@ -167,7 +166,7 @@ def add_profile(settings: Settings, name: str) -> Settings:
         chosen = attrs.evolve(settings, chosen_profiles=(*settings.chosen_profiles, name))
         return add(chosen, settings.profiles[name])
     fix = f"{did_you_mean(name, settings.profiles)}Profiles on offer: {listed(settings.profiles)}."
-    problem = UNKNOWN_PROFILE.finding(f"there is no profile {name!r}", fix=fix)
+    problem = Code("unknown-profile").finding(f"there is no profile {name!r}", fix=fix)
     return attrs.evolve(settings, problems=(*settings.problems, problem))
 
 

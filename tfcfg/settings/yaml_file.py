@@ -9,10 +9,9 @@ from pathlib import Path
 import yaml
 
 from tfcfg.base.files import KIB, read_text
-from tfcfg.base.findings import Code, Finding, Severity
-from tfcfg.base.yaml_nodes import BAD_YAML, compose, is_empty, line_of, pairs
+from tfcfg.base.findings import Code, Finding
+from tfcfg.base.yaml_nodes import compose, is_empty, line_of, pairs
 from tfcfg.settings.assignments import (
-    BAD_VALUE,
     Assignment,
     ReleaseRange,
     assign,
@@ -22,11 +21,6 @@ from tfcfg.settings.assignments import (
 )
 from tfcfg.settings.keys import CHOOSE_THE_RELEASE, FORMAT_VERSION, SECTIONS
 from tfcfg.settings.kinds import BadValueError, Raw
-
-REPEATED_KEY = Code("repeated-key", Severity.ERROR, "A settings file gives one key twice.")
-UNKNOWN_FORMAT = Code(
-    "unknown-format", Severity.ERROR, "A stored file has a format version that this tfcfg lacks."
-)
 
 MAX_BYTES = 128 * KIB
 
@@ -56,9 +50,8 @@ class SettingsFile:
 
     def _check_version(self, node: yaml.Node) -> None:
         if not is_empty(node) and node.value != str(FORMAT_VERSION):
-            raise UNKNOWN_FORMAT.error(
+            raise Code("unknown-format").error(
                 f"this tfcfg reads version {FORMAT_VERSION} of the settings format, and no other",
-                fix="Upgrade tfcfg. If TensorFlow's release was meant, its key is `tensorflow`.",
                 place=self._place(node),
             )
 
@@ -69,7 +62,9 @@ class SettingsFile:
         if not isinstance(node, yaml.MappingNode):
             fix = "Write `key: value` lines, with a space after each colon."
             message = f"{what} must hold keys and values"
-            self.problems.append(BAD_YAML.finding(message, fix=fix, place=self._place(node)))
+            self.problems.append(
+                Code("bad-yaml").finding(message, fix=fix, place=self._place(node))
+            )
             return {}
         inherited, own = pairs(node, self._name)
         entries: _Entries = {}
@@ -89,7 +84,9 @@ class SettingsFile:
                 section = _release_range(text, layer)
             except BadValueError as error:
                 place = self._place(key_node)
-                self.problems.append(BAD_VALUE.finding(str(error), fix=error.fix, place=place))
+                self.problems.append(
+                    Code("bad-value").finding(str(error), fix=error.fix, place=place)
+                )
             else:
                 assignments += [item._replace(section=section) for item in layer]
         return tuple(assignments)
@@ -123,7 +120,7 @@ class SettingsFile:
 
     def _repeated(self, key: str, place: str, first: str) -> None:
         message = f"{key} was already given at {first}"
-        self.problems.append(REPEATED_KEY.finding(message, fix="Merge the two.", place=place))
+        self.problems.append(Code("repeated-key").finding(message, place=place))
 
 
 def as_typed(node: yaml.Node) -> Raw:

@@ -17,22 +17,8 @@ import attrs
 from tfcfg.base import writer
 from tfcfg.base.about import __version__
 from tfcfg.base.files import MIB, read_bytes, read_text
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.checkout import find_workspace, read_tree_file
-
-FILE_CHANGED = Code(
-    "vendored-file-changed", Severity.ERROR, "`vendor` would overwrite a file that is not its own."
-)
-BAD_FOLDER = Code("bad-vendor-folder", Severity.ERROR, "Bazel cannot load macros from the folder.")
-NOT_A_WORKSPACE_YET = Code(
-    "vendor-outside-workspace", Severity.WARNING, "No Bazel workspace encloses the macros."
-)
-SPLITS_PACKAGE = Code(
-    "vendor-splits-package", Severity.WARNING, "The macros' BUILD file takes in other files."
-)
-BAD_RECORD = Code(
-    "bad-vendor-record", Severity.ERROR, "The record of vendored macros is damaged, or is newer."
-)
 
 _WORKSPACE_LINES = """\
 load({label}, "tfcfg_configure")
@@ -135,10 +121,8 @@ def _build_file(folder: Path) -> writer.File:
 
 def _taken_from_package_above(folder: Path) -> Iterator[Finding]:
     if names := sorted(path.name for path in folder.glob("*") if os.path.isfile(path)):
-        yield SPLITS_PACKAGE.finding(
+        yield Code("vendor-splits-package").finding(
             f"this folder is now a Bazel package, so the one above can no longer name {names[0]}",
-            fix="If a BUILD file above uses files from here, move the macros and the new BUILD "
-            "file to a folder of their own.",
             place=str(folder),
         )
 
@@ -161,7 +145,7 @@ def _workspace_around(folder: Path) -> tuple[Path, list[Finding]]:
         return find_workspace(folder), []
     except InputError:
         root = Path.cwd() if folder.is_relative_to(Path.cwd()) else folder.parent
-        guess = NOT_A_WORKSPACE_YET.finding(
+        guess = Code("vendor-outside-workspace").finding(
             "no folder above this one has a WORKSPACE or MODULE.bazel",
             fix=f"The labels assume that {root} will. Adjust them if not.",
             place=str(folder),
@@ -182,7 +166,7 @@ def _package_of(folder: Path, root: Path) -> str:
         problem = "the macros need the subfolder private, which is a Bazel package of yours"
     if problem:
         fix = "Choose another folder, such as third_party/tfcfg."
-        raise BAD_FOLDER.error(problem, fix=fix, place=str(folder))
+        raise Code("bad-vendor-folder").error(problem, fix=fix, place=str(folder))
     return package
 
 
@@ -197,11 +181,10 @@ def _conflicts(
         path = folder / name
         ours = (earlier.get(name), _digest(macros.get(name, "").encode()))
         if os.path.exists(path) and _digest(read_bytes(path, limit=MIB)) not in ours:
-            yield FILE_CHANGED.finding(
+            yield Code("vendored-file-changed").finding(
                 "this file has been changed since tfcfg copied it"
                 if name in earlier
                 else "this file is in the way, and there is no record that tfcfg copied it",
-                fix="Move what you want to keep elsewhere, then pass --force to overwrite it.",
                 place=str(path),
             )
 
@@ -235,4 +218,4 @@ def _read_record(folder: Path) -> dict[str, str]:
         case _:
             problem = "this is not the record that `tfcfg vendor` writes"
             fix = "Restore it, or pass --force to replace it and the macros."
-    raise BAD_RECORD.error(problem, fix=fix, place=str(path))
+    raise Code("bad-vendor-record").error(problem, fix=fix, place=str(path))

@@ -46,23 +46,6 @@ from tfcfg.settings.layers import checked, value_of
 from tfcfg.verify.fact import BASELINES, Fact, Facts, shown, unused_baselines, version_in
 from tfcfg.verify.targets import compare_with_target
 
-NOT_AS_ASKED = Code(
-    "not-as-asked", Severity.ERROR, "A fact of the build differs from what the settings ask for."
-)
-MORE_THAN_ASKED = Code(
-    "more-than-asked", Severity.WARNING, "The build has something that the settings do not name."
-)
-OTHER_PATCH = Code(
-    "other-patch-release", Severity.WARNING, "The build is another patch of the expected series."
-)
-FEATURES_UNUSED = Code(
-    "features-unused", Severity.WARNING, "The build uses less of the CPU than every target has."
-)
-NOT_CONFIRMED = Code(
-    "not-confirmed", Severity.WARNING, "A setting cannot be compared, because a fact is unknown."
-)
-AS_ASKED = Code("as-asked", Severity.NOTE, "No fact of the build differs from the settings.")
-
 # Without these lines, a build with Clang would not reach the plan's `build:cuda` lines.
 _IN_EVERY_TREE = ["build:cuda --repo_env=TF_NEED_CUDA=1", "build:cuda_clang --config=cuda"]
 _OTHER_COMMIT = "It was built from another checkout, or from this one at another commit."
@@ -217,18 +200,22 @@ def compare_with_plan(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> list[
         if fact.value is None:
             if place and fact.applies:
                 message = f"expected {text}, but {name} is unknown"
-                findings.append(NOT_CONFIRMED.finding(message, evidence=fact.evidence, place=place))
+                findings.append(
+                    Code("not-confirmed").finding(message, evidence=fact.evidence, place=place)
+                )
         elif any(map(is_met, (fact.value, *fact.alternatives))):
             agreed.append(name)
         else:
             message = f"expected {text}, but this build's {name} is {shown(fact.value)}"
             findings.append(
-                NOT_AS_ASKED.finding(message, evidence=fact.evidence, fix=advice, place=place)
+                Code("not-as-asked").finding(
+                    message, evidence=fact.evidence, fix=advice, place=place
+                )
             )
     findings += _harmless_differences(facts, plan)
     findings += _against_targets(facts, plan, inputs)
     if agreed and not errors_in(findings):
-        findings.append(AS_ASKED.finding(f"this build is as asked in {listed(agreed)}"))
+        findings.append(Code("as-asked").finding(f"this build is as asked in {listed(agreed)}"))
     return findings
 
 
@@ -258,12 +245,12 @@ def _harmless_differences(facts: Facts, plan: PlannedBuild) -> Iterator[Finding]
     resolved = plan.resolved
     built, meant = version_in(facts.release), resolved.release
     if built and built.series == meant.series and not built.starts_with(meant):
-        yield OTHER_PATCH.finding(
+        yield Code("other-patch-release").finding(
             f"expected TensorFlow {meant}, but this build's release is {facts.release.value}",
             fix=_OTHER_COMMIT,
         )
     if facts.mkl.value == "on" and not (resolved.mkl.value or resolved.mkl.is_chosen):
-        yield MORE_THAN_ASKED.finding(
+        yield Code("more-than-asked").finding(
             "this build has MKL on, which the settings do not ask for",
             evidence=facts.mkl.evidence,
             fix="If you pass --config=mkl yourself, set `mkl: true` instead.",
@@ -271,7 +258,7 @@ def _harmless_differences(facts: Facts, plan: PlannedBuild) -> Iterator[Finding]
         )
     named, found = plan.capabilities, set(facts.sass.value or ())
     if named and (asked := _numbers(named.value)) and found > asked:
-        yield MORE_THAN_ASKED.finding(
+        yield Code("more-than-asked").finding(
             f"this build also has SASS for {listed(sorted(found - asked))}",
             fix=REBUILD,
             place=named.source,
@@ -292,7 +279,7 @@ def _against_targets(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> Iterat
     if None not in demanded:
         common &= frozenset[str]().union(*filter(None, demanded))
     if unused := unused_baselines(common, facts):
-        yield FEATURES_UNUSED.finding(
+        yield Code("features-unused").finding(
             f"every target has {unused[-1]}, but this build stops at {facts.baseline_isa.value}",
             fix=WITHOUT_OPT,
             place=inputs.place_of_targets,

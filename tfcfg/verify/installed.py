@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tfcfg.base.files import MIB, unreadable
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.checkout import is_workspace
 from tfcfg.host import Host
 from tfcfg.host.installation import find_tensorflow
@@ -18,14 +18,6 @@ from tfcfg.verify.audit import audit
 from tfcfg.verify.fact import Facts, shown
 from tfcfg.verify.package import read_package
 from tfcfg.verify.sources import Member, Source, is_core, is_in_package, is_library, open_source
-
-SAME_BUILD = Code("imports-this-build", Severity.NOTE, "The interpreter would import this build.")
-OTHER_BUILD = Code(
-    "imports-other-build", Severity.ERROR, "The interpreter would import another build."
-)
-NO_BUILD = Code(
-    "imports-no-build", Severity.ERROR, "The interpreter would find no working TensorFlow."
-)
 
 _SOURCE_FILES = ("tensorflow.bzl", "BUILD", "core/public/version.h")
 
@@ -46,7 +38,9 @@ def compare_with_installed(source: Source, facts: Facts, imported: ImportedPacka
     wheel = shlex.quote(source.place) if source.kind == "wheel" else "WHEEL"
     install = f"{shlex.quote(python)} -m pip install --force-reinstall --no-deps {wheel}"
     if found is None:
-        return NO_BUILD.finding(f"{python} finds no tensorflow", fix=f"Run: {install}")
+        return Code("imports-no-build").finding(
+            f"{python} finds no tensorflow", fix=f"Run: {install}"
+        )
     imports = f"{python} would import {found}"
     if _is_source(found):
         message = f"{imports}, which is the source tree"
@@ -54,10 +48,12 @@ def compare_with_installed(source: Source, facts: Facts, imported: ImportedPacka
     try:
         with open_source(found) as installed:
             if _same_libraries(source, installed):
-                return SAME_BUILD.finding(f"{imports}, which has this build's libraries")
+                return Code("imports-this-build").finding(
+                    f"{imports}, which has this build's libraries"
+                )
             theirs = audit(read_package(installed, None))
     except InputError as error:
-        return NO_BUILD.finding(
+        return Code("imports-no-build").finding(
             f"{imports}, which is not a working TensorFlow",
             evidence=error.findings[0].message,
             fix=f"If it is a file or folder of your own, rename it. Otherwise run: {install}",
@@ -84,7 +80,7 @@ def _other_build(imports: str, ours: Facts, theirs: Facts, install: str) -> Find
         cause = "pip skips a wheel whose name and version are already installed. "
     else:
         what, cause = f"another build, of {release or 'an unknown release'}", ""
-    return OTHER_BUILD.finding(
+    return Code("imports-other-build").finding(
         f"{imports}, which is {what}",
         evidence="\n".join(differences) or None,
         fix=f"{cause}Uninstall every TensorFlow package, then run:\n{install}",

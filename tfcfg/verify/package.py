@@ -22,8 +22,8 @@ from elftools.common.exceptions import ELFError
 from elftools.construct import ConstructError
 from pefile import PEFormatError
 
-from tfcfg.base.files import KIB, UNREADABLE_FILE
-from tfcfg.base.findings import listed
+from tfcfg.base.files import KIB
+from tfcfg.base.findings import Code, listed
 from tfcfg.base.systems import System
 from tfcfg.verify.fact import Fact
 from tfcfg.verify.images import READERS, Capabilities, DamagedError, Elf, Image, read_capabilities
@@ -330,7 +330,7 @@ class _Reader:
             cause = str(error) or "it ends early"
             raise damaged(self._source.place, member.name, cause) from error
         except OSError as error:
-            raise UNREADABLE_FILE.error(
+            raise Code("unreadable-file").error(
                 f"cannot read {member.name}: {error.strerror}",
                 fix="Check the file, and that $TMPDIR has room for the unpacked libraries.",
                 place=self._source.place,

@@ -21,7 +21,7 @@ from typing import NamedTuple
 import attrs
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
+from tfcfg.base.findings import Code, Finding, InputError, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Version
 from tfcfg.cpu import FEATURES, Target
@@ -38,15 +38,6 @@ from tfcfg.verify.images import DamagedError
 from tfcfg.verify.package import Library, read_library
 from tfcfg.verify.sources import Source, is_framework, is_library, link_name
 from tfcfg.verify.targets import GPU, PROGRAMS, TRIALS, Machine, is_for, machines_for
-
-RAN = Code("ran", Severity.NOTE, "The build ran a small computation, and gave the right answer.")
-NOT_RUN = Code("not-run", Severity.WARNING, "This machine cannot try the build, or not fully.")
-RUN_FAILED = Code(
-    "run-failed", Severity.ERROR, "The build cannot be installed or linked, or does not compute."
-)
-NEEDS_OLDER = Code(
-    "needs-older-packages", Severity.NOTE, "The wheel needs older packages than pip would choose."
-)
 
 TIME_LIMIT = 1800
 """Seconds, for each step."""
@@ -145,8 +136,10 @@ class Trial:
                     self._record(name, _NotRunError(str(reason)))
         passed = [name for name, outcome in self._outcomes.items() if outcome == "passed"]
         if passed:
-            self.findings.append(RAN.finding(f"the right answer came from {listed(passed)}"))
-        if any(finding.code == RUN_FAILED.name for finding in self.findings):
+            self.findings.append(
+                Code("ran").finding(f"the right answer came from {listed(passed)}")
+            )
+        if any(finding.code == "run-failed" for finding in self.findings):
             verdict = "failed"
         else:
             verdict = {0: "not run", len(self._outcomes): "passed"}.get(len(passed), "partly")
@@ -240,10 +233,10 @@ class Trial:
     def _record(self, name: str, error: _TrialError) -> None:
         if isinstance(error, _NotRunError):
             self._outcomes[name] = f"not run, because {error}"
-            code, message, fix = NOT_RUN, f"{name} was not run: {error}", error.fix
+            code, message, fix = Code("not-run"), f"{name} was not run: {error}", error.fix
         else:
             self._outcomes[name] = f"failed, because {error}"
-            code, message, fix = RUN_FAILED, f"{name} fails: {error}", error.fix or _HINT
+            code, message, fix = Code("run-failed"), f"{name} fails: {error}", error.fix or _HINT
         self.findings.append(code.finding(message, fix=fix, evidence=error.evidence or None))
 
     def _blamed(self, reason: str, done: Completed) -> _TrialError:
@@ -378,7 +371,9 @@ class Trial:
         if pins:
             command = shlex.join(["pip", "install", Path(wheel).name, *pins])
             message = f"this wheel needs {listed(pins)}, which pip does not know"
-            self.findings.append(NEEDS_OLDER.finding(message, fix=f"Install it with: {command}"))
+            self.findings.append(
+                Code("needs-older-packages").finding(message, fix=f"Install it with: {command}")
+            )
         return pins
 
     def _linked(self, api: _Api, lib: Path) -> _Program:

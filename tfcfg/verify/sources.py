@@ -22,25 +22,16 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from isal import isal_zlib
 
-from tfcfg.base.files import KIB, MIB, OVER_LIMIT, unreadable
-from tfcfg.base.findings import Code, InputError, Severity
-
-DAMAGED_BUILD = Code("damaged-build", Severity.ERROR, "A wheel or library is truncated or corrupt.")
-NOT_TENSORFLOW = Code(
-    "not-tensorflow", Severity.ERROR, "The input is not a built TensorFlow that `verify` can read."
-)
+from tfcfg.base.files import KIB, MIB, unreadable
+from tfcfg.base.findings import Code, InputError
 
 
 def damaged(place: str, what: str, cause: object) -> InputError:
-    return DAMAGED_BUILD.error(
-        f"{what} is truncated or corrupt: {cause}",
-        fix="Download or copy it again, and compare its checksum with the original's.",
-        place=place,
-    )
+    return Code("damaged-build").error(f"{what} is truncated or corrupt: {cause}", place=place)
 
 
 def not_tensorflow(place: str, reason: str, advice: str = "") -> InputError:
-    return NOT_TENSORFLOW.error(
+    return Code("not-tensorflow").error(
         reason,
         fix=advice
         or "Give a TensorFlow wheel, the installed package's folder, a folder or archive with lib/ "
@@ -293,7 +284,7 @@ def _opened(path: Path) -> IO[bytes]:
 
 
 def _over_limit(place: str, what: str) -> InputError:
-    return OVER_LIMIT.error(
+    return Code("over-limit").error(
         f"this {what}, far more than any TensorFlow package",
         fix="Check that it is what you meant, or give libtensorflow_framework.so alone.",
         place=place,

@@ -10,35 +10,17 @@ from typing import NamedTuple
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.base.systems import System
+from tfcfg.base.tables import parse_yaml
 from tfcfg.base.versions import Version
 from tfcfg.cpu import FEATURES, Target, probe_target
 from tfcfg.host import Host
 from tfcfg.host.gpus import installed_gpus
-from tfcfg.knowledge import parse_yaml
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.cuda import oldest_driver
 from tfcfg.knowledge.gpus import is_jetson, machine_code_for, ptx_for
 from tfcfg.verify.fact import Facts, version_in
 
-LACKS_INSTRUCTIONS = Code(
-    "target-lacks-instructions", Severity.ERROR, "The build needs instructions that a target lacks."
-)
-OTHER_ARCHITECTURE = Code(
-    "target-other-architecture", Severity.ERROR, "The build is not for a target's architecture."
-)
-OLDER_GLIBC = Code(
-    "target-older-glibc", Severity.ERROR, "The build needs a newer glibc than a target has."
-)
 LACKS_GPU_CODE = problem("gpu-not-in-build").code
-ONLY_PTX = Code(
-    "target-only-ptx", Severity.WARNING, "For a target's GPU the build has PTX but no machine code."
-)
-OLDER_DRIVER = Code(
-    "target-older-driver", Severity.ERROR, "The build needs a newer driver than a target has."
-)
-NO_CONFLICT = Code(
-    "no-conflict-found", Severity.NOTE, "Nothing was found that would stop the build on a target."
-)
 
 # An ELF header does not say which 32-bit Arm.
 _AS_IN_HEADERS = {"armv7l": "arm"}
@@ -159,20 +141,20 @@ def compare_with_target(facts: Facts, target: Target, rebuild: str = _REBUILD) -
 
 def _conflicts(facts: Facts, target: Target, rebuild: str) -> Iterator[Finding]:
     if not is_for(facts, target.arch):
-        yield OTHER_ARCHITECTURE.finding(
+        yield Code("target-other-architecture").finding(
             f"this build is for {facts.arch.value}, but {target.name} is {target.arch}",
             fix=f"Use a wheel for {target.arch}, or build one on such a machine.",
         )
         return
     if lacking := [name for name in facts.cpu_features.value or () if name not in target.features]:
-        yield LACKS_INSTRUCTIONS.finding(
+        yield Code("target-lacks-instructions").finding(
             f"this build needs {listed(map(str.upper, lacking))}, which {target.name} lacks",
             evidence=f"baseline_isa {facts.baseline_isa.value}: {facts.baseline_isa.evidence}",
             fix=f'The import would abort there, or die of "Illegal instruction".\n{rebuild}',
         )
     floor = version_in(facts.glibc_floor)
     if floor and target.glibc and target.glibc < floor:
-        yield OLDER_GLIBC.finding(
+        yield Code("target-older-glibc").finding(
             f"this build needs glibc {floor}, but {target.name} has {target.glibc}",
             evidence=facts.glibc_floor.evidence,
             fix=f"Build on a system, or in a container, with glibc {target.glibc} or older.",
@@ -191,7 +173,7 @@ def _gpu_code(facts: Facts, target: Target) -> Iterator[Finding]:
             continue
         rebuild = f"Add {gpu.capability} to cuda.capabilities, and build again."
         if ptx_for(gpu.capability, ptx):
-            yield ONLY_PTX.finding(
+            yield Code("target-only-ptx").finding(
                 f"this build has only PTX for {gpu}, in {target.name}",
                 fix=f"The driver compiles it at the first start, which can take half an hour.\n"
                 f"{rebuild}",
@@ -214,10 +196,9 @@ def _driver(facts: Facts, target: Target) -> Iterator[Finding]:
     os = System.WINDOWS if facts.os.value == System.WINDOWS else System.LINUX
     oldest = max((oldest_driver(cuda, each, os) for each in capabilities), key=Version.parse)
     if Version.parse(target.driver) < Version.parse(oldest):
-        yield OLDER_DRIVER.finding(
+        yield Code("target-older-driver").finding(
             f"this build needs NVIDIA's driver {oldest} or later, but {target.name} has "
             f"{target.driver}",
-            fix="Upgrade the driver there, or build with an older CUDA.",
             evidence=f"CUDA {facts.cuda_version.value}: {facts.cuda_version.evidence}",
         )
 
@@ -240,4 +221,6 @@ def _no_conflict(facts: Facts, target: Target) -> Finding:
         caveats.append(f"This is no CUDA build, so it will not use {listed(target.gpus)}.")
     elif unchecked := [gpu for gpu in target.gpus if not (gpu.capability and facts.sass.value)]:
         caveats.append(f"The GPU code was not compared with {listed(unchecked)}.")
-    return NO_CONFLICT.finding(f"no conflict found with {target.name}", fix="\n".join(caveats))
+    return Code("no-conflict-found").finding(
+        f"no conflict found with {target.name}", fix="\n".join(caveats)
+    )

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from tfcfg.base.findings import Finding, errors_in, listed
+from tfcfg.base.findings import Code, Finding, errors_in, listed
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.bazel.running import Log, NoAnswerError, exclusive_use
-from tfcfg.doctor.build import CHECK_SKIPPED, Build
+from tfcfg.doctor.build import Build
 from tfcfg.doctor.deep import comparison
 from tfcfg.doctor.deep.actions import MNEMONICS, Actions, Kind, read_actions
 from tfcfg.doctor.deep.rehearsal import compile_samples, rehearse, staged
@@ -44,7 +44,9 @@ def check_with_bazel(
     if needed := needed_in_workspace(plan):
         message = f"the deep checks are left out, because Bazel needs {listed(needed)} up to date"
         return [
-            CHECK_SKIPPED.finding(message, fix="Run `tfcfg write` with the same options first.")
+            Code("check-skipped").finding(
+                message, fix="Run `tfcfg write` with the same options first."
+            )
         ]
     with TemporaryFile() as file, exclusive_use(plan.checkout.root, show) as scratch:
         log = Log(file, None, show, terminal_width)
@@ -59,7 +61,7 @@ def deep_findings(bazel: Session, goals: Goals) -> list[Finding]:
             findings.append(finding)
     except NoAnswerError as error:
         message = "some deep checks are left out, because Bazel does not answer a query"
-        findings.append(CHECK_SKIPPED.finding(message, evidence=error.args[0]))
+        findings.append(Code("check-skipped").finding(message, evidence=error.args[0]))
     return sorted(redacted_findings(findings), key=lambda item: item.severity, reverse=True)
 
 
@@ -69,18 +71,22 @@ def _check(bazel: Session, goals: Goals) -> Iterator[Finding]:
         yield from failure
         return
     if (version := bazel.version) and not ANSWERS_DEEP_CHECKS.covers(version):
-        yield CHECK_SKIPPED.finding(
+        yield Code("check-skipped").finding(
             f"the other deep checks need Bazel {ANSWERS_DEEP_CHECKS}, and this is {version}"
         )
         return
     bazel.log.say("Reading the compile actions.")
     kinds, unread = _actions(bazel, goals)
     if unread:
-        yield CHECK_SKIPPED.finding(f"the commands of {unread} compile actions are not understood")
+        yield Code("check-skipped").finding(
+            f"the commands of {unread} compile actions are not understood"
+        )
     build = Build(bazel.plan, bazel.plan.host)
     yield from comparison.instruction_sets(build, kinds)
     if build.resolved.resources.remote_executor:
-        yield CHECK_SKIPPED.finding("the compilers are not tried, since they run on other machines")
+        yield Code("check-skipped").finding(
+            "the compilers are not tried, since they run on other machines"
+        )
     elif kinds:
         yield from _try_compilers(bazel, goals, build, kinds)
 
@@ -99,7 +105,11 @@ def _try_compilers(
             if not errors_in(found):
                 found += comparison.compiler(stage, kinds, has_own_options=bool(goals.user_options))
     except OSError as error:  # On Windows, not every user may make links.
-        found = [CHECK_SKIPPED.finding(f"the compile actions are not rehearsed: {error.strerror}")]
+        found = [
+            Code("check-skipped").finding(
+                f"the compile actions are not rehearsed: {error.strerror}"
+            )
+        ]
     yield from found
     if not errors_in(found):
         yield from compile_samples(bazel, goals, kinds)

@@ -9,31 +9,12 @@ from contextlib import suppress
 from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
 from tfcfg.cpu import Target, in_order, probe_target
 from tfcfg.cpu.compilers import NATIVE, demands, live_compiler
-from tfcfg.doctor.build import CHECK_SKIPPED, Build
+from tfcfg.doctor.build import Build
 from tfcfg.doctor.deep.actions import Compilation, Kind, Language, name_targets
 from tfcfg.doctor.deep.rehearsal import Stage
 from tfcfg.host.tools import macros_in
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import Family, is_chosen_at_run_time, is_machine_flag
-
-OTHER_COMPILER = Code(
-    "other-compiler-runs", Severity.ERROR, "Bazel runs another compiler than the plan expects."
-)
-BEYOND_TARGET = Code(
-    "action-beyond-target",
-    Severity.WARNING,
-    "A compile action turns on instructions that the target lacks.",
-)
-CHOSEN_AT_RUN_TIME = Code(
-    "chosen-at-run-time",
-    Severity.NOTE,
-    "Files that use instructions beyond the target are taken to run only where those exist.",
-)
-TOOLS_GET_TARGET_FLAGS = Code(
-    "tools-get-target-flags",
-    Severity.WARNING,
-    "Programs that run during the build are compiled with the target's processor flags.",
-)
 
 # Clang comes first, since it defines GCC's macros too.
 _MAJOR_VERSION_MACROS = {Family.CLANG: "__clang_major__", Family.GCC: "__GNUC__"}
@@ -47,16 +28,14 @@ def compiler(stage: Stage, kinds: Sequence[Kind], *, has_own_options: bool) -> I
         return
     kind = max(own, key=lambda kind: len(kind.compilations))
     if not (identity := _identify(stage, kind)):
-        yield CHECK_SKIPPED.finding(f"cannot tell which compiler {kind.argv[0]} is")
+        yield Code("check-skipped").finding(f"cannot tell which compiler {kind.argv[0]} is")
         return
     family, major = identity
     if family != planned.family or (planned.version and planned.version.major != major):
-        yield OTHER_COMPILER.finding(
+        yield Code("other-compiler-runs").finding(
             f"the plan expects {planned}, but Bazel runs {family.label} {major} "
             f"for {name_targets(kind.compilations)}",
             evidence=kind.argv[0],
-            fix="Look for a toolchain that the workspace registers, for $CC in the shell, and for "
-            "options in other rc files, which `tfcfg explain` lists.",
             place=planned.source if planned.is_chosen else None,
             severity=None if planned.is_chosen and not has_own_options else Severity.WARNING,
         )
@@ -80,7 +59,7 @@ def instruction_sets(build: Build, kinds: Sequence[Kind]) -> Iterator[Finding]:
     for flag, lacking, compilations in _beyond(build, target, shipped):
         guarded += (item for item in compilations if is_chosen_at_run_time(item.source))
         if unguarded := _unguarded(compilations):
-            yield BEYOND_TARGET.finding(
+            yield Code("action-beyond-target").finding(
                 f"{flag} turns on {lacking}, which {target.name} lacks, "
                 f"in {_files(unguarded)} of {name_targets(unguarded)}",
                 evidence="\n".join(sorted({item.source for item in unguarded})[:3]),
@@ -88,7 +67,7 @@ def instruction_sets(build: Build, kinds: Sequence[Kind]) -> Iterator[Finding]:
                 f"processors that can run it.\n{_where_to_remove(build, flag)}",
             )
     if guarded:
-        yield CHOSEN_AT_RUN_TIME.finding(
+        yield Code("chosen-at-run-time").finding(
             f"instructions that {target.name} lacks are taken to be chosen at run time "
             f"in {_files(guarded)} of {name_targets(guarded)}"
         )
@@ -103,15 +82,15 @@ def tools(build: Build, kinds: Sequence[Kind]) -> Iterator[Finding]:
     own_flags -= {option.value for option in build.effect.named("host_copt")}
     leaked = [c for kind in kinds if own_flags.issubset(kind.flags) for c in kind.compilations]
     if own_flags and (leaked := _unguarded(leaked)):
-        yield TOOLS_GET_TARGET_FLAGS.finding(
-            f"the build's own tools get {listed(sorted(own_flags))}, in {name_targets(leaked)}",
-            fix="They run on this machine and not on the target. Give such flags with --copt, "
-            "and not in a toolchain, a rule's `copts` or --host_copt.",
+        yield Code("tools-get-target-flags").finding(
+            f"the build's own tools get {listed(sorted(own_flags))}, in {name_targets(leaked)}"
         )
     try:
         here = probe_target(build.host)
     except InputError:
-        yield CHECK_SKIPPED.finding("the tools' flags are not checked, since this CPU is unknown")
+        yield Code("check-skipped").finding(
+            "the tools' flags are not checked, since this CPU is unknown"
+        )
         return
     for flag, lacking, compilations in _beyond(build, here, kinds):
         if flag not in NATIVE and (unguarded := _unguarded(compilations)):

@@ -15,7 +15,7 @@ import attrs
 
 from tfcfg.base.findings import Code, Finding, InputError, Severity
 from tfcfg.bazel.redaction import redacted
-from tfcfg.doctor.build import CHECK_SKIPPED, Build
+from tfcfg.doctor.build import Build
 from tfcfg.doctor.deep.actions import Compilation, Kind, Language, name_targets
 from tfcfg.doctor.deep.session import Session
 from tfcfg.doctor.trial import known_cause
@@ -33,9 +33,6 @@ _READY = (
     "|[a-z_]+_(flag|setting)) rule$|^source file$|^package group$"
 )
 
-REHEARSAL_FAILED = Code(
-    "rehearsal-failed", Severity.ERROR, "A real compile command fails on a tiny source file."
-)
 
 MOST_KINDS = 500
 _TIME_LIMIT = 120.0
@@ -170,7 +167,7 @@ def rehearse(stage: Stage, kinds: Sequence[Kind]) -> Iterator[Finding]:
     """One finding for each fault, however many kinds of action have it."""
     kinds = sorted(kinds, key=lambda kind: len(kind.compilations), reverse=True)
     if len(kinds) > MOST_KINDS:
-        yield CHECK_SKIPPED.finding(
+        yield Code("check-skipped").finding(
             f"only the commonest {MOST_KINDS} of {len(kinds)} kinds of compile action are rehearsed"
         )
     pool = ThreadPoolExecutor(usable_cores(stage.build.host))
@@ -220,10 +217,8 @@ def _judged(failed: Completed, source: str, *, always: bool) -> Finding:
             return _skipped(f"it needs {header}, which the build may generate", evidence)
     if cause:
         return cause
-    return REHEARSAL_FAILED.finding(
+    return Code("rehearsal-failed").finding(
         "the compile command fails on a tiny source file",
-        fix="`tfcfg explain` shows where each option comes from. If the real files do compile, "
-        "pass `--skip deep` to `tfcfg build`.",
         evidence=evidence,
         severity=Severity.ERROR if always or header else Severity.WARNING,
     )
@@ -235,7 +230,7 @@ def _first_error(failed: Completed) -> str | None:
 
 
 def _skipped(reason: str, evidence: str | None = None) -> Finding:
-    return CHECK_SKIPPED.finding(
+    return Code("check-skipped").finding(
         f"a compile command is not rehearsed, because {reason}", evidence=evidence
     )
 

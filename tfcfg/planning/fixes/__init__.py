@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, Severity, did_you_mean
+from tfcfg.base.findings import Code, Finding, did_you_mean
 from tfcfg.knowledge import catalogue
 from tfcfg.planning.context import EVERY_FIX, Context
 from tfcfg.planning.fixes import choices, cuda, flags, toolchain
 from tfcfg.planning.fixes.model import Fix
 from tfcfg.settings.keys import general
-
-UNKNOWN_FIX = Code("unknown-fix", Severity.ERROR, "A name under `fixes` is not that of a fix.")
 
 OF_CHOICES = (
     Fix("newest-ptx", cuda.newest_ptx),
@@ -55,7 +53,7 @@ def unknown_fixes(context: Context) -> Iterator[Finding]:
     usual = (EVERY_FIX, *(fix.name for fix in FIXES))
     for name in context.get(general.FIXES) or ():
         if name not in usual and name not in (known := entries_by_fix()):
-            yield UNKNOWN_FIX.finding(
+            yield Code("unknown-fix").finding(
                 f"there is no fix {name!r}",
                 fix=f"{did_you_mean(name, known)}docs/fixes.md lists them.",
                 place=context.place(general.FIXES),

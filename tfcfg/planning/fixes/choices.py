@@ -21,7 +21,6 @@ from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.resolution import python_of, selected_python
 from tfcfg.planning.resolution.compilers import is_choice
 from tfcfg.planning.resolution.gpu import cuda_of
-from tfcfg.planning.rules.cuda import DEFAULT_CAPABILITIES
 from tfcfg.planning.rules.python import (
     NO_PYTHON_LOCK,
     exported_version,
@@ -138,7 +137,7 @@ def settled_by_options(context: Context, effect: Effect) -> Iterator[Withdrawn |
         if finding.code == NO_PYTHON_LOCK.name and not context.peek(keys.PYTHON_VERSION):
             if _option_decides_python(context, effect):
                 yield Withdrawn(finding)
-        elif finding.code == DEFAULT_CAPABILITIES.name and (gpu := cuda_of(context, effect)):
+        elif finding.code == "default-capabilities" and (gpu := cuda_of(context, effect)):
             if built := gpu.capabilities:
                 yield Withdrawn(finding)
                 names = listed(built.value)

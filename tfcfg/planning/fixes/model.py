@@ -7,15 +7,11 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, LostChoice, Severity
+from tfcfg.base.findings import Code, Finding, LostChoice
 from tfcfg.bazel.entries import Flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Applied, Change, Effect, Withdrawn
 from tfcfg.settings.keys import general
-
-FIX_IS_OFF = Code(
-    "fix-is-off", Severity.WARNING, "A trap in upstream's own output applies, and its fix is off."
-)
 
 _FOR_SETTINGS = "What the settings need in this tree"
 
@@ -67,7 +63,7 @@ def turning_on(fix: str) -> dict[str, object]:
 
 
 def _is_off(name: str, repair: Repair) -> Finding:
-    finding = FIX_IS_OFF.finding(
+    finding = Code("fix-is-off").finding(
         repair.trap or "",
         fix=f"Add {name} to `fixes`, or remove that setting, which turns every fix on.",
         place=repair.place,

@@ -5,14 +5,13 @@ from __future__ import annotations
 from tfcfg.base.findings import Finding
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.fixes.model import FIX_IS_OFF
 from tfcfg.planning.review import choices, flags
 from tfcfg.resolved import Resolved
 
 
 def review(context: Context, effect: Effect, resolved: Resolved) -> list[Finding]:
     # A fix that is off has said which choice it would have saved.
-    reported = {item.place for item in effect.draft.findings if item.code == FIX_IS_OFF.name}
+    reported = {item.place for item in effect.draft.findings if item.code == "fix-is-off"}
     lost = [*choices.lost_choices(effect), *choices.compiler(context, effect)]
     return [
         *(finding for finding in lost if finding.place not in reported),

@@ -20,18 +20,9 @@ from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.compilers import is_choice, requested_compiler, stands_in_the_way
 from tfcfg.resolved import Provider, Resolved
-from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import build, cpu, cuda, general
 from tfcfg.settings.keys import compiler as compiler_keys
 from tfcfg.settings.keys.features import ROCM
-
-CHOICE_LOSES = Code("choice-loses", Severity.WARNING, "Another line overrides a choice.")
-CONFIG_WITHOUT_SETTING = Code(
-    "config-without-setting", Severity.WARNING, "A GPU's config is on, and its setting is off."
-)
-FLAG_IS_SPLIT = Code(
-    "flag-is-split", Severity.WARNING, "The toolchain's wrapper splits a flag at its space."
-)
 
 # These say how the build runs, and change nothing in its result.
 _ONLY_HOW_IT_RUNS = re.compile(
@@ -84,7 +75,7 @@ def _lost(choice: Flag, loser: Option, winner: Option) -> Finding:
         fix = "Remove one of the two, or put both under build:opt, which comes last."
     elif winner.configs and "opt" not in winner.configs:
         fix = f"Remove one of the two, or leave out --config={winner.configs[0]}."
-    return CHOICE_LOSES.finding(
+    return Code("choice-loses").finding(
         f"{choice.setting or 'an option'} gives {lost}, but {winner.place} overrides it with {won}",
         fix=f"{fix} `tfcfg explain` shows the order.",
         place=choice.source,
@@ -98,7 +89,7 @@ def compiler(context: Context, effect: Effect) -> Iterator[Finding]:
     key = request.setting or "CC"
     severity = Severity.ERROR if key == compiler_keys.COMPILER.key else Severity.WARNING
     if other := stands_in_the_way(context, effect, request):
-        finding = CHOICE_LOSES.finding(
+        finding = Code("choice-loses").finding(
             f"{key} names {request}, but this build can only compile with {other}",
             fix=f"Remove {key}, name a compiler of that kind, or drop what selects that toolchain.",
             place=request.source,
@@ -110,7 +101,7 @@ def compiler(context: Context, effect: Effect) -> Iterator[Finding]:
         option = effect.last(CUDA_COMPILER_OPTION)
         if option and option.value == Family.CLANG:
             cause = f"--config={option.configs[0]}" if option.configs else option.text
-            yield CHOICE_LOSES.lost_choice(
+            yield Code("choice-loses").lost_choice(
                 f"{key} names GCC, but {cause} gives the CUDA code and its options to Clang",
                 fix=f"Name a Clang, or leave out {cause}. With {cuda.ENABLED.key}, GCC gets nvcc.",
                 place=request.source,
@@ -121,7 +112,7 @@ def compiler(context: Context, effect: Effect) -> Iterator[Finding]:
 def switches(context: Context, resolved: Resolved) -> Iterator[Finding]:
     mkl = context.assignment(build.MKL)
     if mkl and mkl.value is False and resolved.mkl.value:
-        yield BAD_VALUE.finding(
+        yield Code("bad-value").finding(
             f"a config or a line here turns MKL on, and mkl is off at {mkl.source}",
             fix="Remove one of the two.",
             place=resolved.mkl.source,
@@ -130,7 +121,7 @@ def switches(context: Context, resolved: Resolved) -> Iterator[Finding]:
     for switch, gpu in ((cuda.ENABLED, resolved.cuda), (ROCM, resolved.rocm)):
         if gpu and not context.peek(switch):
             family = switch.key.partition(".")[0]
-            finding = CONFIG_WITHOUT_SETTING.finding(
+            finding = Code("config-without-setting").finding(
                 f"this turns {family} on while {switch.key} is off, so the build has the tree's "
                 f"own versions and GPUs, and no {family}.* setting counts",
                 fix=f"To choose those yourself, set {switch.key}.",
@@ -147,7 +138,7 @@ def gpu_choices(context: Context, effect: Effect, resolved: Resolved) -> Iterato
     for switch, gpu in ((cuda.ENABLED, resolved.cuda), (ROCM, resolved.rocm)):
         configs = (f.option for f in effect.draft.flags if f.setting == switch.key)
         if not gpu and any(option.startswith("--config=") for option in configs):
-            yield CHOICE_LOSES.lost_choice(
+            yield Code("choice-loses").lost_choice(
                 f"{switch.key} is on, but a later option turns it off",
                 fix="Remove one of the two. `tfcfg explain` shows the order.",
                 place=context.place(switch),
@@ -159,7 +150,7 @@ def gpu_choices(context: Context, effect: Effect, resolved: Resolved) -> Iterato
     if wish.value != (option.value == Family.CLANG) and wish.value != (runs.family == Family.CLANG):
         cause = f"--config={option.configs[0]}" if option.configs else option.text
         # A script that answers ./configure and then names a config means that config.
-        report = CHOICE_LOSES.finding if wish.variable else CHOICE_LOSES.lost_choice
+        report = Code("choice-loses").finding if wish.variable else Code("choice-loses").lost_choice
         yield report(
             f"{wish.name} is {'on' if wish.value else 'off'}, but {cause} gives the CUDA code "
             f"to {'nvcc' if wish.value else 'Clang'}",
@@ -180,7 +171,7 @@ def processor_flags(context: Context, effect: Effect, resolved: Resolved) -> Ite
         if option.configs and is_machine_flag(option.value) and not effect.flag_of(option)
     }
     if inherited and (excess := _beyond_own_flags(context, resolved, inherited)):
-        yield CHOICE_LOSES.lost_choice(
+        yield Code("choice-loses").lost_choice(
             f"{cpu.OPT_FLAGS.key} does not undo {listed(excess)}, which "
             f"--config={inherited[excess[0]].configs[-1]} adds at {inherited[excess[0]].place}",
             fix=f"Use {cpu.TARGET.key}, which turns off what the target lacks, or add -mno- flags.",
@@ -207,8 +198,7 @@ def flags_with_spaces(effect: Effect, resolved: Resolved) -> Iterator[Finding]:
         return
     for option in effect.named("copt", "cxxopt", "conlyopt"):
         if " " in option.value and hermetic.version and effect.flag_of(option):
-            yield FLAG_IS_SPLIT.lost_choice(
+            yield Code("flag-is-split").lost_choice(
                 f"the wrapper of the hermetic Clang splits {option.value!r} at its space",
-                fix="Leave the space out, or name an installed compiler in compiler.path.",
                 place=option.place,
             )

@@ -19,18 +19,6 @@ from tfcfg.resolved import Resolved
 from tfcfg.settings.keys import bazel, cpu
 from tfcfg.settings.keys import cache as keys
 
-NOT_A_FLAG = Code("not-a-flag", Severity.WARNING, "A word is not a flag of the build's compiler.")
-DOLLAR_IS_TEXT = Code(
-    "dollar-is-text", Severity.NOTE, "A value seems to name a variable where `$` is plain text."
-)
-CREDENTIALS_IN_URL = Code("credentials-in-url", Severity.ERROR, "A URL holds credentials.")
-NATIVE_WITH_CACHE = Code(
-    "native-with-cache", Severity.ERROR, "`=native` is used with a cache that other CPUs share."
-)
-CACHE_MISSES = Code(
-    "cache-misses", Severity.NOTE, "Values of this machine are part of every action's cache key."
-)
-
 # These take the next word as their argument, whatever it looks like.
 _TAKES_NEXT_WORD = (
     r"-(?:[BDFILUluxzT]|X\w+|M[FTQ]|i(?:nclude|macros|system|quote|dirafter|sysroot|framework)"
@@ -71,7 +59,11 @@ def mistaken_flags(context: Context, resolved: Resolved) -> Iterator[Finding]:
         mended = [flag for word in words for flag in meant.get(word, [word])]
         for word, (problem, instead) in mistakes.items():
             # The compiler stops at once on the other mistakes.
-            report = NOT_A_FLAG.lost_choice if problem == _IGNORED_BY_MSVC else NOT_A_FLAG.finding
+            report = (
+                Code("not-a-flag").lost_choice
+                if problem == _IGNORED_BY_MSVC
+                else Code("not-a-flag").finding
+            )
             yield report(
                 f"{word} {problem}",
                 fix=f"Write {' '.join(instead)}." if instead else _advice(word),
@@ -86,7 +78,7 @@ def unexpanded_variables(context: Context) -> Iterator[Finding]:
         text = " ".join(context.peek(setting) or ())
         for name in dict.fromkeys(re.findall(r"\$\{?(\w+)", text) if "$" in text else ()):
             if name in context.host.environ and name not in ("ORIGIN", "LIB", "PLATFORM"):
-                yield DOLLAR_IS_TEXT.finding(
+                yield Code("dollar-is-text").finding(
                     f"${name} in {setting.key} reaches the build as it is written",
                     fix=f"For the variable's value, write ${{env:{name}}} in tfcfg.yaml.",
                     place=context.place(setting),
@@ -148,7 +140,7 @@ def credentials(draft: Draft) -> Iterator[Finding]:
         is_setting = source != DEFAULT and not source.startswith("$")
         hidden = redacted(word)  # An @ inside a secret's value is no sign of a URL.
         if is_setting and ("://" in word or "@" in hidden) and hidden != word:
-            yield CREDENTIALS_IN_URL.finding(
+            yield Code("credentials-in-url").finding(
                 "a URL holds credentials, which Bazel would print in every build log",
                 fix=keys.KEEP_CREDENTIALS_OUT,
                 place=source,
@@ -181,9 +173,9 @@ def _native(effect: Effect, cache: Option, *, refuse: bool) -> Iterator[Finding]
     if natives:
         shared = "is shared" if cache.name != "disk_cache" else "may be shared"
         report = (
-            NATIVE_WITH_CACHE.finding
+            Code("native-with-cache").finding
             if cache.name == "disk_cache"
-            else NATIVE_WITH_CACHE.lost_choice
+            else Code("native-with-cache").lost_choice
         )
         yield report(
             f"{natives[0].text} reads the same on every CPU, and --{cache.name} ({cache.place}) "
@@ -209,7 +201,7 @@ def _machine_specific(effect: Effect) -> Iterator[Finding]:
             "unless extra_lines has `build --incompatible_strict_action_env`."
         )
     if names:
-        yield CACHE_MISSES.finding(
+        yield Code("cache-misses").finding(
             f"a machine with another --action_env value of {listed(names, 'or')} "
             "will miss the shared cache",
             fix=fix,

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, listed
 from tfcfg.base.versions import Span
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family
@@ -17,19 +17,6 @@ from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import SETTINGS, VARIABLES, build, compiler, cuda, general
 from tfcfg.settings.kinds import SWITCH
 from tfcfg.settings.layers import applies, in_force
-
-NEVER_READ = Code(
-    "never-read", Severity.WARNING, "This release never reads the variable or setting."
-)
-NO_EFFECT = Code(
-    "no-effect", Severity.WARNING, "A choice has no effect on this host or with the other choices."
-)
-OVERRIDDEN_BY_VARIABLE = Code(
-    "overridden-by-variable", Severity.NOTE, "A variable overrides a value in tfcfg.yaml."
-)
-LIST_REPLACED = Code(
-    "list-replaced", Severity.NOTE, "A list replaces an earlier one that it may be meant to extend."
-)
 
 _Facts = Mapping[str, Any]
 
@@ -57,7 +44,7 @@ def unused_settings(context: Context, facts: _Facts | None = None) -> Iterator[F
     unread_and_off = [name for name, finding in unread.items() if finding is None]
     yield from filter(None, unread.values())
     if unread_and_off:
-        yield NEVER_READ.finding(
+        yield Code("never-read").finding(
             f"configuring TensorFlow {context.release} never reads {listed(unread_and_off, 'or')}",
             fix="Nothing is lost by leaving that out.",
         )
@@ -144,7 +131,7 @@ def _holds(key: str, value: object, facts: _Facts) -> bool:
 
 def _never_read(context: Context, name: str, place: str, fix: str, is_lost: bool) -> Finding:
     message = f"configuring TensorFlow {context.release} never reads {name}"
-    report = NEVER_READ.lost_choice if is_lost else NEVER_READ.finding
+    report = Code("never-read").lost_choice if is_lost else Code("never-read").finding
     return report(message, fix=fix, place=place)
 
 
@@ -169,7 +156,7 @@ def _no_effect(context: Context, assignment: Assignment, facts: _Facts) -> Findi
         cause = "while Clang compiles the CUDA code"
         fix = f"Turn {cuda.USE_CLANG.key} off, or remove this."
         is_lost = all(_is_never_decided(context, s) for s in (cuda.USE_CLANG, compiler.COMPILER))
-    report = NO_EFFECT.lost_choice if is_lost else NO_EFFECT.finding
+    report = Code("no-effect").lost_choice if is_lost else Code("no-effect").finding
     return report(f"{assignment.name} has no effect {cause}", fix=fix, place=assignment.source)
 
 
@@ -202,10 +189,8 @@ def _overridden(context: Context, winner: Assignment) -> Iterator[Finding]:
         return
     for loser in _earlier(context, winner):
         if not loser.variable and loser.value != winner.value:
-            yield OVERRIDDEN_BY_VARIABLE.finding(
-                f"{winner.source} overrides {loser.key}",
-                fix="Unset it, or pass --isolated, if the file is to decide.",
-                place=loser.source,
+            yield Code("overridden-by-variable").finding(
+                f"{winner.source} overrides {loser.key}", place=loser.source
             )
 
 
@@ -214,7 +199,7 @@ def _replaced_list(context: Context, winner: Assignment) -> Iterator[Finding]:
         return
     for loser in _earlier(context, winner):
         if not set(loser.value or ()) <= set(winner.value or ()):
-            yield LIST_REPLACED.finding(
+            yield Code("list-replaced").finding(
                 f"this list of {winner.key} replaces that of {loser.source} whole",
                 fix=f"To add to that list, write `{winner.key}+` here.",
                 place=winner.source,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, listed
 from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
@@ -25,18 +25,13 @@ from tfcfg.settings.keys.features import (
 )
 from tfcfg.settings.keys.system import LD_LIBRARY_PATH
 
-TWO_GPU_PLATFORMS = Code(
-    "two-gpu-platforms", Severity.ERROR, "More than one of CUDA, ROCm and SYCL is on."
-)
-
 
 def one_platform(context: Context) -> Iterator[Finding]:
     switches = (SYCL, ROCM, cuda.ENABLED)
     chosen = [switch for switch in switches if context.enabled(switch)]
     if len(chosen) > 1 and context.has(releases.ONE_GPU_PLATFORM):
-        yield TWO_GPU_PLATFORMS.finding(
+        yield Code("two-gpu-platforms").finding(
             f"{listed(map(context.names, chosen))} are on, and a build takes one GPU platform",
-            fix="Leave only one of them on.",
             place=context.place(chosen[-1]),
         )
 

@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base.findings import Code, Finding, listed
 from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
@@ -20,8 +20,6 @@ from tfcfg.settings.keys.features import (
     SDK_API_LEVEL,
     SDK_PATH,
 )
-
-NO_ANDROID_SDK = Code("no-android-sdk", Severity.NOTE, "Android is set up with an NDK and no SDK.")
 
 
 def android(context: Context) -> Iterator[Outcome]:
@@ -59,7 +57,7 @@ def _sdk(context: Context) -> Iterator[Flag | Finding]:
     given = filter(None, map(context.assignment, of_the_sdk))
     is_asked_for = any(each.key == SDK_PATH.key or not each.variable for each in given)
     if not is_asked_for and not context.host.list_dir(f"{sdk}/platforms"):
-        yield NO_ANDROID_SDK.finding(
+        yield Code("no-android-sdk").finding(
             f"{sdk} holds no Android SDK, so only native code such as Lite's can be built",
             fix=f"For Java code or an .aar, set {context.names(SDK_PATH)}.",
         )

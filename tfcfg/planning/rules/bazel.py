@@ -6,11 +6,11 @@ from collections.abc import Iterator
 
 import attrs
 
+from tfcfg.base.findings import Code
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.bazel.syntax import SECTIONS, Role, scan_options, split_line
 from tfcfg.knowledge.bazel import HAS_DISABLE_DOWNLOAD, NAMES_DISABLE_DOWNLOAD
 from tfcfg.planning.context import Context, Outcome, Reason, independently
-from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import bazel, general
 from tfcfg.settings.keys import cache as keys
 
@@ -85,7 +85,7 @@ def _raw_lines(context: Context) -> Iterator[Outcome]:
     place = context.place(general.EXTRA_LINES) or DEFAULT
     for text in context.get(general.EXTRA_LINES) or ():
         if problem := fault_in(text):
-            yield BAD_VALUE.finding(
+            yield Code("bad-value").finding(
                 f"an extra line {problem}",
                 fix="Write a command, then each option as --name=value, with spaces in quotes.",
                 place=place,

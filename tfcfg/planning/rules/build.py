@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Severity, listed
+from tfcfg.base.findings import Code, listed
 from tfcfg.base.systems import System
 from tfcfg.base.versions import Span
 from tfcfg.checkout import read_bazel_version
@@ -15,13 +15,6 @@ from tfcfg.knowledge.bazel import NAMES_RESOURCES
 from tfcfg.planning.context import Context, Outcome, independently
 from tfcfg.planning.rules.optimisation import wanted_architecture
 from tfcfg.settings.keys import build as keys
-
-MKL_ON_MACOS = Code("mkl-on-macos", Severity.WARNING, "TensorFlow does not support MKL on macOS.")
-VERSION_NEEDS_BUILD = Code(
-    "wheel-version-needs-build",
-    Severity.WARNING,
-    "The tree cannot add a suffix to the wheel's version, so only `tfcfg build` does.",
-)
 
 # if_mkl() selects only Linux, Windows and AArch64 in 2.10 and 2.22. In 1.12 it goes by the define.
 _LEAVES_MKL_OUT_ON_MACOS = Span("2.10")
@@ -46,7 +39,7 @@ def _mkl(context: Context) -> Iterator[Outcome]:
         )
     if context.host.os == System.MACOS:
         is_left_out = arch == "x86_64" and context.has(_LEAVES_MKL_OUT_ON_MACOS)
-        report = MKL_ON_MACOS.lost_choice if is_left_out else MKL_ON_MACOS.finding
+        report = Code("mkl-on-macos").lost_choice if is_left_out else Code("mkl-on-macos").finding
         yield report(
             "TensorFlow's own .bazelrc says that MKL is not supported on macOS",
             fix="Turn mkl off." if is_left_out else "Turn mkl off if the build fails.",
@@ -124,8 +117,7 @@ def _version(context: Context, version: str) -> Iterator[Outcome]:
         if version.startswith("+"):
             yield why.flag(f"--repo_env=ML_WHEEL_VERSION_SUFFIX={version}")
     elif version != "release":
-        yield VERSION_NEEDS_BUILD.finding(
+        yield Code("wheel-version-needs-build").finding(
             f"TensorFlow {context.release} has no option for the wheel version {version}",
-            fix="Build with `tfcfg build`, which gives the finished wheel that version.",
             place=context.place(keys.WHEEL_VERSION),
         )

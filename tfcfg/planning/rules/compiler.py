@@ -10,22 +10,18 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
 from tfcfg.host.tools import InstalledCompiler, identify_compiler
 from tfcfg.knowledge import release_table, releases
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.toolchains import NVCC_WITH_CLANG_CONFIGS
-from tfcfg.planning.context import NOT_FOUND, Context, Outcome, Reason, independently
+from tfcfg.planning.context import Context, Outcome, Reason, independently
 from tfcfg.planning.rules.cuda import configures_cuda, local_toolkit
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.keys import compiler as keys
 from tfcfg.settings.keys import cuda
-
-UNKNOWN_CLANG = Code(
-    "unknown-clang", Severity.WARNING, "The program chosen as Clang does not give a Clang version."
-)
 
 _WINDOWS_CLANG = "C:/Program Files/LLVM/bin/clang.exe"
 
@@ -45,7 +41,7 @@ def compiler(context: Context) -> Iterator[Outcome]:
 def missing_compilers(context: Context) -> Iterator[Finding]:
     """The errors about a compiler that nobody named, and that upstream looks for by itself."""
     for outcome in independently(context, compiler):
-        if isinstance(outcome, Finding) and outcome.code == NOT_FOUND.name and not outcome.place:
+        if isinstance(outcome, Finding) and outcome.code == "not-found" and not outcome.place:
             yield outcome
 
 
@@ -165,7 +161,7 @@ def _for_this_clang(context: Context, setting: Setting[str], path: str) -> Itera
     with context.errors_point_at(setting):
         clang = identify_compiler(context.host, path)
     if clang.family != Family.CLANG or clang.version is None:
-        yield UNKNOWN_CLANG.finding(
+        yield Code("unknown-clang").finding(
             f"{path} is to be used as Clang, but it gives no Clang version",
             fix=f"Set {keys.COMPILER.key} instead, which works out what the compiler is.",
             place=context.place(setting),

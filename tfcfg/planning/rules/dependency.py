@@ -19,7 +19,6 @@ from tfcfg.bazel.syntax import PER_VARIABLE, Role, scan_options
 from tfcfg.checkout import USER_RC_NAME, Checkout
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.planning.effect import Draft
-from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import downstream as keys
 
 # Configs for TensorFlow's own builders, releases and test runs, by the words in their names.
@@ -30,11 +29,6 @@ _TEST_FILTER = re.compile(r"--(test|build)_\w+_filters=")
 _OPTIMISED = "--compilation_mode=opt"
 _REASON = "From TensorFlow's .bazelrc, which Bazel does not read for a dependency."
 
-NOT_PORTABLE = Code(
-    "option-not-portable",
-    Severity.WARNING,
-    "An option of a dependency's cannot mean the same from the outer workspace.",
-)
 
 # The start of a label in TensorFlow's own repository. Its `//external` is no real package.
 _OWN_LABEL = rf"(?:@{keys.OWN_NAME}|@{{0,2}})//(?!external:)"
@@ -60,7 +54,7 @@ def offer_options(context: Context, dependency: Checkout) -> Iterator[Outcome]:
         if name in for_ci:
             yield _for_ci(name, context.place(keys.CONFIGS))
         elif name not in rc.configs:
-            yield BAD_VALUE.finding(
+            yield Code("bad-value").finding(
                 f"the checkout's .bazelrc has no config {name!r}",
                 fix=f"{did_you_mean(name, sorted(rc.configs - for_ci))}See that file for the list.",
                 place=context.place(keys.CONFIGS),
@@ -159,7 +153,7 @@ def _closure(
 
 
 def _for_ci(config: str, place: str | None) -> Finding:
-    return BAD_VALUE.finding(
+    return Code("bad-value").finding(
         f"--config={config} is for TensorFlow's own CI, and is not carried",
         fix="Remove it, or define a config of that name in this workspace's .bazelrc.",
         place=place,
@@ -231,4 +225,4 @@ def _doubt_in(option: str, module: str | None) -> tuple[str, str] | None:
 
 def _finding(flag: Flag, problem: str, fix: str) -> Finding:
     message = f"{flag.section} {redacted(flag.option)} {problem}"
-    return NOT_PORTABLE.finding(message, fix=fix, place=flag.source)
+    return Code("option-not-portable").finding(message, fix=fix, place=flag.source)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tfcfg.base.findings import Code, Severity
+from tfcfg.base.findings import Code
 from tfcfg.base.writer import File, Symlink
 from tfcfg.bazel.entries import Flag
 from tfcfg.host.installation import Installation
@@ -13,13 +13,8 @@ from tfcfg.knowledge import macros
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.rules.dependency import offer_options
-from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import build, cuda
 from tfcfg.settings.keys import downstream as keys
-
-NOT_UPDATED = Code(
-    "starlark-is-off", Severity.WARNING, "The Starlark macros' file is no longer kept up to date."
-)
 
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 
@@ -28,9 +23,8 @@ def downstream(context: Context) -> Iterator[Outcome]:
     """Comes before the other rules, so that their options win over the ones it carries."""
     checkout = context.checkout
     if not context.enabled(keys.STARLARK) and checkout.read("tf_configure.json") is not None:
-        yield NOT_UPDATED.lost_choice(
-            "tf_configure.json is left as it is, so the macros may follow an older plan",
-            fix="Set `starlark: true`, or delete the file.",
+        yield Code("starlark-is-off").lost_choice(
+            "tf_configure.json is left as it is, so the macros may follow an older plan"
         )
     if checkout.installed:
         yield from match_installed(context, checkout.installed)
@@ -84,7 +78,7 @@ def _kernels(context: Context) -> Iterator[Outcome]:
     is_enabled = context.enabled(cuda.ENABLED)
     if not context.enabled(keys.STARLARK):
         if is_enabled:
-            raise BAD_VALUE.error(
+            raise Code("bad-value").error(
                 "against an installed TensorFlow only the Starlark macros compile CUDA kernels",
                 fix="Set `starlark: true`, and give the kernels to tfcfg_op_library as cuda_srcs.",
                 place=context.place(cuda.ENABLED),

@@ -22,12 +22,6 @@ from tfcfg.settings.keys.system import PYTHONPATH
 from tfcfg.settings.kinds import is_bare_name
 
 NO_PYTHON_LOCK = catalogue.problem("hermetic-python-unsupported").code
-TWO_PYTHONS = Code(
-    "two-pythons", Severity.WARNING, "The interpreter is not of the version to build for."
-)
-PYTHON_VARIABLE = Code(
-    "python-variable", Severity.NOTE, "A variable that only Bazel reads names the Python version."
-)
 
 _OWN_LOCK = "HERMETIC_REQUIREMENTS_LOCK"
 _PYTHON_RULE = "third_party/xla/third_party/py/python_repo.bzl"
@@ -216,9 +210,9 @@ def _mismatch(context: Context, wanted: Version, found: str) -> Iterator[Finding
     else:
         return
     report = (
-        TWO_PYTHONS.lost_choice
+        Code("two-pythons").lost_choice
         if context.has(releases.PACKAGES_WITH_SCRIPT)
-        else TWO_PYTHONS.finding
+        else Code("two-pythons").finding
     )
     yield report(
         f"{keys.PYTHON_VERSION.key} is {wanted}, but {found}, {outcome}",
@@ -236,4 +230,4 @@ def _only_exported(name: str, value: str, wanted: Version | None) -> Finding:
         message = f"{name} chooses the wheel's Python only while it is exported"
         fix = f"Set {key} to {value}."
     settings = {} if wanted or not re.fullmatch(r"[0-9]+\.[0-9]+", value) else {key: value}
-    return PYTHON_VARIABLE.finding(message, fix=fix, place=f"${name}", settings=settings)
+    return Code("python-variable").finding(message, fix=fix, place=f"${name}", settings=settings)

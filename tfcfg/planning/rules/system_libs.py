@@ -10,10 +10,6 @@ from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.settings.keys import system as keys
 
-UNKNOWN_SYSTEM_LIB = Code(
-    "unknown-system-lib", Severity.ERROR, "The tree cannot take this library from the system."
-)
-
 _LIST_FILE = "third_party/systemlibs/syslibs_configure.bzl"
 
 
@@ -43,7 +39,7 @@ def _unknown_names(context: Context, names: tuple[str, ...]) -> Iterator[Finding
     assignment = context.assignment(keys.LIBS)
     for name in names:
         if valid and assignment and name not in valid:
-            yield UNKNOWN_SYSTEM_LIB.finding(
+            yield Code("unknown-system-lib").finding(
                 f"{name} is not in this tree's VALID_LIBS, so the build will stop at its start",
                 fix=f"{did_you_mean(name, valid)}The list is in {_LIST_FILE}.",
                 place=assignment.source,

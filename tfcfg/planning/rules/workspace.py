@@ -7,11 +7,9 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from tfcfg.base.files import NOT_UTF8
 from tfcfg.base.findings import Code, Finding, Severity, errors_in
 from tfcfg.base.versions import Span, Version
 from tfcfg.base.writer import Absent, File
-from tfcfg.bazel.reader import BYTE_ORDER_MARK
 from tfcfg.checkout import RC_NAME
 from tfcfg.host.tools import bazel_version
 from tfcfg.knowledge import releases
@@ -21,19 +19,7 @@ from tfcfg.planning.context import Context, Outcome
 from tfcfg.settings.keys import bazel as keys
 from tfcfg.settings.keys import general
 
-RELEASE_TOO_NEW = Code(
-    "release-too-new", Severity.WARNING, "The release is newer than any that tfcfg knows."
-)
-RELEASE_MISMATCH = Code(
-    "release-mismatch", Severity.WARNING, "The `tensorflow` setting disagrees with the checkout."
-)
-NOT_IMPORTED = Code(
-    "not-imported", Severity.WARNING, "The workspace's .bazelrc does not import the output."
-)
-RELATED_PROJECT = Code(
-    "related-project", Severity.NOTE, "The workspace is JAX, XLA, LiteRT or TensorFlow Serving."
-)
-NO_BAZEL = problem("bazel-not-installed").code._replace(severity=Severity.WARNING)
+NO_BAZEL = problem("bazel-not-installed").code
 BAZEL_OUT_OF_RANGE = problem("bazel-version-mismatch").code
 
 _IMPORT = f"import %workspace%/{RC_NAME}"
@@ -45,7 +31,7 @@ def workspace(context: Context) -> Iterator[Outcome]:
     checkout = context.checkout
     yield from _check_release(context)
     # Bazel reads bytes, so that an rc file that PowerShell's `>` wrote has no effect at all.
-    codes = (NOT_UTF8.name, BYTE_ORDER_MARK.name)
+    codes = ("not-utf8", "rc-byte-order-mark")
     misread = [finding for finding in checkout.read_rc().findings if finding.code in codes]
     yield from misread
     if errors_in(misread):
@@ -53,12 +39,12 @@ def workspace(context: Context) -> Iterator[Outcome]:
     if checkout.is_tensorflow and context.has(releases.ROOT_RC_NEEDS_IMPORT):
         yield File(checkout.root / ".bazelrc", _importing(checkout.read(".bazelrc") or ""))
     elif not checkout.imports_output:
-        yield NOT_IMPORTED.lost_choice(
+        yield Code("not-imported").lost_choice(
             f"this workspace's .bazelrc does not import {RC_NAME}, so Bazel will not read it",
             fix=f"Add this line to .bazelrc: try-{_IMPORT}",
         )
     if not checkout.is_tensorflow and (relative := relative_at(checkout.root)):
-        yield RELATED_PROJECT.finding(
+        yield Code("related-project").finding(
             f"this is a checkout of {relative.name}, which will get TensorFlow's options",
             fix=f"{relative.own_way} Check the result with `tfcfg explain`.",
         )
@@ -69,16 +55,14 @@ def workspace(context: Context) -> Iterator[Outcome]:
 def _check_release(context: Context) -> Iterator[Finding]:
     named = context.get(general.TENSORFLOW)
     if named and not context.release.starts_with(Version.parse(named)):
-        yield RELEASE_MISMATCH.lost_choice(
+        yield Code("release-mismatch").lost_choice(
             f"the settings name TensorFlow {named}, but this is {context.release}, which counts",
-            fix="Remove the `tensorflow` setting, or check out that release.",
             place=context.place(general.TENSORFLOW),
         )
     if not context.has(releases.NOT_NEWER_THAN_TFCFG):
-        yield RELEASE_TOO_NEW.finding(
+        yield Code("release-too-new").finding(
             f"TensorFlow {context.release} is newer than tfcfg knows; "
-            f"using the rules of {releases.NEWEST}",
-            fix="Upgrade tfcfg, or compare the result with that of ./configure.",
+            f"using the rules of {releases.NEWEST}"
         )
 
 
@@ -109,6 +93,7 @@ def bazel(context: Context) -> Iterator[Finding]:
             "Bazel is not on PATH, and the build will need it",
             fix="Install bazelisk under the name bazel; it fetches the version in .bazelversion. "
             f"Or name a Bazel in {keys.PATH.key}.",
+            severity=Severity.WARNING,
         )
     elif accepted != releases.ALL and context.checkout.is_tensorflow:
         yield from _check_version(context, program, accepted)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base.findings import Code, Finding, InputError
 from tfcfg.bazel.entries import Flag
 from tfcfg.host import Host
 from tfcfg.host.gpus import gpus_of_host
@@ -16,13 +16,8 @@ from tfcfg.planning.rules.accelerators import library_path, one_platform
 from tfcfg.planning.rules.cuda.by_name import find_toolkit, libraries_by_name
 from tfcfg.planning.rules.cuda.by_search import find_libraries, libraries_by_search
 from tfcfg.planning.rules.optimisation import readable_target
-from tfcfg.settings.assignments import BAD_VALUE
 from tfcfg.settings.keys import cpu
 from tfcfg.settings.keys import cuda as keys
-
-DEFAULT_CAPABILITIES = Code(
-    "default-capabilities", Severity.WARNING, "CUDA is on, and no GPU was named to compile for."
-)
 
 _REASON = "The GPUs to compile kernels for."
 
@@ -89,7 +84,7 @@ def gpus_to_compile_for(context: Context) -> Iterator[Flag | Finding]:
         why = Reason(_REASON, keys.CAPABILITIES.key, context.because("", cpu.TARGET).source)
     if not names:
         names = releases.DEFAULT_CAPABILITIES
-        yield DEFAULT_CAPABILITIES.finding(
+        yield Code("default-capabilities").finding(
             f"no compute capabilities were chosen, and upstream's are {', '.join(names)}",
             fix=f"Set {context.names(keys.CAPABILITIES)} to those of your GPUs; "
             "`nvidia-smi --query-gpu=compute_cap --format=csv` shows them.",
@@ -119,7 +114,7 @@ def capabilities_on(host: Host, names: Sequence[str]) -> tuple[str, ...]:
         return tuple(names)
     own = [gpu.architecture for gpu in gpus_of_host(host) if gpu.capability]
     if not own:
-        raise BAD_VALUE.error(
+        raise Code("bad-value").error(
             "`host` stands for this machine's GPUs, and none of them is NVIDIA's",
             fix="For a GPU of AMD, turn rocm.enabled on instead.",
         )
@@ -144,7 +139,7 @@ def _of_the_target(context: Context) -> tuple[str, ...]:
 
 def _refuse_names(context: Context, names: Sequence[str]) -> None:
     if named := [name for name in names if "_" in name]:
-        raise BAD_VALUE.error(
+        raise Code("bad-value").error(
             f"TensorFlow {context.release} cannot read the capability {named[0]}",
             fix="Write it with a dot, as in 7.5.",
             place=context.place(keys.CAPABILITIES),
