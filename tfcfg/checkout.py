@@ -17,9 +17,9 @@ from tfcfg.host import Host
 from tfcfg.host.installation import Installation, read_installation
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.trees import relative_at
+from tfcfg.settings import keys
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import downstream, general
 from tfcfg.settings.layers import Settings, in_force, value_of
 
 RC_NAME = ".tf_configure.bazelrc"
@@ -161,8 +161,8 @@ def read_release(root: Path) -> Version | None:
 
 def _other_workspace(root: Path, settings: Settings, host: Host) -> Checkout:
     """Its release is that of the TensorFlow it builds against, or else the one that is named."""
-    installed = _given(settings, downstream.INSTALLED)
-    source = _given(settings, downstream.CHECKOUT)
+    installed = _given(settings, keys.DOWNSTREAM_INSTALLED)
+    source = _given(settings, keys.DOWNSTREAM_CHECKOUT)
     if installed and source:
         raise Code("bad-value").error(
             f"{installed.key} and {source.key} are both set, and a build has one TensorFlow",
@@ -173,7 +173,7 @@ def _other_workspace(root: Path, settings: Settings, host: Host) -> Checkout:
         return _against_installed(root, installed, host)
     if source:
         return _against_checkout(root, source, host)
-    if named := value_of(settings, general.TENSORFLOW):
+    if named := value_of(settings, keys.TENSORFLOW):
         return Checkout(root, Version.parse(named), is_tensorflow=False)
     if relative := relative_at(root):
         raise Code("unknown-release").error(

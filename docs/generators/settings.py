@@ -6,8 +6,8 @@ from typing import Any
 
 from tfcfg.base.versions import Span
 from tfcfg.knowledge.releases import ALL, Trait
+from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import SETTINGS
 
 PAGE = "settings.md"
 
@@ -34,7 +34,7 @@ targets at line breaks, the rest at commas; `key+` [adds to it](formats.md#layer
 
 def render() -> str:
     sections: dict[str, list[str]] = {}
-    for key, setting in SETTINGS.items():
+    for key, setting in keys.SETTINGS.items():
         sections.setdefault(key.rpartition(".")[0], []).append(_row(setting))
     lines = [_INTRODUCTION]
     for section, rows in sections.items():

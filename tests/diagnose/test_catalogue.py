@@ -15,8 +15,7 @@ from tfcfg.knowledge import catalogue
 from tfcfg.knowledge.conditions import Facts
 from tfcfg.planning.fixes import FIXES
 from tfcfg.planning.known_problems import XNNPACK
-from tfcfg.settings import Settings
-from tfcfg.settings.keys import SETTINGS
+from tfcfg.settings import Settings, keys
 
 PROBLEMS = catalogue.problems()
 every_problem = pytest.mark.parametrize("problem", PROBLEMS, ids=lambda problem: problem.name)
@@ -107,11 +106,11 @@ def test_the_settings_that_cures_carry_are_accepted():
 
 
 def test_the_advice_names_real_settings():
-    subjects = {key.partition(".")[0] for key in SETTINGS}
+    subjects = {key.partition(".")[0] for key in keys.SETTINGS}
     named = {word for word in QUOTED if re.fullmatch(r"[a-z0-9_.]+", word)}
     named = {word for word in named if "_" in word or word.partition(".")[0] in subjects}
     assert len(named) > 10
-    assert named - {"bazel", "python"} <= set(SETTINGS)
+    assert named - {"bazel", "python"} <= set(keys.SETTINGS)
 
 
 def test_the_advice_names_real_fixes_and_commands():

@@ -25,10 +25,8 @@ from tfcfg.planning.context import Context
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
 from tfcfg.planning.rules.python import exported_version
-from tfcfg.settings import Settings, layers
+from tfcfg.settings import Settings, keys, layers
 from tfcfg.settings.assignments import Assignment, assign
-from tfcfg.settings.keys import SETTINGS, bazel, build, downstream, general, python
-from tfcfg.settings.keys.features import ROCM, ROCM_TARGETS
 from tfcfg.settings.references import without_quotes
 from tfcfg.settings.schema import json_schema
 
@@ -117,7 +115,7 @@ def _read_checkout(workspace: Path, settings: Settings, host: Host) -> Checkout:
 
 
 def _suggesting_installed(error: Finding, workspace: Path, host: Host) -> Finding:
-    key = downstream.INSTALLED.key
+    key = keys.DOWNSTREAM_INSTALLED.key
     for name in _USUAL_INTERPRETERS:
         where = str(workspace / name) if "/" in name else name
         with suppress(InputError):
@@ -131,23 +129,21 @@ def _suggesting_installed(error: Finding, workspace: Path, host: Host) -> Findin
 
 def _adding_lines(assignment: Assignment) -> Assignment:
     """Extra lines that the user gives come after those of the rc file, and do not replace them."""
-    return (
-        assignment._replace(adds=True) if assignment.key == general.EXTRA_LINES.key else assignment
-    )
+    return assignment._replace(adds=True) if assignment.key == keys.EXTRA_LINES.key else assignment
 
 
 def _worth_keeping(plan: Plan, planner: _Planner) -> Iterator[Assignment]:
     """The variables that count, and every option, in the order in which settings are declared."""
-    for setting in SETTINGS.values():
+    for setting in keys.SETTINGS.values():
         assignment = layers.in_force(plan.settings, setting, plan.checkout.release)
-        if assignment is None or (setting is general.FIXES and assignment.adds):
+        if assignment is None or (setting is keys.FIXES and assignment.adds):
             continue  # Adding to the default list of fixes leaves them all on.
         if assignment.variable and assignment not in plan.used and not planner.not_here:
             continue
         is_ambient = assignment.variable and assignment.variable.ambient
         is_from_shell = is_ambient and assignment.source.startswith("$")
         if not (is_from_shell and _changes_nothing(assignment, plan, planner)):
-            yield assignment._replace(adds=assignment.adds and setting is not general.EXTRA_LINES)
+            yield assignment._replace(adds=assignment.adds and setting is not keys.EXTRA_LINES)
 
 
 def _changes_nothing(assignment: Assignment, plan: Plan, planner: _Planner) -> bool:
@@ -223,8 +219,8 @@ def _left_out(assignment: Assignment, reason: str, *, in_part: bool = False) -> 
 def _variables_for_bazel(plan: Plan, environ: Mapping[str, str]) -> Iterator[Assignment]:
     """A setting for each variable of the shell that ./configure ignores, and Bazel would read."""
     context = Context(plan.checkout, plan.settings, plan.host)
-    if (exported := exported_version(context)) and not context.get(python.PYTHON_VERSION):
-        yield assign(python.PYTHON_VERSION.key, exported[1], f"${exported[0]}", os.curdir)
+    if (exported := exported_version(context)) and not context.get(keys.PYTHON_VERSION):
+        yield assign(keys.PYTHON_VERSION.key, exported[1], f"${exported[0]}", os.curdir)
     for name in sorted(environ.keys() & READ_BY_REPOSITORY_RULES.keys()):
         value = without_quotes(environ[name])
         is_written = any(f"_env={name}=" in flag.option for flag in plan.options)
@@ -234,13 +230,13 @@ def _variables_for_bazel(plan: Plan, environ: Mapping[str, str]) -> Iterator[Ass
 
 
 def _setting_for(context: Context, name: str, value: str) -> Iterator[Assignment]:
-    own = {"WHEEL_NAME": build.WHEEL_NAME.key}
-    if context.peek(ROCM) and context.has(releases.ROCM):
-        own["TF_ROCM_AMDGPU_TARGETS"] = ROCM_TARGETS.key
+    own = {"WHEEL_NAME": keys.WHEEL_NAME.key}
+    if context.peek(keys.ROCM_ENABLED) and context.has(releases.ROCM):
+        own["TF_ROCM_AMDGPU_TARGETS"] = keys.ROCM_TARGETS.key
     if name in own and not (named := assign(own[name], value, f"${name}", os.curdir)).problem:
         yield named
     else:
-        yield assign(bazel.REPO_ENV.key, [f"{name}={value}"], f"${name}", os.curdir)
+        yield assign(keys.BAZEL_REPO_ENV.key, [f"{name}={value}"], f"${name}", os.curdir)
 
 
 def _reason_to_leave_in_shell(assignment: Assignment, *, with_fixes: bool) -> Finding | None:

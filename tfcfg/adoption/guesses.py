@@ -10,8 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
+from tfcfg.settings import keys
 from tfcfg.settings.assignments import Assignment, assign, assign_variable
-from tfcfg.settings.keys import SETTINGS, cpu, features, system
 from tfcfg.settings.layers import applies
 
 _Found = Iterator[tuple[str, str, str]]
@@ -39,7 +39,12 @@ _SIGNS_OF_SWITCHES = {
 _WRITTEN_UNDER_ANOTHER_NAME = {"ANDROID_SDK_API_LEVEL": "ANDROID_API_LEVEL"}
 _WRITTEN_AS_DEFINES = {
     setting.variables[0].name
-    for setting in (system.PREFIX, system.LIBDIR, system.INCLUDEDIR, system.PROTOBUF_INCLUDE)
+    for setting in (
+        keys.SYSTEM_PATHS_PREFIX,
+        keys.SYSTEM_PATHS_LIB,
+        keys.SYSTEM_PATHS_INCLUDE,
+        keys.SYSTEM_PATHS_PROTOBUF_INCLUDE,
+    )
 }
 
 # For options that ./configure does not write. The group is the setting's value.
@@ -73,7 +78,7 @@ def guesses_from(flags: Sequence[Flag], name: str, context: Context) -> list[Ass
     variables = {variable: (text, place) for variable, text, place in found}
     guesses = [
         assignment._replace(source=variables[variable.name][1])
-        for setting in SETTINGS.values()
+        for setting in keys.SETTINGS.values()
         for variable in setting.variables
         if variable.name in variables
         for assignment in assign_variable(setting, variable, variables[variable.name][0])
@@ -81,7 +86,7 @@ def guesses_from(flags: Sequence[Flag], name: str, context: Context) -> list[Ass
     ]
     if "MPI_HOME" not in variables and not any(map(context.host.which, ("mpirun", "mpiexec"))):
         # Nothing says where MPI is. An empty path leaves the tree's links to it as they are.
-        guesses.append(Assignment(features.MPI_PATH.key, "", name))
+        guesses.append(Assignment(keys.MPI_PATH.key, "", name))
     return [*guesses, _opt_flags(flags, name, context)]
 
 
@@ -135,7 +140,7 @@ def _opt_flags(flags: Sequence[Flag], name: str, context: Context) -> Assignment
             chosen.append((value, flag.source))
     source = chosen[0][1] if chosen else name
     values = tuple(value for value, _ in chosen)
-    return Assignment(cpu.OPT_FLAGS.key, values, source, cpu.OPT_FLAGS.variables[0])
+    return Assignment(keys.CPU_OPT_FLAGS.key, values, source, keys.CPU_OPT_FLAGS.variables[0])
 
 
 def options_with_settings(flags: Iterable[Flag]) -> dict[str, list[tuple[Flag, str]]]:
@@ -150,7 +155,7 @@ def options_with_settings(flags: Iterable[Flag]) -> dict[str, list[tuple[Flag, s
 
 def assignment_of(key: str, found: list[tuple[Flag, str]]) -> tuple[Assignment, list[Flag]]:
     """The setting for these options, and those of them that it must write. Bazel obeys the last."""
-    is_many = SETTINGS[key].kind.is_list and key != "rocm.targets"
+    is_many = keys.SETTINGS[key].kind.is_list and key != "rocm.targets"
     flags = [flag for flag, _value in (found if is_many else found[-1:])]
     raw = [value for _flag, value in found] if is_many else found[-1][1]
     return assign(key, raw, flags[0].source, os.curdir), flags
@@ -160,7 +165,7 @@ def is_behind_a_guess(flag: Flag, guesses: Sequence[Assignment]) -> bool:
     """Whether the rule that reads one of the guesses would write this option, if it could run."""
     signs = (sign for signs in _SIGNS_OF_SWITCHES.values() for sign in signs)
     variables = {variable for variable, _value, _place in _values([flag])}
-    paths = [str(g.value) for g in guesses if SETTINGS[g.key].kind.holds_paths and g.value]
+    paths = [str(g.value) for g in guesses if keys.SETTINGS[g.key].kind.holds_paths and g.value]
     return (
         (flag.section == "build" and flag.option in signs)
         or any(guess.name in variables for guess in guesses)

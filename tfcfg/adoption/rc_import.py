@@ -35,17 +35,16 @@ from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Draft, Effect
 from tfcfg.planning.planner import Attempt, plan_despite_errors
-from tfcfg.settings import Settings
+from tfcfg.settings import Settings, keys
 from tfcfg.settings.assignments import Assignment
-from tfcfg.settings.keys import CHOOSE_THE_RELEASE, SETTINGS, general
-from tfcfg.settings.keys.cache import KEEP_CREDENTIALS_OUT
+from tfcfg.settings.readers import KEEP_CREDENTIALS_OUT
 
-NO_FIXES = Assignment(general.FIXES.key, (), "--no-fixes")
+NO_FIXES = Assignment(keys.FIXES.key, (), "--no-fixes")
 
 MAX_BYTES = 64 * KIB
 """Half the limit of a tfcfg.yaml, which has to hold all of it."""
 
-_ADDED_TO = (general.FIXES.key, general.EXTRA_LINES.key)
+_ADDED_TO = (keys.FIXES.key, keys.EXTRA_LINES.key)
 _NOT_HERE = ("not-found", problem("cuda-component-not-found").name)
 _MOST_OPTIONS_SHOWN = 6
 _FOR_TOOLS = ("--host_action_env=", "--host_linkopt=", "--distinct_host_configuration=false")
@@ -84,7 +83,7 @@ def read_foreign_rc(path: Path, name: str, root: Path, environ: Mapping[str, str
         # The generated file must not import itself, nor a file that imports it.
         imported = root / words[0].removeprefix("%workspace%/")
         if not is_still_read and own_files.isdisjoint(_files_behind(imported, root)):
-            imports.append(RawLine(f"{section} {quote(words[0])}", general.EXTRA_LINES.key, place))
+            imports.append(RawLine(f"{section} {quote(words[0])}", keys.EXTRA_LINES.key, place))
         elif not is_still_read and os.path.realpath(imported) not in own_files:
             message = "this import is left out, since it leads back to the generated file"
             findings.append(
@@ -154,7 +153,11 @@ def adopt(
     With `exactly`, a setting is used only if it writes no option that the file lacks.
     """
     trial = _Trial(
-        rc, checkout, host, [a for a in given.assignments if a.key in CHOOSE_THE_RELEASE], exactly
+        rc,
+        checkout,
+        host,
+        [a for a in given.assignments if a.key in keys.CHOOSE_THE_RELEASE],
+        exactly,
     )
     guesses = trial.pruned(guesses_from(rc.flags, rc.name, Context(checkout, given, host)))
     if trial.attempt(guesses).errors:
@@ -189,8 +192,10 @@ class _Trial(NamedTuple):
         """Without those that do harm, and those that change nothing and stand for no line."""
         errors, distance = self._errors_and_distance(guesses)
         # A rule that fails does not show what its other settings would change.
-        switched_on = [SETTINGS[guess.key] for guess in guesses if errors and guess.value is True]
-        unproven = [guess for guess in guesses if SETTINGS[guess.key].needs in switched_on]
+        switched_on = [
+            keys.SETTINGS[guess.key] for guess in guesses if errors and guess.value is True
+        ]
+        unproven = [guess for guess in guesses if keys.SETTINGS[guess.key].needs in switched_on]
         for guess in reversed([guess for guess in guesses if guess not in unproven]):
             others = [other for other in guesses if other is not guess]
             errors_without, distance_without = self._errors_and_distance(others)
@@ -265,7 +270,7 @@ class _Trial(NamedTuple):
         said = " ".join(error.message for error in errors)
         replaced = {assignment.key for assignment in self.given}
         for key, path, place in ((a.key, str(a.value), a.source) for a in assignments):
-            is_path = SETTINGS[key].kind.holds_paths and re.match(r"/|[A-Za-z]:", path)
+            is_path = keys.SETTINGS[key].kind.holds_paths and re.match(r"/|[A-Za-z]:", path)
             if is_path and not (key in replaced or path in said or self.host.exists(path)):
                 message = f"{key} is {path}, which is not on this machine"
                 yield Code("not-found").finding(
@@ -315,7 +320,7 @@ def _as_extra_lines(flags: list[Flag], rc: ForeignRc) -> list[Assignment]:
         lines.append((source, " ".join([section, *(quote(flag.option) for flag in options)])))
     lines.sort(key=lambda line: int(line[0].rpartition(":")[2]))
     texts = tuple(text for _, text in lines)
-    return [Assignment(general.EXTRA_LINES.key, texts, lines[0][0])] if lines else []
+    return [Assignment(keys.EXTRA_LINES.key, texts, lines[0][0])] if lines else []
 
 
 def _outcome(effect: Effect) -> dict[object, list[str]]:

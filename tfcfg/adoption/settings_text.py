@@ -11,8 +11,8 @@ import yaml
 
 from tfcfg.base.yaml_nodes import LOOKALIKE
 from tfcfg.bazel.redaction import HIDDEN, is_secret_name, redacted
+from tfcfg.settings import keys
 from tfcfg.settings.assignments import Assignment
-from tfcfg.settings.keys import FORMAT_VERSION, SETTINGS
 from tfcfg.settings.references import escaped
 
 SCHEMA_NAME = "tfcfg.schema.json"
@@ -24,7 +24,7 @@ _WIDEST_LIST = 72
 _HEADER = f"""\
 # yaml-language-server: $schema={SCHEMA_NAME}
 # How this workspace is configured. `tfcfg write` turns it into .tf_configure.bazelrc.
-version: {FORMAT_VERSION}
+version: {keys.FORMAT_VERSION}
 """
 _SUGGESTIONS = {
     "cpu": "{target: [x86-64-v3]}  # The machines that must run the result.",
@@ -72,7 +72,7 @@ def _lines(
             line for each in group for line in _entry(each, _as_written(each, folder, environ))
         ]
         yield from (
-            ("", *lines) if name in SETTINGS else ("", f"{name}:", *(f"  {x}" for x in lines))
+            ("", *lines) if name in keys.SETTINGS else ("", f"{name}:", *(f"  {x}" for x in lines))
         )
     if suggestions := [
         f"# {key}: {text}" for key, text in _SUGGESTIONS.items() if key not in order
@@ -81,7 +81,7 @@ def _lines(
 
 
 def _entry(assignment: Assignment, value: object) -> Iterator[str]:
-    setting = SETTINGS[assignment.key]
+    setting = keys.SETTINGS[assignment.key]
     name = assignment.key.partition(".")[2] or assignment.key
     is_from_variable = assignment.source.startswith("$") and not setting.kind.is_table
     origin = f" From {assignment.source}." if is_from_variable else ""
@@ -100,7 +100,7 @@ def _entry(assignment: Assignment, value: object) -> Iterator[str]:
 
 def _as_written(assignment: Assignment, folder: str, environ: Mapping[str, str]) -> object:
     """A value that names a variable goes on naming it. Any other dollar sign stays text."""
-    is_path, template = SETTINGS[assignment.key].kind.holds_paths, assignment.template
+    is_path, template = keys.SETTINGS[assignment.key].kind.holds_paths, assignment.template
 
     def written(value: object) -> object:
         if not isinstance(value, str):

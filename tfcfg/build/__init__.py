@@ -25,9 +25,8 @@ from tfcfg.planning.foreign_files import dropped_configuration
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import make_plan
 from tfcfg.rendering.goals import goals_of
-from tfcfg.settings import Settings, layers
+from tfcfg.settings import Settings, keys, layers
 from tfcfg.settings.assignments import assign
-from tfcfg.settings.keys import cache
 
 __all__ = ["Artifact", "BuildResult", "run_build"]
 
@@ -177,15 +176,15 @@ def _in_turn(variants: Sequence[Variant], log: Log, verb: str) -> Iterator[Varia
 
 
 def _online(settings: Settings) -> Settings:
-    return layers.add(settings, [assign(cache.OFFLINE.key, "false", "--fetch", os.curdir)])
+    return layers.add(settings, [assign(keys.CACHE_OFFLINE.key, "false", "--fetch", os.curdir)])
 
 
 def _repository_cache(variant: Variant) -> Path:
     plan = variant.plan
-    if folder := layers.value_of(plan.settings, cache.REPOSITORY, plan.checkout.release):
+    if folder := layers.value_of(plan.settings, keys.CACHE_REPOSITORY, plan.checkout.release):
         return Path(plan.host.expand_home(folder))
     raise Code("bad-build-request").error(
-        f"there is no cache to fill, since {cache.REPOSITORY.key} is not set",
+        "there is no cache to fill, since cache.repository is not set",
         fix="Set it to a folder that you can copy to the offline machine.",
-        settings={cache.REPOSITORY.key: "~/.cache/bazel-repositories"},
+        settings={keys.CACHE_REPOSITORY.key: "~/.cache/bazel-repositories"},
     )

@@ -22,7 +22,7 @@ from tfcfg.build.staging import Staging
 from tfcfg.doctor.deep.session import Session
 from tfcfg.knowledge.products import SNAPSHOT_SUFFIX, Product
 from tfcfg.planning.plan import Plan
-from tfcfg.settings.keys import build as keys
+from tfcfg.settings import keys
 from tfcfg.settings.layers import value_of
 from tfcfg.verify import damaged
 

@@ -23,7 +23,7 @@ from tfcfg.bazel.redaction import redacted_data
 from tfcfg.build.model import Variant
 from tfcfg.planning.foreign_files import copy_of
 from tfcfg.planning.plan import Plan
-from tfcfg.settings.keys import SETTINGS
+from tfcfg.settings import keys
 from tfcfg.settings.layers import in_force
 
 RECORD_NAME = "tfcfg-build.json"
@@ -90,7 +90,7 @@ def describe(variant: Variant, bazel: Version | None, log: str) -> Entry:
         **_commit(plan),
         "settings": {
             key: assignment.value
-            for key, setting in SETTINGS.items()
+            for key, setting in keys.SETTINGS.items()
             if (assignment := in_force(plan.settings, setting, plan.checkout.release))
             and (assignment in plan.used or not assignment.variable)
         },

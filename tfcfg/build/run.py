@@ -28,8 +28,7 @@ from tfcfg.knowledge.catalogue import current_code, problem
 from tfcfg.knowledge.products import Product
 from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept, with_footnote
 from tfcfg.planning.plan import outputs as outputs_of
-from tfcfg.settings.keys import build as keys
-from tfcfg.settings.keys import general
+from tfcfg.settings import keys
 from tfcfg.settings.layers import value_of
 from tfcfg.verify import verify_build
 from tfcfg.verify.sources import is_core, is_lite
@@ -160,7 +159,7 @@ class Run:
         self._report(variant, findings)
 
     def _has_failed(self, variant: Variant) -> bool:
-        accepted = value_of(variant.plan.settings, general.ACCEPT, variant.plan.checkout.release)
+        accepted = value_of(variant.plan.settings, keys.ACCEPT, variant.plan.checkout.release)
         warnings = {f.code for f in variant.findings if f.severity is Severity.WARNING}
         warnings.difference_update(map(current_code, accepted or ()))
         return bool(errors_in(variant.findings) or (self.strict and warnings))

@@ -14,8 +14,7 @@ from tfcfg.checkout import read_checkout
 from tfcfg.cli.output import ACCEPTED, STRICT, remark
 from tfcfg.host import Host
 from tfcfg.knowledge import catalogue
-from tfcfg.settings import Settings
-from tfcfg.settings.keys import general
+from tfcfg.settings import Settings, keys
 from tfcfg.settings.layers import in_force
 
 
@@ -34,7 +33,7 @@ strict_option = click.option(
 
 def use(settings: Settings, root: Path | None, host: Host) -> None:
     """From now on, the running command leaves out the findings that these settings accept."""
-    accept = in_force(settings, general.ACCEPT, _release(settings, root, host))
+    accept = in_force(settings, keys.ACCEPT, _release(settings, root, host))
     if accept and accept.value:
         click.get_current_context().meta[ACCEPTED] = set(map(catalogue.current_code, accept.value))
         remark(*_unknown_codes(accept.value, accept.source))
@@ -42,7 +41,7 @@ def use(settings: Settings, root: Path | None, host: Host) -> None:
 
 def _release(settings: Settings, root: Path | None, host: Host) -> Version | None:
     """It is read only if `accept` depends on it. The command itself reports a bad workspace."""
-    if root and any(a.section and a.key == general.ACCEPT.key for a in settings.assignments):
+    if root and any(a.section and a.key == keys.ACCEPT.key for a in settings.assignments):
         with suppress(InputError):
             return read_checkout(root, settings, host).release
     return None

@@ -19,9 +19,8 @@ from tfcfg.cli.output import remark
 from tfcfg.host import OPERATING_SYSTEMS, Host
 from tfcfg.planning.context import EVERY_FIX
 from tfcfg.planning.fixes import entries_by_fix
-from tfcfg.settings import FILE_NAME, Settings, layers
+from tfcfg.settings import FILE_NAME, Settings, keys, layers
 from tfcfg.settings.assignments import Assignment, assign, bad_assignment, setting_named
-from tfcfg.settings.keys import SETTINGS, cpu, general
 from tfcfg.settings.kinds import BadValueError, Kind, Raw
 from tfcfg.settings.yaml_file import read_brackets
 
@@ -53,7 +52,7 @@ def _complete_profile(ctx: click.Context, _option: click.Parameter, typed: str) 
 
 
 def _complete_setting(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
-    return _starting_with(typed, (f"{key}=" for key in SETTINGS))
+    return _starting_with(typed, (f"{key}=" for key in keys.SETTINGS))
 
 
 def _complete_fix(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
@@ -113,9 +112,9 @@ class Request(NamedTuple):
 
     def _shorthands(self) -> Iterator[Assignment]:
         if self.targets:
-            yield assign(cpu.TARGET.key, list(self.targets), "--target", os.curdir)
+            yield assign(keys.CPU_TARGET.key, list(self.targets), "--target", os.curdir)
         if self.fixes:
-            yield assign(f"{general.FIXES.key}+", ",".join(self.fixes), "--fix", os.curdir)
+            yield assign("fixes+", ",".join(self.fixes), "--fix", os.curdir)
 
 
 def chosen_workspace(given: Path | None) -> Path:

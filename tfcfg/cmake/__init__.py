@@ -20,10 +20,8 @@ from tfcfg.cmake.scripts import Choices, facts_of
 from tfcfg.host import Host
 from tfcfg.planning.context import Context, independently
 from tfcfg.planning.review.unused import unused_settings
-from tfcfg.settings import Settings
+from tfcfg.settings import Settings, keys
 from tfcfg.settings.assignments import Assignment
-from tfcfg.settings.keys import SETTINGS, build, cmake, cpu, cuda, features, general, python
-from tfcfg.settings.keys.features import ROCM, SYCL
 from tfcfg.settings.layers import applies
 
 __all__ = ["CMakePlan", "make_cmake_plan"]
@@ -46,11 +44,11 @@ RULES: tuple[Rule, ...] = (
     rules.further_options,
 )
 
-_FOR_BINDINGS = (cmake.SWIG, cmake.PYTHON_LIBRARY, cmake.PYTHON_HEADERS)
+_FOR_BINDINGS = (keys.CMAKE_SWIG, keys.CMAKE_PYTHON_LIBRARY, keys.CMAKE_PYTHON_HEADERS)
 # Without these the result would be another one than was asked for.
 _ONLY_WITH_BAZEL = (
-    *(ROCM, SYCL, cuda.TENSORRT, features.XLA, features.MPI),
-    *(build.WHEEL_NAME, build.WHEEL_VERSION),
+    *(keys.ROCM_ENABLED, keys.SYCL_ENABLED, keys.CUDA_TENSORRT, keys.XLA, keys.MPI_ENABLED),
+    *(keys.WHEEL_NAME, keys.WHEEL_VERSION),
 )
 
 
@@ -157,8 +155,8 @@ def _unused_settings(context: CMakeContext) -> Iterator[Finding]:
         yield _left_out(item, f"TensorFlow {context.release} does not know it")
     for item in filter(context.passes_over, filter(context.knows, requested)):
         yield _left_out(item, "it is not a path on the Windows machine")
-    for key in dict.fromkeys(item.key for item in requested if item.key != general.ACCEPT.key):
-        winner = context.assignment(SETTINGS[key])
+    for key in dict.fromkeys(item.key for item in requested if item.key != keys.ACCEPT.key):
+        winner = context.assignment(keys.SETTINGS[key])
         if winner and _asks_for_something(winner) and winner not in context.used:
             yield _no_effect(context, winner)
     yield from _as_for_bazel(context)
@@ -178,13 +176,13 @@ def _left_out(item: Assignment, cause: str) -> Finding:
 
 
 def _no_effect(context: CMakeContext, item: Assignment) -> Finding:
-    setting = SETTINGS[item.key]
+    setting = keys.SETTINGS[item.key]
     if setting in _FOR_BINDINGS:
-        cause = f"while {cmake.PYTHON_BINDINGS.key} is off"
-    elif setting.needs is cuda.ENABLED and not context.peek(cuda.ENABLED):
-        cause = f"while {cuda.ENABLED.key} is off"
-    elif setting is cpu.OPT_FLAGS:
-        cause = f"while {cpu.TARGET.key} chooses the flag"
+        cause = "while cmake.python_bindings is off"
+    elif setting.needs is keys.CUDA_ENABLED and not context.peek(keys.CUDA_ENABLED):
+        cause = "while cuda.enabled is off"
+    elif setting is keys.CPU_OPT_FLAGS:
+        cause = "while cpu.target chooses the flag"
     else:
         cause = f"on the CMake build of TensorFlow {context.release}"
     return Code("no-effect").finding(
@@ -197,17 +195,17 @@ def _no_effect(context: CMakeContext, item: Assignment) -> Finding:
 
 def _spoils_the_result(context: CMakeContext, item: Assignment) -> bool:
     """Whether the build would end as something else than this unused setting asks for."""
-    setting, settings = SETTINGS[item.key], context.settings
-    if "no-effect" in (context.peek(general.ACCEPT) or ()):
+    setting, settings = keys.SETTINGS[item.key], context.settings
+    if "no-effect" in (context.peek(keys.ACCEPT) or ()):
         return False
-    if setting is python.PYTHON_VERSION:  # CMake would take whichever Python it finds.
+    if setting is keys.PYTHON_VERSION:  # CMake would take whichever Python it finds.
         has_wheel = context.once(rules.choose_products).python_bindings
-        return has_wheel and not context.peek(python.INTERPRETER)
-    if setting is build.PRODUCTS:
-        return tuple(item.value or ()) != ("wheel",) and not context.peek(cmake.SHARED_LIBRARY)
-    if setting.needs is cuda.ENABLED and not context.peek(cuda.ENABLED):
+        return has_wheel and not context.peek(keys.PYTHON_PATH)
+    if setting is keys.PRODUCTS:
+        return tuple(item.value or ()) != ("wheel",) and not context.peek(keys.CMAKE_SHARED_LIBRARY)
+    if setting.needs is keys.CUDA_ENABLED and not context.peek(keys.CUDA_ENABLED):
         layers = (settings.assignments, *settings.profiles.values())
-        is_decided = any(each.key == cuda.ENABLED.key for layer in layers for each in layer)
+        is_decided = any(each.key == keys.CUDA_ENABLED.key for layer in layers for each in layer)
         return not (is_decided or item.variable)
     return setting in _ONLY_WITH_BAZEL
 

@@ -19,10 +19,9 @@ from tfcfg.checkout import Checkout
 from tfcfg.host import Host
 from tfcfg.planning.context import Context
 from tfcfg.rendering.goals import library_targets
-from tfcfg.settings import Settings
+from tfcfg.settings import Settings, keys
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import SETTINGS
 from tfcfg.settings.layers import in_force
 
 SOURCE_DIR = "tensorflow/contrib/cmake"
@@ -175,7 +174,9 @@ class CMakeContext(Context):
         """True for a variable of another release, or one that holds a path of this machine."""
         if not item.variable:
             return False
-        is_local_path = SETTINGS[item.key].kind.holds_paths and not is_windows_path(str(item.value))
+        is_local_path = keys.SETTINGS[item.key].kind.holds_paths and not is_windows_path(
+            str(item.value)
+        )
         return not self.knows(item) or (is_local_path and not self.builds_here)
 
     def knows(self, item: Assignment) -> bool:

@@ -17,16 +17,15 @@ from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.releases import look_up
 from tfcfg.planning.context import independently
 from tfcfg.planning.rules.cuda import capabilities_on
+from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import cuda as keys
-from tfcfg.settings.keys.cmake import VISUAL_STUDIO
 
 _TOOLKIT_FOLDER = re.compile(r"[\\/]v([0-9]{1,2}\.[0-9])[\\/]*$")
 _32_BIT_COMPILER = re.compile(r"/(vc/bin|vc/bin/x86_\w+|hostx86/\w+|hostx64/x86)/cl(\.exe)?$")
 
 
 def choose_cuda(context: CMakeContext) -> Cuda | None:
-    if not context.enabled(keys.ENABLED):
+    if not context.enabled(keys.CUDA_ENABLED):
         return None
     return Cuda(
         version=str(context.once(_choose_version)[0]),
@@ -38,8 +37,8 @@ def choose_cuda(context: CMakeContext) -> Cuda | None:
 
 
 def cuda(context: CMakeContext) -> Iterator[Outcome]:
-    enabled = context.enabled(keys.ENABLED)
-    yield from context.option("tensorflow_ENABLE_GPU", enabled, keys.ENABLED)
+    enabled = context.enabled(keys.CUDA_ENABLED)
+    yield from context.option("tensorflow_ENABLE_GPU", enabled, keys.CUDA_ENABLED)
     if enabled:
         steps = (_version, _check_visual_studio, _toolkit, _cudnn, _host_compiler, _capabilities)
         yield from independently(context, *steps)
@@ -54,17 +53,17 @@ def _version(context: CMakeContext) -> Iterator[Outcome]:
 
 
 def _choose_toolkit(context: CMakeContext) -> str | None:
-    path = context.location(keys.TOOLKIT_PATH)
+    path = context.location(keys.CUDA_PATH)
     if context.builds_here and not path:
         version, _setting = context.once(_choose_version)
         if not (path := context.host.environ.get(cuda_variable(str(version)))):
-            raise context.not_found(keys.TOOLKIT_PATH, f"CUDA {version} is not installed")
+            raise context.not_found(keys.CUDA_PATH, f"CUDA {version} is not installed")
     return for_cmake(path)
 
 
 def _toolkit(context: CMakeContext) -> Iterator[Outcome]:
     path = context.once(_choose_toolkit)
-    yield from context.path_option("CUDA_TOOLKIT_ROOT_DIR", path, keys.TOOLKIT_PATH, "PATH")
+    yield from context.path_option("CUDA_TOOLKIT_ROOT_DIR", path, keys.CUDA_PATH, "PATH")
 
 
 def _choose_cudnn_version(context: CMakeContext) -> str | None:
@@ -73,56 +72,58 @@ def _choose_cudnn_version(context: CMakeContext) -> str | None:
         return _default_cudnn(context)
     if "tensorflow_CUDNN_VERSION" not in context.project.options:
         return None
-    asked = _read_version(context, keys.CUDNN_VERSION)
+    asked = _read_version(context, keys.CUDA_CUDNN_VERSION)
     return str(asked.major) if asked else _default_cudnn(context)
 
 
 def _choose_cudnn_path(context: CMakeContext) -> str | None:
-    path = for_cmake(context.location(keys.CUDNN_PATH)) or context.once(_choose_toolkit)
+    path = for_cmake(context.location(keys.CUDA_CUDNN_PATH)) or context.once(_choose_toolkit)
     if not path and context.has(releases.NEEDS_CUDNN_HOME):
         message = f"TensorFlow {context.release} does not look for cuDNN by itself"
-        raise context.not_found(keys.CUDNN_PATH, message)
+        raise context.not_found(keys.CUDA_CUDNN_PATH, message)
     return path
 
 
 def _cudnn(context: CMakeContext) -> Iterator[Outcome]:
     major = context.once(_choose_cudnn_version)
     if _has_fixed_cudnn(context):
-        asked = _read_version(context, keys.CUDNN_VERSION)
+        asked = _read_version(context, keys.CUDA_CUDNN_VERSION)
         if asked and str(asked.major) != major:
             yield problem("cuda-dll-missing").code.finding(
                 f"TensorFlow {context.release} cannot use cuDNN {asked}: its build hard-codes "
                 f"cudnn64_{major}.dll, whatever is installed",
                 fix=f"Use {_combination(context)}.",
-                place=context.place(keys.CUDNN_VERSION),
-                settings={keys.CUDNN_VERSION.key: major},
+                place=context.place(keys.CUDA_CUDNN_VERSION),
+                settings={keys.CUDA_CUDNN_VERSION.key: major},
             )
     elif major:
-        yield context.entry("tensorflow_CUDNN_VERSION", major, keys.CUDNN_VERSION)
+        yield context.entry("tensorflow_CUDNN_VERSION", major, keys.CUDA_CUDNN_VERSION)
     path = context.once(_choose_cudnn_path)
-    decided_by = keys.CUDNN_PATH if context.assignment(keys.CUDNN_PATH) else keys.TOOLKIT_PATH
+    decided_by = (
+        keys.CUDA_CUDNN_PATH if context.assignment(keys.CUDA_CUDNN_PATH) else keys.CUDA_PATH
+    )
     yield from context.path_option("CUDNN_HOME", path, decided_by, "PATH")
 
 
 def _choose_host_compiler(context: CMakeContext) -> str | None:
-    path = for_cmake(context.location(keys.HOST_COMPILER))
+    path = for_cmake(context.location(keys.CUDA_HOST_COMPILER))
     if path and _32_BIT_COMPILER.search(path.lower()):
         raise problem("msvc-out-of-heap").code.error(
             f"{path} is one of the 32-bit compilers, which run out of heap (C1060)",
             fix="Name the cl.exe in VC\\bin\\amd64 (2015) or bin\\Hostx64\\x64 (later).",
-            place=context.place(keys.HOST_COMPILER),
+            place=context.place(keys.CUDA_HOST_COMPILER),
         )
     return path
 
 
 def _host_compiler(context: CMakeContext) -> Iterator[Outcome]:
     path = context.once(_choose_host_compiler)
-    yield from context.path_option("CUDA_HOST_COMPILER", path, keys.HOST_COMPILER)
+    yield from context.path_option("CUDA_HOST_COMPILER", path, keys.CUDA_HOST_COMPILER)
 
 
 def _capabilities(context: CMakeContext) -> Iterator[Outcome]:
     built = context.project.capabilities
-    if built and (asked := context.get(keys.CAPABILITIES)):
+    if built and (asked := context.get(keys.CUDA_CAPABILITIES)):
         asked = capabilities_on(context.host, asked) if context.builds_here else asked
         if missing := [capability for capability in asked if dotted(capability) not in built]:
             oldest = min(filter(None, map(Capability.parse, built)))
@@ -134,13 +135,13 @@ def _capabilities(context: CMakeContext) -> Iterator[Outcome]:
                 fix=f"A GPU below {oldest} cannot run it. Build with Bazel: use `tfcfg write`."
                 if is_too_old
                 else "A newer GPU still runs it, once its driver has compiled the kernels.",
-                place=context.place(keys.CAPABILITIES),
+                place=context.place(keys.CUDA_CAPABILITIES),
             )
 
 
 def _choose_version(context: CMakeContext) -> tuple[Version, Setting[str]]:
     """The toolkit's version, and the setting that decides it. A folder's name may hold it."""
-    path = context.location(keys.TOOLKIT_PATH)
+    path = context.location(keys.CUDA_PATH)
     asked = _read_version(context, keys.CUDA_VERSION)
     folder = _TOOLKIT_FOLDER.search(path or "")
     if not folder:
@@ -148,11 +149,11 @@ def _choose_version(context: CMakeContext) -> tuple[Version, Setting[str]]:
         return (asked or default).series, keys.CUDA_VERSION
     if asked and str(asked.series) != folder[1]:
         raise context.refuse(
-            keys.TOOLKIT_PATH,
-            f"{path} is CUDA {folder[1]}, and {keys.CUDA_VERSION.key} is {asked}",
+            keys.CUDA_PATH,
+            f"{path} is CUDA {folder[1]}, and cuda.version is {asked}",
             fix="Make the two agree, or remove one.",
         )
-    return Version.parse(folder[1]), keys.CUDA_VERSION if asked else keys.TOOLKIT_PATH
+    return Version.parse(folder[1]), keys.CUDA_VERSION if asked else keys.CUDA_PATH
 
 
 def _check_visual_studio(context: CMakeContext) -> Iterator[Outcome]:
@@ -167,7 +168,7 @@ def _check_visual_studio(context: CMakeContext) -> Iterator[Outcome]:
     yield problem("cuda-host-compiler-too-new").code.finding(
         f"CUDA {version} refuses the compiler of Visual Studio {refused}",
         fix=f"Build with Visual Studio 2015, and {_combination(context)}.",
-        place=context.place(VISUAL_STUDIO),
+        place=context.place(keys.CMAKE_VISUAL_STUDIO),
         severity=severity,
     )
 

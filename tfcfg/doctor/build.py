@@ -23,7 +23,7 @@ from tfcfg.planning.known_problems import Survey
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.rules.compiler import compiler as compiler_rule
 from tfcfg.resolved import Compiler, Provider
-from tfcfg.settings.keys import SETTINGS, general
+from tfcfg.settings import keys
 
 _FACTS_OF_THE_COMPILER = ("compiler", "compiler_version", "libstdcxx", "glibc", "binutils", "lld")
 
@@ -108,7 +108,7 @@ class Build:
 
 
 def adding_lines(*lines: str) -> Change:
-    return {f"{general.EXTRA_LINES.key}+": list(lines)}
+    return {"extra_lines+": list(lines)}
 
 
 def origin_of(option: Option) -> str:
@@ -134,15 +134,15 @@ def without(build: Build, *options: Option) -> Iterator[Change]:
     unwanted: dict[str, set[str]] = {}
     for option in options:
         flag = build.effect.causes[option]
-        if flag is None or flag.setting not in SETTINGS:
+        if flag is None or flag.setting not in keys.SETTINGS:
             return
         unwanted.setdefault(flag.setting, set()).add(flag.option)
     change: dict[str, object] = {}
     for key, texts in unwanted.items():
-        items = build.context.peek(SETTINGS[key])
+        items = build.context.peek(keys.SETTINGS[key])
         if not isinstance(items, tuple):
             return
-        if key == general.EXTRA_LINES.key:
+        if key == keys.EXTRA_LINES.key:
             change[key] = [kept for line in items if (kept := _line_without(line, texts))]
         else:
             values = {text.partition("=")[2] for text in texts}

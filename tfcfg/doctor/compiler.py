@@ -37,7 +37,7 @@ from tfcfg.planning.fixes.flags import OPT_FLAG_PLACES
 from tfcfg.planning.fixes.model import turning_on
 from tfcfg.planning.known_problems import XNNPACK
 from tfcfg.resolved import Compiler
-from tfcfg.settings.keys import compiler as keys
+from tfcfg.settings import keys
 
 _COMPILER_NAME = re.compile(r"(gcc|clang)(-[0-9]{1,2})?")
 _FAULTS_OF_A_FLAG = ("gcc-given-clang-flags", "compiler-too-old", "linker-missing")
@@ -72,7 +72,7 @@ def other_compilers(build: Build) -> Iterator[Change]:
     for name in sorted(names, key=lambda name: (name != tested, usual not in name, name)):
         if (path := host.which(name)) and host.real_path(path) not in seen:
             seen.add(host.real_path(path))
-            yield {keys.COMPILER.key: name}
+            yield {keys.COMPILER_PATH.key: name}
 
 
 def _missing(build: Build) -> Iterator[Remediable]:
@@ -101,7 +101,9 @@ def _untested(build: Build, chosen: Compiler) -> Iterator[Remediable]:
             place=chosen.path,
         )
         name = _tested_name(build)
-        yield Remediable(finding, [{keys.COMPILER.key: name}] if build.host.which(name) else [])
+        yield Remediable(
+            finding, [{keys.COMPILER_PATH.key: name}] if build.host.which(name) else []
+        )
 
 
 def _tested_name(build: Build) -> str:

@@ -27,17 +27,15 @@ from tfcfg.knowledge.toolchains import NVCC_WITH_CLANG_CONFIGS
 from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.planning.rules.cuda import cuda as cuda_rule
 from tfcfg.resolved import Cuda, Provider, Sourced
-from tfcfg.settings.keys import cuda as keys
-from tfcfg.settings.keys import general
-from tfcfg.settings.keys.compiler import COMPILER
+from tfcfg.settings import keys
 
 _NOT_FOUND = problem("cuda-component-not-found").code
 
 # For each library: its setting, a header, a shared library, and how its version is read.
 _COMPONENTS = {
-    "CUDA": (keys.TOOLKIT_PATH, "cuda.h", "libcudart", installed_cuda_version),
-    "cuDNN": (keys.CUDNN_PATH, "cudnn.h", "libcudnn", installed_cudnn_version),
-    "NCCL": (keys.NCCL_PATH, "nccl.h", "libnccl", installed_nccl_version),
+    "CUDA": (keys.CUDA_PATH, "cuda.h", "libcudart", installed_cuda_version),
+    "cuDNN": (keys.CUDA_CUDNN_PATH, "cudnn.h", "libcudnn", installed_cudnn_version),
+    "NCCL": (keys.CUDA_NCCL_PATH, "nccl.h", "libnccl", installed_nccl_version),
 }
 # In 2.15.0 this template loads a file that the tree lacks (spack/spack#41069).
 _NCCL_TEMPLATE = "third_party/nccl/system.BUILD.tpl"
@@ -68,9 +66,9 @@ class _Setup:
             return compiler.path or compiler.source
         place, cuda = self.build.context.place, self.cuda
         if part == "capabilities":
-            return place(keys.CAPABILITIES)
+            return place(keys.CUDA_CAPABILITIES)
         if part == "cudnn" and cuda.cudnn_version:
-            return place(keys.CUDNN_VERSION) or cuda.cudnn_version.source
+            return place(keys.CUDA_CUDNN_VERSION) or cuda.cudnn_version.source
         return place(keys.CUDA_VERSION)
 
 
@@ -161,7 +159,7 @@ def _unlisted(setup: _Setup) -> Iterator[Finding]:
     cuda, offered = setup.cuda, setup.downloads
     for name, setting, asked, path in (
         ("CUDA", keys.CUDA_VERSION, cuda.version, cuda.path),
-        ("cuDNN", keys.CUDNN_VERSION, cuda.cudnn_version, cuda.cudnn_path),
+        ("cuDNN", keys.CUDA_CUDNN_VERSION, cuda.cudnn_version, cuda.cudnn_path),
     ):
         if path or not (asked and setup.is_hermetic):
             continue
@@ -197,7 +195,7 @@ def _untested(setup: _Setup) -> Iterator[Remediable]:
             changes.append(_new_versions(choice, solution.choice))
     for name, setting, used, wanted in (
         ("CUDA", keys.CUDA_VERSION, choice.cuda, tested.cuda),
-        ("cuDNN", keys.CUDNN_VERSION, choice.cudnn, tested.cudnn),
+        ("cuDNN", keys.CUDA_CUDNN_VERSION, choice.cudnn, tested.cudnn),
     ):
         if used and not (used.starts_with(wanted) or wanted.starts_with(used)):
             fix = f"choose that version with `{setting.key}`, provided that it suits your GPUs."
@@ -276,9 +274,7 @@ def _cupti(build: Build, path: Sourced[str]) -> Iterator[Finding]:
         )
     else:
         return
-    yield _NOT_FOUND.finding(
-        message, fix=fix, place=path.source, settings={keys.TOOLKIT_PATH.key: ""}
-    )
+    yield _NOT_FOUND.finding(message, fix=fix, place=path.source, settings={keys.CUDA_PATH.key: ""})
 
 
 def _toolkit_of_a_config(setup: _Setup) -> Iterator[Finding]:
@@ -286,7 +282,7 @@ def _toolkit_of_a_config(setup: _Setup) -> Iterator[Finding]:
     build, path = setup.build, setup.cuda.path
     if not path or cuda_rule in build.failed_rules or build.host.is_dir(path.value):
         return
-    own = [flag for flag in build.plan.flags if flag.setting == keys.TOOLKIT_PATH.key]
+    own = [flag for flag in build.plan.flags if flag.setting == keys.CUDA_PATH.key]
     yield _NOT_FOUND.finding(
         f"the build will look for CUDA in {path.value}, and there is no such folder",
         fix="Install the toolkit there, or name its folder in `cuda.path` with `cuda.enabled` on.",
@@ -296,7 +292,7 @@ def _toolkit_of_a_config(setup: _Setup) -> Iterator[Finding]:
 
 
 def _installed_nccl(build: Build) -> Iterator[Finding]:
-    is_asked = build.context.peek(keys.NCCL_VERSION) or build.variable("TF_NCCL_VERSION")
+    is_asked = build.context.peek(keys.CUDA_NCCL_VERSION) or build.variable("TF_NCCL_VERSION")
     if not (is_asked and build.has(releases.CUDA_BY_SEARCH)):
         return
     template = build.sources.read(_NCCL_TEMPLATE) or ""
@@ -306,8 +302,8 @@ def _installed_nccl(build: Build) -> Iterator[Finding]:
                 "system-nccl-broken",
                 message=f"this tree cannot use an installed NCCL: {_NCCL_TEMPLATE} loads "
                 f"{package}/{file}, which does not exist",
-                place=build.context.place(keys.NCCL_VERSION),
-                settings={keys.NCCL_VERSION.key: ""},
+                place=build.context.place(keys.CUDA_NCCL_VERSION),
+                settings={keys.CUDA_NCCL_VERSION.key: ""},
             )
 
 
@@ -365,10 +361,10 @@ def _offers(setup: _Setup) -> Iterator[tuple[solver.Offer, Change]]:
     for toolkits, libraries in pairs:
         beside = [now.cudnn] if cuda.cudnn_path else libraries
         yield dict.fromkeys([now.cuda] if cuda.path else toolkits, beside), {}
-    paths = {keys.TOOLKIT_PATH.key: cuda.path, keys.CUDNN_PATH.key: cuda.cudnn_path}
+    paths = {keys.CUDA_PATH.key: cuda.path, keys.CUDA_CUDNN_PATH.key: cuda.cudnn_path}
     if removed := {key: "" for key, path in paths.items() if path}:
         # The options may state other versions than the installed ones, so both are always given.
-        stated = {keys.CUDA_VERSION.key: str(toolkit), keys.CUDNN_VERSION.key: str(cudnn)}
+        stated = {keys.CUDA_VERSION.key: str(toolkit), keys.CUDA_CUDNN_VERSION.key: str(cudnn)}
         for toolkits, libraries in pairs:
             yield dict.fromkeys(toolkits, libraries), removed | stated
 
@@ -376,7 +372,7 @@ def _offers(setup: _Setup) -> Iterator[tuple[solver.Offer, Change]]:
 def _new_versions(old: Choice, new: Choice) -> dict[str, object]:
     versions = {
         keys.CUDA_VERSION.key: (old.cuda, new.cuda),
-        keys.CUDNN_VERSION.key: (old.cudnn, new.cudnn),
+        keys.CUDA_CUDNN_VERSION.key: (old.cudnn, new.cudnn),
     }
     return {
         key: str(after) for key, (before, after) in versions.items() if after and after != before
@@ -387,7 +383,7 @@ def _for_gpus(setup: _Setup, new: Choice) -> dict[str, object]:
     """The capabilities, and the fixes without which the tree's configs would undo the change."""
     change: dict[str, object] = {}
     if new.capabilities != setup.choice.capabilities:
-        change[keys.CAPABILITIES.key] = list(new.capabilities)
+        change[keys.CUDA_CAPABILITIES.key] = list(new.capabilities)
     has_configs = bool(setup.build.resolved.configs)
     needed = {
         "supported-capabilities": not new.capabilities,
@@ -397,7 +393,7 @@ def _for_gpus(setup: _Setup, new: Choice) -> dict[str, object]:
     if fixes := [
         name for name in needed if needed[name] and not setup.build.context.wants_fix(name)
     ]:
-        change[f"{general.FIXES.key}+"] = fixes
+        change["fixes+"] = fixes
     return change
 
 
@@ -423,19 +419,21 @@ def _ways_to_compile(setup: _Setup) -> Iterator[tuple[Compilers, Change]]:
     if now.uses_nvcc or now.family != Family.GCC:
         yield now, {}
     if running.provider == Provider.DOWNLOAD:
-        yield now._replace(uses_nvcc=True), {keys.USE_CLANG.key: False}
+        yield now._replace(uses_nvcc=True), {keys.CUDA_CLANG.key: False}
     elif running.path and not now.uses_nvcc:
-        named = {} if build.context.peek(COMPILER) else {COMPILER.key: running.path}
+        named = (
+            {} if build.context.peek(keys.COMPILER_PATH) else {keys.COMPILER_PATH.key: running.path}
+        )
         yield from _ways_with(build, running.path, named)
     for change in other_compilers(build):
-        yield from _ways_with(build, str(change[COMPILER.key]), change)
+        yield from _ways_with(build, str(change[keys.COMPILER_PATH.key]), change)
 
 
 def _ways_with(build: Build, name: str, named: Change) -> Iterator[tuple[Compilers, Change]]:
     with suppress(InputError):
         _, family, version = identify_compiler(build.host, build.host.which(name) or name)
         if family == Family.CLANG:
-            yield Compilers(family, version, uses_nvcc=False), {**named, keys.USE_CLANG.key: True}
+            yield Compilers(family, version, uses_nvcc=False), {**named, keys.CUDA_CLANG.key: True}
         has_config = not build.checkout.configs.isdisjoint(NVCC_WITH_CLANG_CONFIGS)
         if family == Family.GCC or (family == Family.CLANG and has_config):
-            yield Compilers(family, version), {**named, keys.USE_CLANG.key: False}
+            yield Compilers(family, version), {**named, keys.CUDA_CLANG.key: False}

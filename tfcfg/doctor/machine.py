@@ -16,7 +16,7 @@ from tfcfg.doctor.build import Build, Remediable, without
 from tfcfg.host.resources import MIB_PER_JOB, usable_cores, usable_memory
 from tfcfg.knowledge import releases
 from tfcfg.planning.plan import outputs
-from tfcfg.settings.keys.build import JOBS
+from tfcfg.settings import keys
 
 _WHEEL_VARIABLES = ("TF_HEADER_DIR", "TF_SHARED_LIBRARY_DIR")
 _GIB = KIB**3
@@ -37,8 +37,8 @@ def memory(build: Build) -> Iterator[Finding]:
             "compiler-out-of-memory",
             {"jobs": fed},
             message=f"{jobs} jobs would share {mebibytes / KIB:.1f} GiB of memory",
-            place=build.context.place(JOBS),
-            settings={JOBS.key: fed},
+            place=build.context.place(keys.JOBS),
+            settings={keys.JOBS.key: fed},
             severity=Severity.WARNING,
         )
 

@@ -26,9 +26,7 @@ from tfcfg.knowledge.release_table import BuildTool
 from tfcfg.knowledge.trees import PYTHON_PACKAGES, ROCM_RULE_FOLDERS
 from tfcfg.planning.resolution.toolchains import Toolchain, crosstool_option, toolchain_of
 from tfcfg.rendering.goals import uses_pywrap
-from tfcfg.settings.keys import general
-from tfcfg.settings.keys import python as keys
-from tfcfg.settings.keys.bazel import PATH as BAZEL_PATH
+from tfcfg.settings import keys
 
 _PIP_PACKAGE = "tensorflow/tools/pip_package"
 _PACKERS = ("build_pip_package.sh", "build_pip_package.py")
@@ -125,7 +123,9 @@ def _wrapper_python(build: Build) -> Iterator[Finding]:
 
 def bazel(build: Build) -> Iterator[Finding]:
     if not (program := build.resolved.bazel):
-        if not build.context.peek(BAZEL_PATH):  # Otherwise planning has said that it is missing.
+        if not build.context.peek(
+            keys.BAZEL_PATH
+        ):  # Otherwise planning has said that it is missing.
             yield build.finding("bazel-not-installed")
         return
     version, place, label, answer = bazel_version(build.host, program, build.checkout.root)
@@ -192,7 +192,7 @@ def _is_known_to_fail(build: Build, version: Version, good: list[Span]) -> bool:
         return all(version.major != Version.parse(span.last).major for span in good)
     if build.has(releases.USES_NATIVE_HTTP_ARCHIVE):
         accepted = accepted._replace(last=HAS_NATIVE_HTTP_ARCHIVE.last)
-    elif build.context.peek(general.IGNORE_MAX_BAZEL_VERSION):
+    elif build.context.peek(keys.BAZEL_IGNORE_MAX_VERSION):
         accepted = Span(accepted.first)
     return not accepted.covers(version)
 
@@ -247,7 +247,7 @@ def _other_python(build: Build, version: Version, interpreter: str) -> Iterator[
 
 def _untested_python(build: Build, version: Version) -> Iterator[Finding]:
     if build.tested and not build.tested.has_python(version):
-        setting = keys.PYTHON_VERSION if build.has(releases.HERMETIC_PYTHON) else keys.INTERPRETER
+        setting = keys.PYTHON_VERSION if build.has(releases.HERMETIC_PYTHON) else keys.PYTHON_PATH
         finding = build.tested.untested(
             str(version),
             f"Python {build.tested.python_versions}",

@@ -13,7 +13,7 @@ from tfcfg.doctor.build import Build, Remediable
 from tfcfg.host import Host
 from tfcfg.knowledge import trees as known
 from tfcfg.knowledge.catalogue import problem
-from tfcfg.settings.keys.features import ROCM_PATH, ROCM_TARGETS
+from tfcfg.settings import keys
 
 _MOST_NAMED = 5
 _NO_GPU = "gfx000"  # How rocm_agent_enumerator lists the CPU.
@@ -34,7 +34,7 @@ def rocm(build: Build) -> Iterator[Finding | Remediable]:
     elif lack := _problem_of(build, rule, folder):
         finding = build.finding("rocm-component-not-found", message=lack, place=place)
         others = reversed(build.host.glob(*os.path.split(f"{known.ROCM_DEFAULT_FOLDER}*")))
-        yield Remediable(finding, [{ROCM_PATH.key: other} for other in others])
+        yield Remediable(finding, [{keys.ROCM_PATH.key: other} for other in others])
     else:
         is_usable = True
         yield Code("check-skipped").finding(
@@ -134,7 +134,7 @@ def _found_targets(build: Build, rule: str, folder: str, place: str) -> Iterator
     outcome = "the kernels are compiled for no GPU of yours" if goes_on else "the build stops"
     yield build.finding(
         "rocm-target-invalid",
-        message=f"{ROCM_TARGETS.key} is not set and ROCm finds no AMD GPU here, so {outcome}",
+        message=f"rocm.targets is not set and ROCm finds no AMD GPU here, so {outcome}",
         place=place,
     )
 
@@ -150,7 +150,7 @@ def _named_targets(
             f"{_name_of(build.host, folder)} cannot compile for {listed(refused, 'or')}",
             fix="Use the names that rocm_agent_enumerator prints. A new GPU needs a newer ROCm.",
             place=place,
-            settings={ROCM_TARGETS.key: accepted} if accepted else {},
+            settings={keys.ROCM_TARGETS.key: accepted} if accepted else {},
         )
     yield from _unsupported(build, accepted, place)
 

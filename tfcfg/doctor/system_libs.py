@@ -23,7 +23,7 @@ from tfcfg.knowledge import span_in
 from tfcfg.knowledge import trees as known
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
-from tfcfg.settings.keys import system as keys
+from tfcfg.settings import keys
 
 _WORKSPACE_FILES = ("WORKSPACE", "tensorflow/workspace*.bzl")
 _DECLARING_FILES = (
@@ -60,7 +60,7 @@ def system_libs(build: Build) -> Iterator[Finding | Remediable]:
         trial = None  # The probes report that compiler.
     lacking = {lib.name: parts for lib in usable if (parts := [*_missing(build, lib, trial)])}
 
-    place, change = build.context.place(keys.LIBS), _leaving_out(build, *unusable, *lacking)
+    place, change = build.context.place(keys.SYSTEM_LIBS), _leaving_out(build, *unusable, *lacking)
     # The user's own linker flags can make up for a library that nothing links.
     links_libraries = any(
         flag.words[0].startswith("-l") and build.effect.flag_of(flag.options[0])
@@ -164,7 +164,9 @@ def _search_flags(build: Build, *names: str) -> list[str]:
 
 def _leaving_out(build: Build, *names: str) -> Change:
     """All at once, since one finding's new list would replace another's."""
-    return {keys.LIBS.key: [name for name in build.resolved.system_libs if name not in names]}
+    return {
+        keys.SYSTEM_LIBS.key: [name for name in build.resolved.system_libs if name not in names]
+    }
 
 
 def _not_tried(build: Build, names: list[str]) -> Finding | Remediable:
@@ -181,7 +183,7 @@ def _not_tried(build: Build, names: list[str]) -> Finding | Remediable:
     finding = problem("system-lib-missing").code.finding(
         f"the build will not see this machine's {listed(names)}: its compiler, {compiler}, "
         "comes with its own system headers and libraries",
-        fix=f"Name an installed compiler in `compiler.path`, or shorten `{keys.LIBS.key}`.",
-        place=build.context.place(keys.LIBS),
+        fix="Name an installed compiler in `compiler.path`, or shorten `system_libs`.",
+        place=build.context.place(keys.SYSTEM_LIBS),
     )
     return Remediable(finding, chain(other_compilers(build), [_leaving_out(build, *names)]))

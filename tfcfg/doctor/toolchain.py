@@ -32,9 +32,7 @@ from tfcfg.planning.resolution.toolchains import (
     toolchain_of,
 )
 from tfcfg.resolved import Provider
-from tfcfg.settings.keys import compiler as keys
-from tfcfg.settings.keys import cuda
-from tfcfg.settings.keys.features import ROCM
+from tfcfg.settings import keys
 
 _WHEEL_PACKAGE = "tensorflow/tools/pip_package/BUILD"
 _OWN_CPUS = {(System.LINUX, "x86_64"): "k8", (System.WINDOWS, "x86_64"): "x64_windows"}
@@ -177,7 +175,9 @@ def _gpus(build: Build) -> Iterator[Remediable]:
         yield _clash(build, with_rocm, message, "Build for CUDA and for ROCm in two profiles.")
         return
     switch, name, setting = (
-        (with_cuda, "CUDA", cuda.ENABLED) if with_cuda else (with_rocm, "ROCm", ROCM)
+        (with_cuda, "CUDA", keys.CUDA_ENABLED)
+        if with_cuda
+        else (with_rocm, "ROCm", keys.ROCM_ENABLED)
     )
     if not (switch and build.sources.is_tensorflow):
         return
@@ -300,7 +300,7 @@ def glibc(build: Build) -> Iterator[Finding | Remediable]:
             severity=None if needed else Severity.WARNING,
         )
         # Either may lead to the hermetic toolchain's own system root, which is an old one.
-        changes = [{keys.COMPILER.key: ""}, adding_lines("build --repo_env=SYSROOT_DIST=")]
+        changes = [{keys.COMPILER_PATH.key: ""}, adding_lines("build --repo_env=SYSROOT_DIST=")]
         yield Remediable(finding, changes)
 
 

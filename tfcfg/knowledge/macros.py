@@ -5,6 +5,8 @@ LOCAL_FOLDER = ".tf_configure.d"
 PACKAGE_LINK = f"{LOCAL_FOLDER}/tensorflow"
 """A link to the installed package, so that tf_configure.json can name it on any machine."""
 
+TENSORFLOW_REPOSITORY = "org_tensorflow"
+"""What TensorFlow's WORKSPACE calls itself."""
 CUDA_FLAG = "@tfcfg_config//:enable_cuda"
 
 INSTALLED_VARIABLE = "TFCFG_INSTALLED"

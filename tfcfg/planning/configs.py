@@ -14,8 +14,8 @@ from tfcfg.knowledge.trees import DROPPED_CONFIGS
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Draft, Effect
 from tfcfg.planning.rules.dependency import keep_chosen
+from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import SETTINGS, build, downstream
 
 # To any other config, such as cuda, the plan only adds.
 _GENERATED_CONFIGS = {"opt", "v2", "xla"}
@@ -29,7 +29,7 @@ def without_repeated_configs(flags: Iterable[Flag]) -> tuple[Flag, ...]:
     kept, seen = [], set()
     for flag in flags:
         entry = (flag.section, flag.option)
-        if entry not in seen or flag.setting not in (build.MKL.key, build.CONFIGS.key):
+        if entry not in seen or flag.setting not in (keys.MKL.key, keys.CONFIGS.key):
             kept.append(flag)
         seen.add(entry)
     return tuple(kept)
@@ -59,7 +59,7 @@ def settle_configs(context: Context, draft: Draft) -> Draft:
     withheld = tuple(filter(is_undefined, draft.flags))
     if not withheld:
         return draft
-    first = "" if context.peek(downstream.STARLARK) else "set `starlark: true` and "
+    first = "" if context.peek(keys.STARLARK) else "set `starlark: true` and "
     note = Code("config-withheld").finding(
         f"left out {listed(dict.fromkeys(flag.option for flag in withheld))}, "
         "which this workspace does not define",
@@ -73,9 +73,9 @@ def undefined_configs(context: Context, effect: Effect) -> Iterator[Finding]:
     """Outside a checkout, such a config is left out instead."""
     for flag in effect.draft.flags if context.checkout.is_tensorflow else ():
         config = flag.option.removeprefix("--config=")
-        if flag.setting in (build.MKL.key, build.CONFIGS.key):
+        if flag.setting in (keys.MKL.key, keys.CONFIGS.key):
             if config not in effect.defined_configs:
-                yield _unknown(context, SETTINGS[flag.setting], config, effect.defined_configs)
+                yield _unknown(context, keys.SETTINGS[flag.setting], config, effect.defined_configs)
 
 
 def _unknown(

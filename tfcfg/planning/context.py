@@ -17,10 +17,9 @@ from tfcfg.checkout import Checkout, read_bazel_version
 from tfcfg.host import Host
 from tfcfg.host.tools import bazel_version, find_bazel
 from tfcfg.knowledge import releases
-from tfcfg.settings import Settings
+from tfcfg.settings import Settings, keys
 from tfcfg.settings.assignments import Assignment, unknown_setting
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import SETTINGS, bazel, build, general
 from tfcfg.settings.layers import in_force
 
 T = TypeVar("T")
@@ -75,7 +74,7 @@ class Context:
     @cached_property
     def bazel(self) -> str | None:
         """The Bazel that `bazel.path` names, or else the one on PATH. None if it is not there."""
-        named = self.peek(bazel.PATH)
+        named = self.peek(keys.BAZEL_PATH)
         return self.host.which(named) if named else find_bazel(self.host)
 
     @cached_property
@@ -95,9 +94,9 @@ class Context:
 
     def value(self, key: str) -> Any:
         """The value of the setting with this key, or None for its default."""
-        if key not in SETTINGS:
+        if key not in keys.SETTINGS:
             raise InputError(unknown_setting(key, "value()"))
-        return self.get(SETTINGS[key])
+        return self.get(keys.SETTINGS[key])
 
     def has(self, trait: releases.Trait) -> bool:
         return releases.has(self.release, trait)
@@ -132,7 +131,7 @@ class Context:
     @property
     def products(self) -> list[str]:
         """Those that the settings ask for. Looking does not count as using that setting."""
-        chosen = self.assignment(build.PRODUCTS)
+        chosen = self.assignment(keys.PRODUCTS)
         named = list(chosen.value or ()) if chosen and not chosen.problem else []
         return named if chosen and named and not chosen.adds else ["wheel", *named]
 
@@ -151,7 +150,7 @@ class Context:
 
     def wants_fix(self, name: str) -> bool:
         """Adding to the default list, which has every fix, leaves them all on."""
-        names, given = self.get(general.FIXES), self.assignment(general.FIXES)
+        names, given = self.get(keys.FIXES), self.assignment(keys.FIXES)
         if names is None or (given and given.adds):
             return True
         return name in names or EVERY_FIX in names
@@ -203,10 +202,10 @@ class Context:
         advice: str = "",
         evidence: str | None = None,
         settings: Mapping[str, object] | None = None,
-        code: Code = Code("not-found"),
+        code: Code | None = None,
     ) -> InputError:
         fix = f"Install it, or set {self.names(setting)} to where it is. {advice}".strip()
-        return code.error(
+        return (code or Code("not-found")).error(
             message, fix=fix, place=self.place(setting), evidence=evidence, settings=settings
         )
 

@@ -20,7 +20,7 @@ from tfcfg.bazel.reader import RcFiles, RcLine
 from tfcfg.checkout import RC_NAME, Checkout, read_bazel_version
 from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES
 from tfcfg.planning.context import Context
-from tfcfg.settings.keys import downstream
+from tfcfg.settings import keys
 
 _PLACEHOLDER = "--tfcfg_plan"
 _IMPORT = re.compile(r"\s*(try-)?import\s")
@@ -146,7 +146,7 @@ class Effect:
         if isinstance(item, Option) and item.file is None and item.text != "--config=opt":
             return Flag(re.sub(r"[\r\n]", " ", item.text), source=COMMAND_LINE)
         flag = self._flags[item.number] if item.file == self.draft.checkout.rc_path else None
-        return None if flag and flag.setting == downstream.CHECKOUT.key else flag
+        return None if flag and flag.setting == keys.DOWNSTREAM_CHECKOUT.key else flag
 
     @cached_property
     def causes(self) -> dict[Option, Flag | None]:

@@ -15,9 +15,8 @@ from tfcfg.base.findings import Code, Finding, Severity, listed
 from tfcfg.bazel.syntax import pair_options, split_file
 from tfcfg.checkout import RC_NAME
 from tfcfg.rendering.rc_file import Origin, origin_of
-from tfcfg.settings import FILE_NAME, Settings
+from tfcfg.settings import FILE_NAME, Settings, keys
 from tfcfg.settings.assignments import Assignment
-from tfcfg.settings.keys import SETTINGS
 
 JSON_NAME = "tf_configure.json"
 
@@ -142,7 +141,7 @@ def _added_by_hand(old: str, new: str) -> list[str]:
 
 
 def _is_list(key: str) -> bool:
-    return key in SETTINGS and SETTINGS[key].kind.is_list
+    return key in keys.SETTINGS and keys.SETTINGS[key].kind.is_list
 
 
 def _dropped_profiles(origin: Origin, settings: Settings) -> list[str]:

@@ -30,7 +30,7 @@ from tfcfg.planning.fixes.model import Repair, applied
 from tfcfg.planning.resolution import resolve
 from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
 from tfcfg.resolved import Resolved, Sourced
-from tfcfg.settings.keys import general
+from tfcfg.settings import keys
 
 _T = TypeVar("_T")
 
@@ -90,7 +90,7 @@ def known_problems(context: Context, effect: Effect) -> Iterator[Change]:
         else:
             cure = problem.options if applies(problem, facts) else ()
             options = [option for option in cure if not _is_decided(effect, option)]
-        why = context.because(problem.code.summary, general.FIXES)
+        why = context.because(problem.code.summary, keys.FIXES)
         yield from applied(problem.name, Repair([why.flag(each) for each in options]), context)
 
 

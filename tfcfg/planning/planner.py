@@ -34,8 +34,7 @@ from tfcfg.planning.rules.downstream import optimise
 from tfcfg.planning.rules.registry import RULES
 from tfcfg.planning.target import flags_for_target
 from tfcfg.resolved import facts_of
-from tfcfg.settings import Settings
-from tfcfg.settings.keys import general
+from tfcfg.settings import Settings, keys
 from tfcfg.settings.layers import applies
 
 T = TypeVar("T")
@@ -130,7 +129,7 @@ def _attempt(context: Context, rules: Mapping[str, Rule], usual: Sequence[Flag])
     findings += unused_settings(context, facts_of(resolved)) if not settings.problems else ()
     shown = redacted_findings([*findings, *review(context, effect, resolved)])
 
-    accepted = set(map(current_code, context.peek(general.ACCEPT) or ()))
+    accepted = set(map(current_code, context.peek(keys.ACCEPT) or ()))
     warnings = [finding for finding in shown if finding.severity < Severity.ERROR]
     draft = attrs.evolve(
         effect.draft, findings=tuple(item for item in warnings if item.code not in accepted)

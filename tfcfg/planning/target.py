@@ -42,9 +42,7 @@ from tfcfg.planning.rules.optimisation import (
     wanted_architecture,
 )
 from tfcfg.resolved import Compiler, Provider
-from tfcfg.settings.keys import cpu as keys
-from tfcfg.settings.keys import general
-from tfcfg.settings.keys.compiler import COMPILER
+from tfcfg.settings import keys
 
 # No toolchain that a release downloads knows fewer features.
 _UNKNOWN_COMPILER = Dialect(is_clang=False, major=8)
@@ -56,9 +54,9 @@ _NO_SSE42 = "-mno-sse4.2"
 
 
 def flags_for_target(context: Context, effect: Effect) -> Iterator[Flag | Finding]:
-    if context.was_read(keys.CROSS_CONFIG) and (config := context.get(keys.CROSS_CONFIG)):
+    if context.was_read(keys.CPU_CROSS_CONFIG) and (config := context.get(keys.CPU_CROSS_CONFIG)):
         yield from _check_cross_config(config, context, effect)
-    if context.was_read(keys.TARGET) and (target := readable_target(context)):
+    if context.was_read(keys.CPU_TARGET) and (target := readable_target(context)):
         own = list(_own_flags(context))
         yield from _processor_flags(target, context, effect)
         yield from own
@@ -84,7 +82,7 @@ def _processor_flags(target: Target, context: Context, effect: Effect) -> Iterat
     yield from findings
     yield from _contradicting_opt_flags(context, target, compiler)
 
-    why = context.because("Uses only what the target's processor can run.", keys.TARGET)
+    why = context.because("Uses only what the target's processor can run.", keys.CPU_TARGET)
     yield from (why.flag(f"--copt={flag}", config="opt") for flag in flags)
     yield from _against_rc_files(context, effect, target, flags, compiler)
     yield from _against_build_files(context, target)
@@ -92,16 +90,16 @@ def _processor_flags(target: Target, context: Context, effect: Effect) -> Iterat
     if is_shared and not tools_can_share(context, effect):
         # As on Windows, and on Linux from 2.6 to 2.12.
         reason = "Keeps the target's CPU flags out of tools that run during the build."
-        why = context.because(reason, keys.TARGET)
+        why = context.because(reason, keys.CPU_TARGET)
         yield why.flag("--distinct_host_configuration=true", config="opt")
     if not flags and not context.has(releases.DEFINES_DEFAULT_OPTIMIZATIONS):
         # Bazel refuses a config that has no lines, as for an Atom with MSVC.
-        yield default_optimisations(context, keys.TARGET)
+        yield default_optimisations(context, keys.CPU_TARGET)
 
 
 def _own_flags(context: Context) -> Iterator[Flag]:
-    why = context.because("Further compiler flags for --config=opt.", keys.OPT_FLAGS)
-    for flag in context.get(keys.OPT_FLAGS) or ():
+    why = context.because("Further compiler flags for --config=opt.", keys.CPU_OPT_FLAGS)
+    for flag in context.get(keys.CPU_OPT_FLAGS) or ():
         if is_machine_flag(flag) or context.has(releases.HOST_TOOLS_ARE_NATIVE):
             yield why.flag(f"--copt={flag}", config="opt")
         else:
@@ -122,10 +120,10 @@ def _flags_for_compiler(context: Context, effect: Effect, target: Target) -> _Ta
         result = cpu_flags(target, "msvc", host=host)
         return _TargetFlags(result.flags, (*target.findings, *result.findings), None)
     compiler = compilers_of(context, effect).target
-    setting = COMPILER
+    setting = keys.COMPILER_PATH
     local = compiler.path if compiler.path and host.which(compiler.path) else None
-    if context.peek(keys.CROSS_CONFIG):
-        setting = keys.CROSS_COMPILER
+    if context.peek(keys.CPU_CROSS_CONFIG):
+        setting = keys.CPU_CROSS_COMPILER
         local = context.program(setting) if context.get(setting) else None
     if local is None:
         dialect = _dialect_of(compiler)
@@ -151,7 +149,7 @@ def _check_cross_config(config: str, context: Context, effect: Effect) -> Iterat
     arch = wanted_architecture(context)
     if config not in effect.defined_configs:
         raise context.refuse(
-            keys.CROSS_CONFIG,
+            keys.CPU_CROSS_CONFIG,
             f"this workspace defines no --config={config}",
             fix=did_you_mean(config, sorted(effect.defined_configs)) + _how_to_cross(context, arch),
         )
@@ -159,7 +157,7 @@ def _check_cross_config(config: str, context: Context, effect: Effect) -> Iterat
         yield Code("no-cross-toolchain").finding(
             f"--config={config} does not seem to select a toolchain or a platform",
             fix=_how_to_cross(context, arch),
-            place=context.place(keys.CROSS_CONFIG),
+            place=context.place(keys.CPU_CROSS_CONFIG),
             severity=Severity.WARNING,
         )
     if toolchain_of(context, effect) == Toolchain.EMBEDDED_ARM:
@@ -168,9 +166,9 @@ def _check_cross_config(config: str, context: Context, effect: Effect) -> Iterat
 
 def _other_than_the_download(config: str, context: Context, effect: Effect) -> Iterator[Finding]:
     """Those toolchains hard-code the name and the include folders of the GCC that they download."""
-    if not context.peek(keys.CROSS_COMPILER):
+    if not context.peek(keys.CPU_CROSS_COMPILER):
         return
-    named = identify_compiler(context.host, context.program(keys.CROSS_COMPILER))
+    named = identify_compiler(context.host, context.program(keys.CPU_CROSS_COMPILER))
     runs = compilers_of(context, effect).target
     is_same = named.family == runs.family and (
         not (named.version and runs.version) or named.version.starts_with(runs.version)
@@ -178,9 +176,9 @@ def _other_than_the_download(config: str, context: Context, effect: Effect) -> I
     if not is_same:
         yield Code("cross-compiler-unused").lost_choice(
             f"--config={config} will not run {named.path}: it compiles only with {runs}",
-            fix=f"Remove {keys.CROSS_COMPILER.key}, or define a config that selects that compiler.",
-            place=context.place(keys.CROSS_COMPILER),
-            settings={keys.CROSS_COMPILER.key: ""},
+            fix="Remove cpu.cross_compiler, or define a config that selects that compiler.",
+            place=context.place(keys.CPU_CROSS_COMPILER),
+            settings={keys.CPU_CROSS_COMPILER.key: ""},
         )
 
 
@@ -190,20 +188,20 @@ def _check_architecture(context: Context, effect: Effect, target: Target) -> Ite
     if option and (built := architecture_in(option)) and built != target.arch:
         cause = f"--config={option.configs[0]}" if option.configs else option.text
         raise context.refuse(
-            keys.TARGET,
+            keys.CPU_TARGET,
             f"{cause} builds for {built}, and the target is {target.arch}",
             fix=f"Remove {cause}, or choose a target with that architecture.",
         )
-    if target.arch == context.host.arch or option or context.peek(keys.CROSS_CONFIG):
+    if target.arch == context.host.arch or option or context.peek(keys.CPU_CROSS_CONFIG):
         return
     problem = f"the target is {target.arch} and this machine is {context.host.arch}"
-    place = context.place(keys.TARGET)
+    place = context.place(keys.CPU_TARGET)
     if not _is_cross_compiler(context, effect, target):
         problem += ", but no cross toolchain is set"
         offered = _offered(context, target.arch)
-        settings = {keys.CROSS_CONFIG.key: offered[0]} if offered else {}
+        settings = {keys.CPU_CROSS_CONFIG.key: offered[0]} if offered else {}
         raise Code("no-cross-toolchain").error(problem, fix=fix, place=place, settings=settings)
-    problem += f", but {COMPILER.key} also builds the tools that must run here"
+    problem += ", but compiler.path also builds the tools that must run here"
     yield Code("no-cross-toolchain").finding(
         problem, fix=fix, place=place, severity=Severity.WARNING
     )
@@ -223,13 +221,11 @@ def _offered(context: Context, arch: str) -> list[str]:
 def _how_to_cross(context: Context, arch: str) -> str:
     offered = _offered(context, arch)
     which = (
-        f"this tree has {listed(offered)}"
-        if offered
-        else f"define one in .bazelrc or {general.EXTRA_LINES.key}"
+        f"this tree has {listed(offered)}" if offered else "define one in .bazelrc or extra_lines"
     )
     return (
-        f"Set {keys.CROSS_CONFIG.key} to a --config that selects a toolchain for {arch} "
-        f"({which}),\nand {keys.CROSS_COMPILER.key} to its compiler, such as "
+        f"Set cpu.cross_config to a --config that selects a toolchain for {arch} "
+        f"({which}),\nand cpu.cross_compiler to its compiler, such as "
         f"{TRIPLES.get(arch, arch)}-gcc, if that toolchain uses an installed one."
     )
 
@@ -238,17 +234,17 @@ def _against_build_files(context: Context, target: Target) -> Iterator[Flag | Fi
     if target.arch != "x86_64" or not _builds_tensorflow_on_linux(context):
         return
     if "sse4.2" not in target.features and adds_sse42(context):
-        yield from without_sse42(context, context.because(SSE42_REASON, keys.TARGET))
+        yield from without_sse42(context, context.because(SSE42_REASON, keys.CPU_TARGET))
         if _NO_SSE42 not in (context.checkout.sources.read("tensorflow/BUILD") or _NO_SSE42):
             yield Code("needs-sse42").lost_choice(
                 f"{target.name} lacks sse4.2, but this tree adds -msse4.2 and has no switch for it",
                 fix=f"Remove the flag from {_LITE_FLAGS}, or TensorFlow Lite will die of SIGILL.",
-                place=context.place(keys.TARGET),
+                place=context.place(keys.CPU_TARGET),
             )
     if "sse3" not in target.features:
         yield Code("needs-sse3").lost_choice(
             f"{target.name} lacks sse3, but TensorFlow's BUILD files add -msse3 after these flags",
-            place=context.place(keys.TARGET),
+            place=context.place(keys.CPU_TARGET),
         )
 
 
@@ -282,12 +278,12 @@ def _builds_tensorflow_on_linux(context: Context) -> bool:
 def _contradicting_opt_flags(
     context: Context, target: Target, compiler: str | None
 ) -> Iterator[Finding]:
-    flags = context.get(keys.OPT_FLAGS) or ()
-    place = context.place(keys.OPT_FLAGS)
-    fix = f"Take it out of {context.names(keys.OPT_FLAGS)}: {keys.TARGET.key} chooses the features."
+    flags = context.get(keys.CPU_OPT_FLAGS) or ()
+    place = context.place(keys.CPU_OPT_FLAGS)
+    fix = f"Take it out of {context.names(keys.CPU_OPT_FLAGS)}: cpu.target chooses the features."
     problems = list(_problems(context, flags, target, compiler))
     harmful = {flag for flag, problem, _lacking in problems if problem}
-    settings = {keys.OPT_FLAGS.key: [flag for flag in flags if flag not in harmful]}
+    settings = {keys.CPU_OPT_FLAGS.key: [flag for flag in flags if flag not in harmful]}
     for flag, problem, _lacking in problems:
         if problem:
             yield Code("contradicts-target").finding(
@@ -305,7 +301,7 @@ def _against_rc_files(
     inherited = {
         option.value: option
         for option in effect.named("copt", "cxxopt", "conlyopt")
-        if not ((own := effect.flag_of(option)) and own.setting == keys.OPT_FLAGS.key)
+        if not ((own := effect.flag_of(option)) and own.setting == keys.CPU_OPT_FLAGS.key)
     }
     # The target's flags come after these, and cancel a rival such as -march=haswell.
     early = [flag for flag, option in inherited.items() if _comes_first(effect, option)]
@@ -320,7 +316,9 @@ def _against_rc_files(
             turned_off |= lacking
         if not can_undo or effect.flag_of(option) or not option.configs:
             yield _contradicting_line(effect, option, problem, is_undone=bool(can_undo))
-    why = context.because("Turns off what other lines turn on, and the target lacks.", keys.TARGET)
+    why = context.because(
+        "Turns off what other lines turn on, and the target lacks.", keys.CPU_TARGET
+    )
     for feature in in_order(target.arch, turned_off):
         yield why.flag(f"--copt=-mno-{feature}", config="opt")
     # The same configs give those flags to the build's own tools, which run on this machine.

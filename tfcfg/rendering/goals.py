@@ -13,8 +13,7 @@ from tfcfg.checkout import Checkout
 from tfcfg.knowledge import products, releases
 from tfcfg.knowledge.products import BAZEL_HAS_REMOTE_DOWNLOAD_OUTPUTS, Product
 from tfcfg.resolved import Resolved
-from tfcfg.settings import Settings
-from tfcfg.settings.keys import build as keys
+from tfcfg.settings import Settings, keys
 from tfcfg.settings.layers import in_force
 
 PRODUCTS = tuple(map(str, Product))

@@ -14,9 +14,8 @@ from tfcfg.base.findings import Code, Finding, did_you_mean, listed
 from tfcfg.base.versions import Version
 from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.cpu.target import Target
-from tfcfg.settings import kinds
+from tfcfg.settings import keys, kinds
 from tfcfg.settings.declaration import Setting, Variable
-from tfcfg.settings.keys import SECTIONS, SETTINGS, cpu
 from tfcfg.settings.kinds import BadValueError, Raw
 from tfcfg.settings.references import Template, without_quotes
 
@@ -105,8 +104,8 @@ class Assignment(NamedTuple):
 
 def setting_named(key: str) -> Setting[Any] | None:
     """The setting that a key gives a value to, as `configs`, `configs+` and `defines.NAME` do."""
-    tables = (s for s in SETTINGS.values() if s.kind.is_table and key.startswith(f"{s.key}."))
-    return SETTINGS.get(key.removesuffix("+")) or next(tables, None)
+    tables = (s for s in keys.SETTINGS.values() if s.kind.is_table and key.startswith(f"{s.key}."))
+    return keys.SETTINGS.get(key.removesuffix("+")) or next(tables, None)
 
 
 def assign(
@@ -144,7 +143,7 @@ def with_variables(assignment: Assignment, environ: Mapping[str, str]) -> Assign
 
 
 def _with_value(assignment: Assignment, typed: Callable[[], Raw], folder: str) -> Assignment:
-    kind = SETTINGS[assignment.key].kind
+    kind = keys.SETTINGS[assignment.key].kind
     try:
         raw = typed()
         # An empty program is the default, as for `--set compiler.path=$UNSET`.
@@ -177,9 +176,9 @@ def assign_objects(values: Mapping[str, object], source: str, at: str = "") -> I
         key = f"{at}{name}"
         if isinstance(value, Mapping) and not setting_named(key):
             yield from assign_objects(value, source, f"{key}.")
-        elif value is None and key in SETTINGS:
+        elif value is None and key in keys.SETTINGS:
             yield Assignment(key, None, source)
-        elif setting_named(key) is cpu.TARGET and value is not None:
+        elif setting_named(key) is keys.CPU_TARGET and value is not None:
             yield _assign_targets(key, value, source)
         else:
             environ = None if isinstance(value, os.PathLike) else os.environ
@@ -204,7 +203,7 @@ def _assign_targets(key: str, value: object, source: str) -> Assignment:
         if named.problem:
             return named
         targets += named.value or ()
-    return Assignment(cpu.TARGET.key, tuple(targets), source, adds=key.endswith("+"))
+    return Assignment(keys.CPU_TARGET.key, tuple(targets), source, adds=key.endswith("+"))
 
 
 def bad_assignment(key: str, error: BadValueError, source: str) -> Assignment:
@@ -214,8 +213,8 @@ def bad_assignment(key: str, error: BadValueError, source: str) -> Assignment:
 
 
 def unknown_setting(key: str, source: str) -> Finding:
-    if key in SECTIONS:
-        inside = [name for name in SETTINGS if name.startswith(f"{key}.")]
+    if key in keys.SECTIONS:
+        inside = [name for name in keys.SETTINGS if name.startswith(f"{key}.")]
         message, fix = f"{key} is a section, not a setting", f"It holds {listed(inside)}."
     else:
         message = f"there is no setting {key!r}"
@@ -225,13 +224,15 @@ def unknown_setting(key: str, source: str) -> Finding:
 
 def _suggestion(key: str) -> str:
     last = key.rpartition(".")[2]
-    for setting in SETTINGS.values():
+    for setting in keys.SETTINGS.values():
         if any(variable.name == last.upper() for variable in setting.variables):
             return f"The setting for {last.upper()} is {setting.key}. "
-    misplaced = [name for name in SETTINGS if name.rpartition(".")[2] == last]
+    misplaced = [name for name in keys.SETTINGS if name.rpartition(".")[2] == last]
     if len(misplaced) == 1:
         return f"Did you mean {misplaced[0]}? "
-    return did_you_mean(key.lower(), [*SETTINGS, *SECTIONS, "profiles", "releases", "version"])
+    return did_you_mean(
+        key.lower(), [*keys.SETTINGS, *keys.SECTIONS, "profiles", "releases", "version"]
+    )
 
 
 def _read_variable(setting: Setting[Any], variable: Variable, text: str) -> object:
@@ -255,7 +256,11 @@ def _read_variable(setting: Setting[Any], variable: Variable, text: str) -> obje
 
 
 def _as_typed(key: str, value: object) -> Raw:
-    if isinstance(value, float) and key in SETTINGS and SETTINGS[key].kind.name == "version":
+    if (
+        isinstance(value, float)
+        and key in keys.SETTINGS
+        and keys.SETTINGS[key].kind.name == "version"
+    ):
         raise BadValueError(
             f"the number {value} may have lost a final zero", "Pass it as a string."
         )

@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import attrs
 
 from tfcfg.base.systems import System
+from tfcfg.base.tables import parse_yaml
 from tfcfg.base.versions import Version
+from tfcfg.knowledge import releases
 from tfcfg.knowledge.releases import ALL, Trait, has
+from tfcfg.settings import readers
 from tfcfg.settings.kinds import Kind
 
 T = TypeVar("T")
+
+_ENTRIES = parse_yaml(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 
 
 class Variable(NamedTuple):
@@ -27,18 +33,12 @@ class Variable(NamedTuple):
     """Often set for other reasons, so it earns no warning when it goes unread."""
 
 
-def _variables(given: str | Variable | tuple[Variable, ...]) -> tuple[Variable, ...]:
-    if isinstance(given, str):
-        return (Variable(given),)
-    return (given,) if isinstance(given, Variable) else given
-
-
 @attrs.frozen(eq=False)
 class Setting(Generic[T]):
     key: str
     kind: Kind[T]
     help: str
-    variables: tuple[Variable, ...] = attrs.field(default=(), converter=_variables)
+    variables: tuple[Variable, ...] = ()
     releases: Trait = ALL
     not_on: Mapping[System, Trait] = attrs.field(factory=dict)
     """For each operating system that lacks it, the releases in which it does."""
@@ -46,10 +46,37 @@ class Setting(Generic[T]):
     """The switch or other setting without which it means nothing."""
     on_by_default: Trait = ()
     """For a switch, the releases in which it starts out on."""
-    gives_way_to: tuple[str, ...] = ()
+    gives_way_to: Sequence[str] = ()
     """The keys of more specific settings, which can take its place."""
     planned: bool = True
     """False if it serves another command, so that `write` has no use for it."""
 
     def exists_on(self, os: System, release: Version) -> bool:
         return not has(release, self.not_on.get(os, ()))
+
+
+SETTINGS: dict[str, Setting[Any]] = {}
+"""By key. keys.py fills it."""
+
+
+def declare(key: str, kind: Kind[T]) -> Setting[T]:
+    """The setting that has this key in declaration.yaml."""
+    fields = _with_traits(_ENTRIES[key])
+    fields["variables"] = tuple(map(_variable, fields.get("variables", ())))
+    fields["not_on"] = {
+        System(os): getattr(releases, name) for os, name in fields.get("not_on", {}).items()
+    }
+    fields["needs"] = SETTINGS[fields["needs"]] if "needs" in fields else None
+    SETTINGS[key] = Setting(key, kind, **fields)
+    return SETTINGS[key]
+
+
+def _variable(entry: str | Mapping[str, Any]) -> Variable:
+    fields = _with_traits({"name": entry} if isinstance(entry, str) else entry)
+    read = readers.OF_VARIABLES[fields.pop("read")] if "read" in fields else None
+    return Variable(**fields, read=read)
+
+
+def _with_traits(entry: Mapping[str, Any]) -> dict[str, Any]:
+    named = entry.keys() & {"releases", "on_by_default"}
+    return {**entry, **{field: getattr(releases, entry[field]) for field in named}}

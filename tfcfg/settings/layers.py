@@ -14,6 +14,7 @@ from tfcfg.base.versions import Version, parse_release
 from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.knowledge.releases import has
+from tfcfg.settings import keys
 from tfcfg.settings.assignments import (
     Assignment,
     assign_objects,
@@ -22,7 +23,6 @@ from tfcfg.settings.assignments import (
     with_variables,
 )
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import SETTINGS, VARIABLES
 from tfcfg.settings.references import without_quotes
 from tfcfg.settings.yaml_file import SettingsFile
 
@@ -73,7 +73,7 @@ class Settings:
         assigned = {assignment.key for assignment in self.assignments}
         added = [
             assignment
-            for setting in SETTINGS.values()
+            for setting in keys.SETTINGS.values()
             for variable in setting.variables
             if variable.name in environ
             for assignment in assign_variable(setting, variable, environ[variable.name])
@@ -82,7 +82,7 @@ class Settings:
         unknown = [
             (name, without_quotes(environ[name]))
             for name in sorted(environ)
-            if name.startswith(_FAMILIAR_PREFIXES) and name not in VARIABLES
+            if name.startswith(_FAMILIAR_PREFIXES) and name not in keys.VARIABLES
         ]
         return attrs.evolve(
             self,
@@ -133,10 +133,10 @@ class Settings:
         A list is a tuple, and names with values are a dict. With a `release`, the file's sections
         for that release count too.
         """
-        if key not in SETTINGS:
+        if key not in keys.SETTINGS:
             raise InputError(unknown_setting(key, "value()"))
-        value = value_of(self, SETTINGS[key], parse_release(release) if release else None)
-        if value is None or not SETTINGS[key].kind.is_table:
+        value = value_of(self, keys.SETTINGS[key], parse_release(release) if release else None)
+        if value is None or not keys.SETTINGS[key].kind.is_table:
             return value
         entries = (entry.partition("=") for entry in value)
         return {name: text if equals else None for name, equals, text in entries}
@@ -178,7 +178,7 @@ def checked(settings: Settings) -> Settings:
 
 def applies(assignment: Assignment, release: Version) -> bool:
     """Whether the release has this setting, under the name that it was given by."""
-    setting, variable = SETTINGS.get(assignment.key), assignment.variable
+    setting, variable = keys.SETTINGS.get(assignment.key), assignment.variable
     if setting is None or not has(release, setting.releases):
         return False
     return assignment.is_for(release) and (variable is None or has(release, variable.releases))
@@ -200,7 +200,7 @@ def _extended(earlier: Assignment, addition: Assignment) -> Assignment:
     if addition.value is None and not addition.problem:
         return earlier
     items = (*(earlier.value or ()), *(addition.value or ()))
-    if SETTINGS[addition.key].kind.is_table:
+    if keys.SETTINGS[addition.key].kind.is_table:
         items = tuple({entry.partition("=")[0]: entry for entry in items}.values())
     return addition._replace(
         value=items,

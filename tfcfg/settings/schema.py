@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from tfcfg.settings.keys import FORMAT_VERSION, SETTINGS
+from tfcfg.settings import keys
 
 _NAMES_A_VARIABLE = {"type": "string", "pattern": r"\$\{env:"}
 
@@ -22,7 +22,7 @@ def json_schema() -> dict[str, Any]:
         "type": ["object", "null"],
         "additionalProperties": _mapping(_references(settings, "releases")),
     }
-    version = {"description": "The version of this format.", "const": FORMAT_VERSION}
+    version = {"description": "The version of this format.", "const": keys.FORMAT_VERSION}
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "tfcfg.yaml",
@@ -32,7 +32,7 @@ def json_schema() -> dict[str, Any]:
 
 def _settings() -> dict[str, Any]:
     properties: dict[str, Any] = {}
-    for key, setting in SETTINGS.items():
+    for key, setting in keys.SETTINGS.items():
         section, _, name = key.rpartition(".")
         parent = (
             properties.setdefault(section, _mapping({}))["properties"] if section else properties

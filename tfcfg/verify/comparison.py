@@ -37,11 +37,8 @@ from tfcfg.planning.planner import plan_despite_errors
 from tfcfg.planning.resolution.compilers import requested_compiler, stands_in_the_way
 from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.resolved import Compiler, Provider, Resolved, Sourced
-from tfcfg.settings import Settings
+from tfcfg.settings import Settings, keys
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import build, general, python
-from tfcfg.settings.keys import cpu as cpu_keys
-from tfcfg.settings.keys import cuda as cuda_keys
 from tfcfg.settings.layers import checked, value_of
 from tfcfg.verify.fact import BASELINES, Fact, Facts, shown, unused_baselines, version_in
 from tfcfg.verify.targets import compare_with_target
@@ -153,7 +150,7 @@ class PlannedBuild:
         names = chosen_capabilities(self.context)
         if not names or (in_effect and _is_users(in_effect)):
             return in_effect if self.counts(in_effect) else None
-        place = self.context.place(cuda_keys.CAPABILITIES) or self.context.place(cpu_keys.TARGET)
+        place = self.context.place(keys.CUDA_CAPABILITIES) or self.context.place(keys.CPU_TARGET)
         return self._wish(in_effect, names, place)
 
 
@@ -170,12 +167,12 @@ def read_inputs(
         checkout = plan.checkout
     elif root and read_release(root):
         checkout = read_checkout(root, checked(settings), host)
-    elif named := value_of(checked(settings), general.TENSORFLOW):
+    elif named := value_of(checked(settings), keys.TENSORFLOW):
         checkout = _without_tree(Version.parse(named))
     context = Context(checkout or _without_tree(None), settings, host)
     if mistakes := list(unknown_fixes(context)):
         raise InputError(*mistakes)
-    names = context.get(cpu_keys.TARGET) if with_targets else None
+    names = context.get(keys.CPU_TARGET) if with_targets else None
     try:
         targets = tuple(read_target(name, host=host) for name in names or ())
     except InputError:
@@ -183,7 +180,7 @@ def read_inputs(
         if not (plan and plan.resolved.cpu.target):
             raise
         targets = (plan.resolved.cpu.target,)
-    return Inputs(settings, host, checkout, targets, context.place(cpu_keys.TARGET), plan)
+    return Inputs(settings, host, checkout, targets, context.place(keys.CPU_TARGET), plan)
 
 
 def compare_with_plan(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> list[Finding]:
@@ -228,7 +225,7 @@ def planned_build(facts: Facts, inputs: Inputs) -> PlannedBuild:
     checkout = inputs.checkout or _without_tree(version_in(facts.release))
     settings = inputs.settings
     if not checkout.is_tensorflow:
-        settings = settings.with_values({f"{general.EXTRA_LINES.key}+": _IN_EVERY_TREE})
+        settings = settings.with_values({"extra_lines+": _IN_EVERY_TREE})
     plan, errors, _ = plan_despite_errors(checkout, settings, host)
     if bad_values := [assignment.problem for assignment in plan.used if assignment.problem]:
         raise InputError(*redacted_findings(bad_values))
@@ -311,7 +308,7 @@ def _python(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
     # That fix takes the version from an interpreter, which may be this machine's default.
     if version and "hermetic-python" in plan.resolved.fixes and version.source != COMMAND_LINE:
         version = None
-    asked = plan.asked(version, python.PYTHON_VERSION)
+    asked = plan.asked(version, keys.PYTHON_VERSION)
     # An interpreter that the user named says more than the tree's default version.
     if path and _is_users(path) and not (asked and (_is_users(asked) or asked.source[0] == "$")):
         with suppress(InputError):
@@ -326,7 +323,7 @@ def _architecture(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
     cpu, builders = plan.resolved.cpu, plan.plan.host.arch
     # Bazel falls back on this machine's compiler in silence. A target is compared by itself.
     if cpu.arch not in (None, builders) and not cpu.target:
-        place = plan.context.place(cpu_keys.CROSS_CONFIG)
+        place = plan.context.place(keys.CPU_CROSS_CONFIG)
         yield Expectation(f"a build for {cpu.arch}", "arch", builders.__ne__, place)
 
 
@@ -334,7 +331,7 @@ def _compiler(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
     compiler, host = plan.resolved.compilers.target, plan.plan.host
     family, version, place = compiler.family, compiler.version, compiler.source
     request = requested_compiler(plan.context, plan.effect)
-    cross_config = plan.context.peek(cpu_keys.CROSS_CONFIG)
+    cross_config = plan.context.peek(keys.CPU_CROSS_CONFIG)
     is_cross = plan.resolved.cpu.arch != host.arch or bool(cross_config)
     is_open = not (is_cross or _is_users(compiler))
     if request and is_open and stands_in_the_way(plan.context, plan.effect, request):
@@ -374,7 +371,7 @@ def _instructions(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
 
 
 def _mkl(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
-    mkl = plan.asked(plan.resolved.mkl, build.MKL) or plan.resolved.mkl
+    mkl = plan.asked(plan.resolved.mkl, keys.MKL) or plan.resolved.mkl
     if mkl.value:
         # Arm's MKL configs leave oneDNN to the run-time switch.
         fine = {"on", "runtime-switch"} if facts.arch.value == "aarch64" else {"on"}
@@ -384,7 +381,7 @@ def _mkl(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
 
 
 def _abi(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
-    if abi := plan.asked(plan.resolved.cxx11_abi, build.CXX11_ABI):
+    if abi := plan.asked(plan.resolved.cxx11_abi, keys.CXX11_ABI):
         text = f"the {'new' if abi.value else 'old'} C++ ABI"
         yield Expectation(text, "cxx11_abi", int(abi.value).__eq__, abi.source)
 
@@ -395,7 +392,7 @@ def _cuda(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
     is_typed = any("cuda" in option.lower() for option in plan.plan.command_line)
     source = cuda.source if cuda else DEFAULT
     in_effect = Sourced(bool(cuda), source, is_chosen=is_typed or source in own)
-    enabled = plan.asked(in_effect, cuda_keys.ENABLED) or in_effect
+    enabled = plan.asked(in_effect, keys.CUDA_ENABLED) or in_effect
     if not enabled.value:
         yield Expectation("no CUDA", "cuda", lambda found: not found, None, _UNWANTED_CUDA)
         return
@@ -403,10 +400,10 @@ def _cuda(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
     if not facts.cuda.value:
         return
     in_use = _named(cuda.version, cuda.path) if cuda else None
-    if version := plan.asked(in_use, cuda_keys.CUDA_VERSION):
+    if version := plan.asked(in_use, keys.CUDA_VERSION):
         yield _version("CUDA", "cuda_version", version)
     in_use = _named(cuda.cudnn_version, cuda.cudnn_path) if cuda else None
-    if version := plan.asked(in_use, cuda_keys.CUDNN_VERSION):
+    if version := plan.asked(in_use, keys.CUDA_CUDNN_VERSION):
         yield _version("cuDNN", "cudnn_version", version, _advice_on_cudnn(facts))
     for fact, prefix in (("sass", ""), ("ptx", "compute_")):
         named = plan.capabilities
@@ -422,7 +419,7 @@ def _named(version: Sourced[str] | None, path: Sourced[str] | None) -> Sourced[s
 
 
 def _wheel_name(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
-    if name := plan.asked(plan.resolved.wheel_name, build.WHEEL_NAME):
+    if name := plan.asked(plan.resolved.wheel_name, keys.WHEEL_NAME):
         is_met_by = partial(_same_name, name.value)
         yield Expectation(f"the name {name.value}", "wheel_name", is_met_by, name.source)
 

@@ -26,9 +26,8 @@ from tfcfg.planning.foreign_files import JSON_NAME
 from tfcfg.planning.plan import Plan, outputs
 from tfcfg.planning.rules.workspace import NO_BAZEL
 from tfcfg.rendering.goals import Goals
-from tfcfg.settings import Settings, layers
+from tfcfg.settings import Settings, keys, layers
 from tfcfg.settings.assignments import assign
-from tfcfg.settings.keys.build import PRODUCTS
 
 _JSON_VARIABLE = "TFCFG_CONFIG"
 # Under --keep_going, Bazel gives some reasons only as warnings, and ends with this error.
@@ -138,7 +137,7 @@ def _programs_on(path: str, host: Host) -> dict[str, list[str]]:
 
 def with_goals(settings: Settings, products: Sequence[str], arguments: Sequence[str]) -> Settings:
     """Add what a command line says about the build, so that one plan covers all of it."""
-    chosen = [assign(PRODUCTS.key, list(products), "--product", os.curdir)] if products else []
+    chosen = [assign(keys.PRODUCTS.key, list(products), "--product", os.curdir)] if products else []
     return layers.add(settings, chosen).with_bazel_options(arguments)
 
 

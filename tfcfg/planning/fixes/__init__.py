@@ -9,7 +9,7 @@ from tfcfg.knowledge import catalogue
 from tfcfg.planning.context import EVERY_FIX, Context
 from tfcfg.planning.fixes import choices, cuda, flags, toolchain
 from tfcfg.planning.fixes.model import Fix
-from tfcfg.settings.keys import general
+from tfcfg.settings import keys
 
 OF_CHOICES = (
     Fix("newest-ptx", cuda.newest_ptx),
@@ -51,10 +51,10 @@ def entries_by_fix() -> dict[str, catalogue.Problem]:
 
 def unknown_fixes(context: Context) -> Iterator[Finding]:
     usual = (EVERY_FIX, *(fix.name for fix in FIXES))
-    for name in context.get(general.FIXES) or ():
+    for name in context.get(keys.FIXES) or ():
         if name not in usual and name not in (known := entries_by_fix()):
             yield Code("unknown-fix").finding(
                 f"there is no fix {name!r}",
                 fix=f"{did_you_mean(name, known)}docs/fixes.md lists them.",
-                place=context.place(general.FIXES),
+                place=context.place(keys.FIXES),
             )

@@ -28,11 +28,10 @@ from tfcfg.planning.rules.python import (
     selecting,
     version_of_program,
 )
-from tfcfg.settings.keys import SETTINGS, cuda, general
-from tfcfg.settings.keys import python as keys
+from tfcfg.settings import keys
 
 # The first has a fix of its own, and the second is written as it is.
-_LEFT_ALONE = (cuda.CAPABILITIES.key, general.EXTRA_LINES.key)
+_LEFT_ALONE = (keys.CUDA_CAPABILITIES.key, keys.EXTRA_LINES.key)
 
 _MACOS_VARIABLE = "MACOSX_DEPLOYMENT_TARGET"
 _WHEEL_RULE = "tensorflow/tools/pip_package/utils/tf_wheel.bzl"
@@ -92,7 +91,7 @@ def _restated(flag: Flag, winner: Option) -> Flag:
 
 
 def _is_upstreams(flag: Flag) -> bool:
-    setting = SETTINGS.get(flag.setting or "")
+    setting = keys.SETTINGS.get(flag.setting or "")
     return bool(setting and setting.variables)
 
 
@@ -109,7 +108,7 @@ def hermetic_python(context: Context, effect: Effect) -> Repair | None:
         return Repair([why.flag(selecting(context, exported[1]))], trap=None)
     if not has_lock(context, version):
         return None
-    why = context.because("Bazel downloads the interpreter's version of Python.", keys.INTERPRETER)
+    why = context.because("Bazel downloads the interpreter's version of Python.", keys.PYTHON_PATH)
     own, picked = str(version), python.version and python.version.value
     trap = (
         f"the wheel will be for Python {picked}, though the interpreter is Python {own}: "
@@ -118,7 +117,7 @@ def hermetic_python(context: Context, effect: Effect) -> Repair | None:
     return Repair(
         [why.flag(selecting(context, own))],
         trap if picked not in (None, own) else None,
-        context.place(keys.INTERPRETER) or (python.path.value if python.path else None),
+        context.place(keys.PYTHON_PATH) or (python.path.value if python.path else None),
     )
 
 
@@ -128,7 +127,7 @@ def _option_decides_python(context: Context, effect: Effect) -> bool:
     if not selected or selected.is_chosen or selected.source.startswith(USER_RC_NAME):
         return bool(selected)
     in_config = any(option.place == selected.source and option.configs for option in effect.options)
-    return not (in_config and context.was_read(keys.INTERPRETER))
+    return not (in_config and context.was_read(keys.PYTHON_PATH))
 
 
 def settled_by_options(context: Context, effect: Effect) -> Iterator[Withdrawn | Finding]:
@@ -149,7 +148,7 @@ def reuse_objects(context: Context, effect: Effect) -> Repair | None:
     """Before the hermetic Python, some of the tree's genrules read the interpreter's path."""
     if not context.has(releases.HERMETIC_PYTHON):
         return None
-    settings = (keys.INTERPRETER.key, keys.LIB_PATH.key)
+    settings = (keys.PYTHON_PATH.key, keys.PYTHON_LIB_PATH.key)
     paths = [f for f in effect.draft.flags if f.setting in settings and "--action_env=" in f.option]
     # Another line with the same variable would lose to a --repo_env.
     if not paths or any(_is_set_elsewhere(effect, flag) for flag in paths):

@@ -18,8 +18,7 @@ from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.resolution.gpu import cuda_of
 from tfcfg.planning.resolution.toolchains import variable as repository_variable
-from tfcfg.settings.keys import compiler, general
-from tfcfg.settings.keys import cuda as keys
+from tfcfg.settings import keys
 
 
 def newest_ptx(context: Context, effect: Effect) -> Repair | None:
@@ -59,7 +58,7 @@ def keep_capabilities(context: Context, effect: Effect) -> Repair | None:
         return None
     why = context.because(
         "Repeats the chosen capabilities after each config that has its own list.",
-        keys.CAPABILITIES,
+        keys.CUDA_CAPABILITIES,
     )
     restated = [why.flag(f"--repo_env={variable}={value}", config=name) for name in configs]
     winner = effect.last("repo_env", variable)
@@ -91,7 +90,7 @@ def installed_cuda_version(context: Context, effect: Effect) -> Repair | None:
     downloads = cuda_solver.downloads_of_tree(context.release, context.checkout.read)
     version = cuda_solver.name_in_rules(Version.parse(installed), downloads)
     why = context.because(
-        "The version of the installed toolkit, which the rules do not read.", general.FIXES
+        "The version of the installed toolkit, which the rules do not read.", keys.FIXES
     )
     flag = why.flag(f"--repo_env=HERMETIC_CUDA_VERSION={version}", config="cuda")
     trap = f"{cuda.path.value} has CUDA {installed}, but the rules will build for {stated.value}"
@@ -125,27 +124,27 @@ def no_tensorrt(context: Context, effect: Effect) -> Repair | None:
     switch = effect.last("repo_env", "TF_NEED_TENSORRT")
     if not (switch and switch.configs[-2:] == ("cuda_clang", "tensorrt")):
         return None
-    if context.enabled(keys.TENSORRT):
+    if context.enabled(keys.CUDA_TENSORRT):
         return None
     # A config that the user chose, such as that of the official wheel, is meant as it is.
     causes = (
         effect.causes[option] for option in effect.named("config") if option.value == "tensorrt"
     )
-    if context.peek(keys.TENSORRT) is None and not all(map(_is_from_compiler_choice, causes)):
+    if context.peek(keys.CUDA_TENSORRT) is None and not all(map(_is_from_compiler_choice, causes)):
         return None
-    why = context.because("cuda_clang would turn TensorRT on.", general.FIXES)
+    why = context.because("cuda_clang would turn TensorRT on.", keys.FIXES)
     off = why.flag("--repo_env=TF_NEED_TENSORRT=0", config="cuda_clang")
     trap = f"TensorRT is off, but --config=cuda_clang turns it on, through {switch.place}"
-    return Repair([off], trap, context.place(keys.TENSORRT))
+    return Repair([off], trap, context.place(keys.CUDA_TENSORRT))
 
 
 def _is_from_compiler_choice(cause: Flag | None) -> bool:
-    switches = (keys.ENABLED.key, keys.USE_CLANG.key, compiler.COMPILER.key)
+    switches = (keys.CUDA_ENABLED.key, keys.CUDA_CLANG.key, keys.COMPILER_PATH.key)
     return cause is not None and cause.setting in switches
 
 
 def _capabilities_flag(effect: Effect) -> Flag | None:
-    return next((f for f in effect.draft.flags if f.setting == keys.CAPABILITIES.key), None)
+    return next((f for f in effect.draft.flags if f.setting == keys.CUDA_CAPABILITIES.key), None)
 
 
 def _assignment_in(flag: Flag) -> tuple[str, str]:

@@ -22,9 +22,8 @@ from tfcfg.planning.fixes.model import Fix, Repair
 from tfcfg.planning.resolution.compilers import is_choice
 from tfcfg.planning.resolution.toolchains import is_cross_build
 from tfcfg.planning.target import SSE42_REASON, adds_sse42, tools_can_share, without_sse42
+from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import bazel, system
-from tfcfg.settings.keys import cpu as keys
 
 # The option that each kind of flag belongs in.
 _PLACES = {
@@ -39,18 +38,18 @@ _HAS_HOST_ACTION_ENV = Span("3.7")
 # The programs that the tree's BUILD files for system libraries look for on PATH.
 _PROGRAMS = ("cython", "flatc", "grpc_cpp_plugin", "nasm", "protoc", "swig")
 _USUAL_FOLDERS = ("/usr/include", "/usr/lib", "/usr/lib64", "/lib", "/lib64")
-_FOLDERS = (system.PREFIX, system.INCLUDEDIR, system.LIBDIR)
+_FOLDERS = (keys.SYSTEM_PATHS_PREFIX, keys.SYSTEM_PATHS_INCLUDE, keys.SYSTEM_PATHS_LIB)
 
 
 def _opt_flag_places(context: Context, effect: Effect) -> Repair | None:
     moved: dict[Flag, Flag] = {}
-    words = context.peek(keys.OPT_FLAGS) or ()
+    words = context.peek(keys.CPU_OPT_FLAGS) or ()
     # After -Xlinker and the like, a word is that option's argument.
     arguments = {word for previous, word in pairwise(words) if previous.startswith("-X")}
     for flag in effect.draft.flags:
         name, _, word = flag.option.partition("=")
         places = [place for place, pattern in _PLACES.items() if pattern.fullmatch(word)]
-        if flag.setting == keys.OPT_FLAGS.key and places and word not in arguments:
+        if flag.setting == keys.CPU_OPT_FLAGS.key and places and word not in arguments:
             option = f"{name.removesuffix('copt')}{places[0]}={word}"
             reason = "Flags of --config=opt that are for the linker, or for one language."
             moved[flag] = attrs.evolve(flag, option=option, reason=reason)
@@ -61,14 +60,14 @@ def _opt_flag_places(context: Context, effect: Effect) -> Repair | None:
         f"{listed(misplaced)} will have no effect as --copt: the linker never sees such a flag, "
         "and a language's standard loses to the tree's own and reaches files of the other language"
     )
-    return Repair([*moved.values()], trap, context.place(keys.OPT_FLAGS), replaces=[*moved])
+    return Repair([*moved.values()], trap, context.place(keys.CPU_OPT_FLAGS), replaces=[*moved])
 
 
 def no_sse42(context: Context, effect: Effect) -> Repair | None:
     flags = [option.value for option in effect.named("copt")]
     march = [flag.removeprefix("-march=") for flag in flags if flag.startswith("-march=")][-1:]
     is_old = march and march[0] in ARCHITECTURES_WITHOUT_SSE42
-    targets = context.peek(keys.TARGET)
+    targets = context.peek(keys.CPU_TARGET)
     if targets or "-mno-sse4.2" in flags or not (is_old or march == ["native"]):
         return None
     if context.host.arch != "x86_64" or not adds_sse42(context):
@@ -78,12 +77,12 @@ def no_sse42(context: Context, effect: Effect) -> Repair | None:
         return None
     if not is_old and None in demanded:
         return None  # This machine's processor is unknown.
-    why = context.because(SSE42_REASON, keys.OPT_FLAGS)
+    why = context.because(SSE42_REASON, keys.CPU_OPT_FLAGS)
     trap = (
         f"-march={march[0]} is for a processor without SSE4.2, but the tree adds -msse4.2 to "
         "TensorFlow Lite, which then dies of SIGILL there"
     )
-    place = context.place(keys.OPT_FLAGS) or effect.named("copt")[-1].place
+    place = context.place(keys.CPU_OPT_FLAGS) or effect.named("copt")[-1].place
     return Repair([*without_sse42(context, why)], trap, place)
 
 
@@ -93,7 +92,7 @@ OPT_FLAG_PLACES = Fix("opt-flag-places", _opt_flag_places)
 def use_prefix(context: Context, effect: Effect) -> Repair | None:
     """Shells export PREFIX for other reasons, so the variable counts only with system libraries."""
     given = [a for setting in _FOLDERS if (a := context.assignment(setting)) in context.used]
-    is_meant = context.peek(system.LIBS) or any(a and not a.variable for a in given)
+    is_meant = context.peek(keys.SYSTEM_LIBS) or any(a and not a.variable for a in given)
     if not (given and is_meant) or context.host.os == System.WINDOWS:
         return None
     flags = [*_headers(context, effect), *_libraries(context), *_programs(context, effect)]
@@ -110,9 +109,12 @@ def _variable_of(flag: Flag) -> str | None:
 
 def _folders(context: Context, setting: Setting[str], *in_prefix: str) -> tuple[list[str], Reason]:
     """Those that exist, and that a compiler does not search anyway."""
-    folders, prefix = [context.peek(setting) or ""], context.peek(system.PREFIX)
+    folders, prefix = [context.peek(setting) or ""], context.peek(keys.SYSTEM_PATHS_PREFIX)
     if not folders[0] and prefix:
-        folders, setting = [f"{prefix.rstrip('/')}/{name}" for name in in_prefix], system.PREFIX
+        folders, setting = (
+            [f"{prefix.rstrip('/')}/{name}" for name in in_prefix],
+            keys.SYSTEM_PATHS_PREFIX,
+        )
     unusual = (folder for folder in folders if folder.rstrip("/") not in _USUAL_FOLDERS)
     why = context.because("Makes the build search this folder.", setting)
     return list(filter(context.host.is_dir, unusual)), why
@@ -124,7 +126,7 @@ def _headers(context: Context, effect: Effect) -> Iterator[Flag]:
     Bazel refuses an -isystem outside the workspace. It accepts the folders of these variables,
     since it asks the compiler for its own folders while they are set.
     """
-    folders, why = _folders(context, system.INCLUDEDIR, "include")
+    folders, why = _folders(context, keys.SYSTEM_PATHS_INCLUDE, "include")
     for name in ("C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH") if folders else ():
         own = effect.assigned("action_env", name)
         if effect.last("action_env", name) and own is None:
@@ -136,7 +138,7 @@ def _headers(context: Context, effect: Effect) -> Iterator[Flag]:
 
 def _libraries(context: Context) -> Iterator[Flag]:
     """conda-forge's GCC ignores LIBRARY_PATH. The build runs what it links, hence the rpath."""
-    folders, why = _folders(context, system.LIBDIR, "lib", "lib64")
+    folders, why = _folders(context, keys.SYSTEM_PATHS_LIB, "lib", "lib64")
     for folder in folders:
         rpath = [f"-Wl,-rpath,{folder}"]
         if "," in folder:  # -Wl would split the folder's name there.
@@ -145,13 +147,15 @@ def _libraries(context: Context) -> Iterator[Flag]:
 
 
 def _programs(context: Context, effect: Effect) -> Iterator[Flag]:
-    host, prefix = context.host, context.peek(system.PREFIX)
-    if not (prefix and context.peek(system.LIBS)) or prefix.rstrip("/") == "/usr":
+    host, prefix = context.host, context.peek(keys.SYSTEM_PATHS_PREFIX)
+    if not (prefix and context.peek(keys.SYSTEM_LIBS)) or prefix.rstrip("/") == "/usr":
         return
     folder = f"{prefix.rstrip('/')}/bin"
     path = effect.assigned("action_env", "PATH") or host.environ.get("PATH") or os.defpath
     if any(host.which(f"{folder}/{name}") for name in _PROGRAMS):
-        why = context.because("Makes the build find the prefix's programs.", system.PREFIX)
+        why = context.because(
+            "Makes the build find the prefix's programs.", keys.SYSTEM_PATHS_PREFIX
+        )
         yield why.action_env("PATH", ":".join(dict.fromkeys([folder, *path.split(":")])))
 
 
@@ -159,22 +163,22 @@ def paths_for_tools(context: Context, effect: Effect) -> Repair | None:
     """In a cross build, the paths and the link options are those of another architecture."""
     if is_cross_build(context, effect) or effect.switch("distinct_host_configuration") is False:
         return None
-    own = _for_tools(context, effect, bazel.ACTION_ENV, bazel.LINKOPTS)
-    upstreams = _for_tools(context, effect, *_FOLDERS, system.LD_LIBRARY_PATH)
+    own = _for_tools(context, effect, keys.BAZEL_ACTION_ENV, keys.LINKOPTS)
+    upstreams = _for_tools(context, effect, *_FOLDERS, keys.ENVIRONMENT_LD_LIBRARY_PATH)
     upstreams = [flag for flag in upstreams if all(flag.option != mine.option for mine in own)]
-    keys = dict.fromkeys(flag.setting for flag in upstreams if is_choice(flag))
-    trap = f"the programs that the build makes for its own use will not get {listed(keys, 'or')}"
-    return Repair(upstreams, trap if keys else None, required=own)
+    chosen = dict.fromkeys(flag.setting for flag in upstreams if is_choice(flag))
+    trap = f"the programs that the build makes for its own use will not get {listed(chosen, 'or')}"
+    return Repair(upstreams, trap if chosen else None, required=own)
 
 
 def _for_tools(context: Context, effect: Effect, *settings: Setting[Any]) -> list[Flag]:
     """The flags of these settings again, in the form that reaches the build's own tools."""
-    keys = {setting.key for setting in settings}
+    wanted = {setting.key for setting in settings}
     reason = "Gives the same to the programs that the build makes for its own use."
     flags = [
         attrs.evolve(flag, option=f"--host_{flag.option[2:]}", reason=reason)
         for flag in effect.draft.flags
-        if flag.setting in keys and flag.option.startswith(("--action_env=", "--linkopt="))
+        if flag.setting in wanted and flag.option.startswith(("--action_env=", "--linkopt="))
     ]
     variables = [flag for flag in flags if flag.option.startswith("--host_action_env=")]
     if not variables or _has_host_action_env(context, effect):

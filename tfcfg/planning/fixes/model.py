@@ -11,7 +11,6 @@ from tfcfg.base.findings import Code, Finding, LostChoice
 from tfcfg.bazel.entries import Flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Applied, Change, Effect, Withdrawn
-from tfcfg.settings.keys import general
 
 _FOR_SETTINGS = "What the settings need in this tree"
 
@@ -59,7 +58,7 @@ def applied(name: str, repair: Repair, context: Context) -> Iterator[Change]:
 
 def turning_on(fix: str) -> dict[str, object]:
     """The settings that add this fix to those that are on."""
-    return {f"{general.FIXES.key}+": [fix]}
+    return {"fixes+": [fix]}
 
 
 def _is_off(name: str, repair: Repair) -> Finding:

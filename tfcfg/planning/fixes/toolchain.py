@@ -32,8 +32,7 @@ from tfcfg.planning.resolution.toolchains import (
     toolchain_of,
 )
 from tfcfg.planning.rules.compiler import missing_compilers
-from tfcfg.settings.keys import compiler as keys
-from tfcfg.settings.keys import general
+from tfcfg.settings import keys
 
 
 class _Change(NamedTuple):
@@ -60,7 +59,7 @@ def _use_requested(context: Context, effect: Effect) -> Repair | None:
     if request is None:
         return None
     other = stands_in_the_way(context, effect, request)
-    is_required = request.setting == keys.COMPILER.key
+    is_required = request.setting == keys.COMPILER_PATH.key
     if not (other or is_required):
         return None
     steps = (_leave_hermetic, _select_crosstool, _select_family, _name_compiler, _use_nvcc)
@@ -78,7 +77,7 @@ def cuda_toolchain(context: Context, effect: Effect) -> Repair | None:
     if not _builds_cuda(context, effect) or toolchain_of(context, effect) == Toolchain.HERMETIC:
         return None
     steps = (_leave_hermetic, _select_crosstool, _use_nvcc)
-    flags = _flags_of(steps, context, effect, None, general.FIXES.key, DEFAULT)
+    flags = _flags_of(steps, context, effect, None, keys.FIXES.key, DEFAULT)
     if not flags:
         return None
     if toolchain_of(context, effect) == Toolchain.CUDA:
@@ -209,5 +208,5 @@ def offsetof_warning(context: Context, effect: Effect) -> Repair | None:
     options = [f"--copt={o}" for span, o in CLANG_OFFSETOF_FLAGS.items() if span.covers(version)]
     if not options or options[-1] in present:
         return None
-    why = context.because("Silences a warning that stops the bundled upb library.", general.FIXES)
+    why = context.because("Silences a warning that stops the bundled upb library.", keys.FIXES)
     return Repair([why.flag(option) for option in options if option not in present])

@@ -28,9 +28,7 @@ from tfcfg.planning.resolution.toolchains import (
 from tfcfg.planning.rules.optimisation import readable_target
 from tfcfg.planning.rules.python import exported_version, version_of_program
 from tfcfg.resolved import Cpu, Python, Resolved, Resources, Sourced
-from tfcfg.settings.keys import build, downstream
-from tfcfg.settings.keys import cpu as cpu_keys
-from tfcfg.settings.keys import python as python_keys
+from tfcfg.settings import keys
 
 # What the trees' BUILD files test, on x86-64 and on AArch64, and in the oldest releases.
 _MKL_DEFINES = ("build_with_mkl", "build_with_mkl_aarch64", "using_mkl")
@@ -56,10 +54,10 @@ def resolve(context: Context, effect: Effect) -> Resolved:
         wheel_name=_wheel_name(context, effect),
         system_libs=tuple(system_libs.value.replace(",", " ").split()) if system_libs else (),
         resources=_resources(effect),
-        configs=tuple(n for n in context.peek(build.CONFIGS) or () if effect.config(n)),
+        configs=tuple(n for n in context.peek(keys.CONFIGS) or () if effect.config(n)),
         configs_in_effect=frozenset(option.value for option in effect.named("config")),
         fixes=effect.draft.fixes,
-        starlark=bool(context.peek(downstream.STARLARK)),
+        starlark=bool(context.peek(keys.STARLARK)),
         downstream=downstream_of(context),
         needs_opt_config=effect.needs_opt_config,
         variables=_variables(effect),
@@ -68,7 +66,7 @@ def resolve(context: Context, effect: Effect) -> Resolved:
 
 def _wheel_name(context: Context, effect: Effect) -> Sourced[str] | None:
     """Older releases take it as an argument of the packaging script, which no rc file holds."""
-    named = chosen(context, build.WHEEL_NAME)
+    named = chosen(context, keys.WHEEL_NAME)
     in_effect = variable(context, effect, "WHEEL_NAME")
     if context.has(releases.PACKAGES_WITH_SCRIPT) or not in_effect:
         return named
@@ -102,7 +100,7 @@ def _variables(effect: Effect) -> dict[str, str]:
 
 def python_of(context: Context, effect: Effect) -> Python:
     path = _in_rc_files(effect, "PYTHON_BIN_PATH")
-    wanted = chosen(context, python_keys.PYTHON_VERSION)
+    wanted = chosen(context, keys.PYTHON_VERSION)
     version = selected_python(context, effect) or wanted
     if not version and context.checkout.is_tensorflow and context.has(releases.HERMETIC_PYTHON):
         version = _hermetic_default(context)
@@ -136,7 +134,7 @@ def _in_rc_files(effect: Effect, name: str) -> Sourced[str] | None:
 
 
 def cpu_of(context: Context, effect: Effect) -> Cpu:
-    is_targeted = any(flag.setting == cpu_keys.TARGET.key for flag in effect.draft.flags)
+    is_targeted = any(flag.setting == keys.CPU_TARGET.key for flag in effect.draft.flags)
     target = readable_target(context) if is_targeted else None
     # Bazel puts every --copt before any --cxxopt.
     options = (*effect.named("copt"), *effect.named("cxxopt"))
@@ -148,7 +146,7 @@ def cpu_of(context: Context, effect: Effect) -> Cpu:
         opt_flags=_opt_flags(effect),
         machine_flags=machine_flags,
         target=target,
-        target_names=tuple(map(_name_of, context.peek(cpu_keys.TARGET) or ())) if target else (),
+        target_names=tuple(map(_name_of, context.peek(keys.CPU_TARGET) or ())) if target else (),
         features=_features(context, target, machine_flags) if target else None,
     )
 
@@ -158,7 +156,7 @@ def _name_of(source: str | Target) -> str:
 
 
 def _opt_flags(effect: Effect) -> Sourced[tuple[str, ...]]:
-    settings = (cpu_keys.TARGET.key, cpu_keys.OPT_FLAGS.key)
+    settings = (keys.CPU_TARGET.key, keys.CPU_OPT_FLAGS.key)
     flags = [f for f in effect.draft.flags if f.setting in settings and f.option[:7] == "--copt="]
     source = flags[-1].source if flags else DEFAULT
     values = tuple(flag.option.removeprefix("--copt=") for flag in flags)
@@ -181,7 +179,7 @@ def mkl_of(context: Context, effect: Effect) -> Sourced[bool]:
     configs = [option for option in effect.named("config") if re.match(r"mkl(_|$)", option.value)]
     if configs:
         return from_cause(effect, configs[0], True)
-    turned_off_at = context.place(build.MKL) if context.peek(build.MKL) is False else None
+    turned_off_at = context.place(keys.MKL) if context.peek(keys.MKL) is False else None
     return Sourced(False, turned_off_at or DEFAULT, is_chosen=turned_off_at is not None)
 
 

@@ -30,11 +30,16 @@ from tfcfg.planning.resolution.toolchains import (
     variable,
 )
 from tfcfg.resolved import Compiler, Compilers, Provider, Sourced
-from tfcfg.settings.keys import SETTINGS, cpu, cuda
-from tfcfg.settings.keys import compiler as keys
+from tfcfg.settings import keys
 
 _PATH_SETTINGS = {
-    s.key for s in (keys.COMPILER, keys.CLANG_PATH, cuda.CLANG_PATH, cuda.HOST_COMPILER)
+    s.key
+    for s in (
+        keys.COMPILER_PATH,
+        keys.COMPILER_CLANG_PATH,
+        keys.CUDA_CLANG_PATH,
+        keys.CUDA_HOST_COMPILER,
+    )
 }
 
 
@@ -91,7 +96,7 @@ def _compiler(context: Context, effect: Effect, *, for_tools: bool) -> Compiler:
     ):
         return Compiler(Provider.DOWNLOAD, Family.CLANG, None, None, source)
     if toolchain == Toolchain.OTHER:
-        if not for_tools and (named := chosen(context, cpu.CROSS_COMPILER)):
+        if not for_tools and (named := chosen(context, keys.CPU_CROSS_COMPILER)):
             return attrs.evolve(_installed(context, named), provider=Provider.TOOLCHAIN)
         is_clang = option and re.search("clang|android|cross_compile", option.value)
         return Compiler(Provider.TOOLCHAIN, Family.CLANG if is_clang else None, None, None, source)
@@ -182,7 +187,7 @@ class RequestedCompiler(NamedTuple):
 
 def is_choice(flag: Flag) -> bool:
     """False for a default, and for a variable that shells export for other reasons."""
-    setting = SETTINGS.get(flag.setting or "")
+    setting = keys.SETTINGS.get(flag.setting or "")
     ambient = [f"${v.name}" for v in setting.variables if v.ambient] if setting else []
     return flag.source not in (DEFAULT, *ambient)
 
@@ -200,7 +205,7 @@ def requested_compiler(context: Context, effect: Effect) -> RequestedCompiler | 
                 if path and context.host.which(path):
                     family = identify_compiler(context.host, path).family
                     return RequestedCompiler(path, family, flag.setting, flag.source)
-    switch = context.assignment(keys.USE_CLANG)
+    switch = context.assignment(keys.COMPILER_CLANG)
     if not switch or switch not in context.used or switch.problem:
         return None
     if context.host.os == System.WINDOWS:  # There ./configure's answer selects no toolchain.
@@ -214,7 +219,7 @@ def stands_in_the_way(
 ) -> Compiler | None:
     """The other compiler that the build runs, if it does. In a cross build, that of the tools."""
     compilers = compilers_of(context, effect)
-    is_cross = is_cross_build(context, effect) or bool(context.assignment(cpu.CROSS_CONFIG))
+    is_cross = is_cross_build(context, effect) or bool(context.assignment(keys.CPU_CROSS_CONFIG))
     running = compilers.tools if is_cross else compilers.target
     if context.host.os == System.WINDOWS:
         is_met = running.family == request.family

@@ -16,7 +16,7 @@ from tfcfg.host.gpus import installed_cuda_version, installed_cudnn_version
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.cuda_solver import Tree, compilable
-from tfcfg.knowledge.macros import CUDA_FLAG
+from tfcfg.knowledge.macros import CUDA_FLAG, TENSORFLOW_REPOSITORY
 from tfcfg.knowledge.toolchains import CUDA_SWITCH_OPTION
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
@@ -24,7 +24,7 @@ from tfcfg.planning.resolution.toolchains import chosen, from_cause, from_option
 from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.planning.rules.cuda.by_search import find_libraries
 from tfcfg.resolved import Compiler, Cuda, Downstream, Provider, Rocm, Sourced
-from tfcfg.settings.keys import cpu, cuda, downstream
+from tfcfg.settings import keys
 
 
 def is_on(effect: Effect, platform: str, switch: str) -> Option | None:
@@ -89,8 +89,10 @@ def _hermetic_cuda(context: Context, effect: Effect, source: str) -> Cuda:
 
 def _local_cuda(context: Context, effect: Effect, source: str) -> Cuda:
     """A version that is asked for counts even if it is not installed: the build then stops."""
-    version = variable(context, effect, "TF_CUDA_VERSION") or chosen(context, cuda.CUDA_VERSION)
-    cudnn = variable(context, effect, "TF_CUDNN_VERSION") or chosen(context, cuda.CUDNN_VERSION)
+    version = variable(context, effect, "TF_CUDA_VERSION") or chosen(context, keys.CUDA_VERSION)
+    cudnn = variable(context, effect, "TF_CUDNN_VERSION") or chosen(
+        context, keys.CUDA_CUDNN_VERSION
+    )
     path = variable(context, effect, "CUDA_TOOLKIT_PATH")
     if context.has(releases.CUDA_BY_SEARCH) and path:
         with suppress(InputError):
@@ -131,10 +133,10 @@ def downstream_of(context: Context) -> Downstream:
     return Downstream(
         installed=installed.package if installed else None,
         checkout=str(dependency.root) if dependency else None,
-        repository=(context.peek(downstream.REPOSITORY) or downstream.OWN_NAME)
+        repository=(context.peek(keys.DOWNSTREAM_REPOSITORY) or TENSORFLOW_REPOSITORY)
         if dependency
         else None,
-        configs=(context.peek(downstream.CONFIGS) or ()) if dependency else (),
+        configs=(context.peek(keys.DOWNSTREAM_CONFIGS) or ()) if dependency else (),
         capabilities=capabilities.value if capabilities else (),
     )
 
@@ -150,7 +152,7 @@ def cuda_against_installed(context: Context, effect: Effect) -> Cuda | None:
         version=Sourced(str(version), installed.package) if version else None,
         cudnn_version=None,
         capabilities=kernel_capabilities(context, context.once(find_nvcc)),
-        path=chosen(context, cuda.TOOLKIT_PATH),
+        path=chosen(context, keys.CUDA_PATH),
         cudnn_path=None,
         nccl_path=None,
     )
@@ -160,7 +162,7 @@ def nvcc_against_installed(context: Context, effect: Effect) -> Compiler | None:
     if not kernels_switch(context, effect):
         return None
     path, version = context.once(find_nvcc) or (None, None)
-    place = context.place(cuda.TOOLKIT_PATH)
+    place = context.place(keys.CUDA_PATH)
     return Compiler(Provider.MACHINE, Family.NVCC, version, path, place or DEFAULT, bool(place))
 
 
@@ -168,13 +170,13 @@ def kernels_switch(context: Context, effect: Effect) -> Sourced[bool] | None:
     """What turns CUDA on for the macros: their own flag in an rc file, or else the setting."""
     if option := effect.last(CUDA_FLAG):
         return from_option(effect, option, True) if effect.switch(CUDA_FLAG) else None
-    return chosen(context, cuda.ENABLED)
+    return chosen(context, keys.CUDA_ENABLED)
 
 
 def kernel_capabilities(context: Context, nvcc: Nvcc | None) -> Sourced[tuple[str, ...]] | None:
     """The chosen ones, or else those of the installed package that this nvcc can compile for."""
     if names := chosen_capabilities(context):
-        place = context.place(cuda.CAPABILITIES) or context.place(cpu.TARGET)
+        place = context.place(keys.CUDA_CAPABILITIES) or context.place(keys.CPU_TARGET)
         return Sourced(names, place or DEFAULT, is_chosen=True)
     installed = context.checkout.installed
     if not (installed and installed.cuda):
@@ -187,7 +189,7 @@ def kernel_capabilities(context: Context, nvcc: Nvcc | None) -> Sourced[tuple[st
 
 def find_nvcc(context: Context) -> Nvcc | None:
     """The macros look in the same places, for a clone that has no rc file yet."""
-    toolkit = context.peek(cuda.TOOLKIT_PATH)
+    toolkit = context.peek(keys.CUDA_PATH)
     places = (
         [os.path.join(toolkit, "bin/nvcc")] if toolkit else ["nvcc", "/usr/local/cuda/bin/nvcc"]
     )

@@ -20,9 +20,7 @@ from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.compilers import is_choice, requested_compiler, stands_in_the_way
 from tfcfg.resolved import Provider, Resolved
-from tfcfg.settings.keys import build, cpu, cuda, general
-from tfcfg.settings.keys import compiler as compiler_keys
-from tfcfg.settings.keys.features import ROCM
+from tfcfg.settings import keys
 
 # These say how the build runs, and change nothing in its result.
 _ONLY_HOW_IT_RUNS = re.compile(
@@ -58,7 +56,7 @@ def _is_meant_to_win(effect: Effect, loser: Option, winner: Option) -> bool:
         return False
     # The defines are what a config means. Other settings and configs may refine them.
     is_bare = effect.is_from_command_line(winner) and not winner.configs
-    is_refined = rival and rival.setting != general.EXTRA_LINES.key and not is_bare
+    is_refined = rival and rival.setting != keys.EXTRA_LINES.key and not is_bare
     return loser.name != "define" or bool(is_refined)
 
 
@@ -87,7 +85,7 @@ def compiler(context: Context, effect: Effect) -> Iterator[Finding]:
     if request is None:
         return
     key = request.setting or "CC"
-    severity = Severity.ERROR if key == compiler_keys.COMPILER.key else Severity.WARNING
+    severity = Severity.ERROR if key == keys.COMPILER_PATH.key else Severity.WARNING
     if other := stands_in_the_way(context, effect, request):
         finding = Code("choice-loses").finding(
             f"{key} names {request}, but this build can only compile with {other}",
@@ -103,22 +101,22 @@ def compiler(context: Context, effect: Effect) -> Iterator[Finding]:
             cause = f"--config={option.configs[0]}" if option.configs else option.text
             yield Code("choice-loses").lost_choice(
                 f"{key} names GCC, but {cause} gives the CUDA code and its options to Clang",
-                fix=f"Name a Clang, or leave out {cause}. With {cuda.ENABLED.key}, GCC gets nvcc.",
+                fix=f"Name a Clang, or leave out {cause}. With cuda.enabled, GCC gets nvcc.",
                 place=request.source,
                 severity=severity,
             )
 
 
 def switches(context: Context, resolved: Resolved) -> Iterator[Finding]:
-    mkl = context.assignment(build.MKL)
+    mkl = context.assignment(keys.MKL)
     if mkl and mkl.value is False and resolved.mkl.value:
         yield Code("bad-value").finding(
             f"a config or a line here turns MKL on, and mkl is off at {mkl.source}",
             fix="Remove one of the two.",
             place=resolved.mkl.source,
-            settings={build.MKL.key: True},
+            settings={keys.MKL.key: True},
         )
-    for switch, gpu in ((cuda.ENABLED, resolved.cuda), (ROCM, resolved.rocm)):
+    for switch, gpu in ((keys.CUDA_ENABLED, resolved.cuda), (keys.ROCM_ENABLED, resolved.rocm)):
         if gpu and not context.peek(switch):
             family = switch.key.partition(".")[0]
             finding = Code("config-without-setting").finding(
@@ -135,7 +133,7 @@ def switches(context: Context, resolved: Resolved) -> Iterator[Finding]:
 
 def gpu_choices(context: Context, effect: Effect, resolved: Resolved) -> Iterator[Finding]:
     """These become configs, whose options a later config or option can replace."""
-    for switch, gpu in ((cuda.ENABLED, resolved.cuda), (ROCM, resolved.rocm)):
+    for switch, gpu in ((keys.CUDA_ENABLED, resolved.cuda), (keys.ROCM_ENABLED, resolved.rocm)):
         configs = (f.option for f in effect.draft.flags if f.setting == switch.key)
         if not gpu and any(option.startswith("--config=") for option in configs):
             yield Code("choice-loses").lost_choice(
@@ -143,7 +141,7 @@ def gpu_choices(context: Context, effect: Effect, resolved: Resolved) -> Iterato
                 fix="Remove one of the two. `tfcfg explain` shows the order.",
                 place=context.place(switch),
             )
-    wish, runs = context.assignment(cuda.USE_CLANG), resolved.compilers.gpu
+    wish, runs = context.assignment(keys.CUDA_CLANG), resolved.compilers.gpu
     option = effect.last(CUDA_COMPILER_OPTION)
     if not (wish and wish in context.used and not wish.problem and runs and option):
         return
@@ -172,9 +170,9 @@ def processor_flags(context: Context, effect: Effect, resolved: Resolved) -> Ite
     }
     if inherited and (excess := _beyond_own_flags(context, resolved, inherited)):
         yield Code("choice-loses").lost_choice(
-            f"{cpu.OPT_FLAGS.key} does not undo {listed(excess)}, which "
+            f"cpu.opt_flags does not undo {listed(excess)}, which "
             f"--config={inherited[excess[0]].configs[-1]} adds at {inherited[excess[0]].place}",
-            fix=f"Use {cpu.TARGET.key}, which turns off what the target lacks, or add -mno- flags.",
+            fix="Use cpu.target, which turns off what the target lacks, or add -mno- flags.",
             place=own.source,
         )
 

@@ -16,8 +16,8 @@ from tfcfg.knowledge.compilers import Family
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Draft, Effect
 from tfcfg.resolved import Resolved
-from tfcfg.settings.keys import bazel, cpu
-from tfcfg.settings.keys import cache as keys
+from tfcfg.settings import keys
+from tfcfg.settings.readers import KEEP_CREDENTIALS_OUT
 
 # These take the next word as their argument, whatever it looks like.
 _TAKES_NEXT_WORD = (
@@ -45,14 +45,14 @@ class _Mistake(NamedTuple):
 
 
 def mistaken_flags(context: Context, resolved: Resolved) -> Iterator[Finding]:
-    for setting in (cpu.OPT_FLAGS, bazel.LINKOPTS):
+    for setting in (keys.CPU_OPT_FLAGS, keys.LINKOPTS):
         assignment = context.assignment(setting)
         if assignment not in context.used or not (words := context.peek(setting)):
             continue
         mistakes = {
             word: mistake
             for previous, word in zip(("", *words), words, strict=False)
-            if (mistake := _mistake_in(word, resolved, for_linker=setting is bazel.LINKOPTS))
+            if (mistake := _mistake_in(word, resolved, for_linker=setting is keys.LINKOPTS))
             and not re.fullmatch(_TAKES_NEXT_WORD, previous)
         }
         meant = {word: mistake.instead for word, mistake in mistakes.items() if mistake.instead}
@@ -74,7 +74,13 @@ def mistaken_flags(context: Context, resolved: Resolved) -> Iterator[Finding]:
 
 def unexpanded_variables(context: Context) -> Iterator[Finding]:
     """`-L$PREFIX/lib` reaches the linker as it is. The loader itself expands `$ORIGIN`."""
-    for setting in (cpu.OPT_FLAGS, bazel.LINKOPTS, bazel.DEFINES, bazel.REPO_ENV, bazel.ACTION_ENV):
+    for setting in (
+        keys.CPU_OPT_FLAGS,
+        keys.LINKOPTS,
+        keys.DEFINES,
+        keys.BAZEL_REPO_ENV,
+        keys.BAZEL_ACTION_ENV,
+    ):
         text = " ".join(context.peek(setting) or ())
         for name in dict.fromkeys(re.findall(r"\$\{?(\w+)", text) if "$" in text else ()):
             if name in context.host.environ and name not in ("ORIGIN", "LIB", "PLATFORM"):
@@ -128,7 +134,7 @@ def _other_compilers_flag(word: str, resolved: Resolved) -> _Mistake | None:
 def _advice(word: str) -> str:
     if word.startswith("--"):
         return "Move it to a setting of its own, or to extra_lines."
-    return f"Remove it. {cpu.TARGET.key} chooses the CPU flags for whichever compiler is used."
+    return "Remove it. cpu.target chooses the CPU flags for whichever compiler is used."
 
 
 def credentials(draft: Draft) -> Iterator[Finding]:
@@ -142,7 +148,7 @@ def credentials(draft: Draft) -> Iterator[Finding]:
         if is_setting and ("://" in word or "@" in hidden) and hidden != word:
             yield Code("credentials-in-url").finding(
                 "a URL holds credentials, which Bazel would print in every build log",
-                fix=keys.KEEP_CREDENTIALS_OUT,
+                fix=KEEP_CREDENTIALS_OUT,
                 place=source,
             )
 

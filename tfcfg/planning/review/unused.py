@@ -12,15 +12,15 @@ from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.trees import READ_BY_REPOSITORY_RULES
 from tfcfg.planning.context import Context
+from tfcfg.settings import keys
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import SETTINGS, VARIABLES, build, compiler, cuda, general
 from tfcfg.settings.kinds import SWITCH
 from tfcfg.settings.layers import applies, in_force
 
 _Facts = Mapping[str, Any]
 
-_CUMULATIVE = (general.FIXES.key, general.EXTRA_LINES.key, build.CONFIGS.key)
+_CUMULATIVE = (keys.FIXES.key, keys.EXTRA_LINES.key, keys.CONFIGS.key)
 _OFF = ("", "0", "f", "false", "n", "no")
 # Names that no ./configure reads, each with the fact that it is meant to decide.
 _ADVICE = {
@@ -48,7 +48,7 @@ def unused_settings(context: Context, facts: _Facts | None = None) -> Iterator[F
             f"configuring TensorFlow {context.release} never reads {listed(unread_and_off, 'or')}",
             fix="Nothing is lost by leaving that out.",
         )
-    for setting in SETTINGS.values():
+    for setting in keys.SETTINGS.values():
         assignment = in_force(context.settings, setting, context.release)
         if assignment is None:
             continue
@@ -71,7 +71,7 @@ def _unknown_variables(context: Context, facts: _Facts) -> Iterator[tuple[str, F
             continue  # Bazel reads it, and the Python rule says so.
         if context.has(READ_BY_REPOSITORY_RULES.get(name, ())):
             continue
-        nearest = get_close_matches(name, sorted(VARIABLES), 1, _MISSPELLING_SIMILARITY)
+        nearest = get_close_matches(name, sorted(keys.VARIABLES), 1, _MISSPELLING_SIMILARITY)
         if not (nearest or name in _ADVICE or name.startswith("TF_NEED_")):
             continue
         if text.strip().lower() in _OFF and (name in _ADVICE or not nearest):
@@ -90,7 +90,7 @@ def _of_other_releases(context: Context, facts: _Facts) -> Iterator[tuple[str, F
     assignments = [item for item in context.settings.assignments if item.is_for(context.release)]
     known = {item.name for item in assignments if applies(item, context.release)}
     for item in {item.name: item for item in assignments if item.name not in known}.values():
-        setting = SETTINGS[item.key]
+        setting = keys.SETTINGS[item.key]
         if not setting.planned or item.is_ambient:
             continue
         if item.variable and context.has(READ_BY_REPOSITORY_RULES.get(item.name, ())):
@@ -112,10 +112,10 @@ def _is_left_over(context: Context, variable: Assignment, facts: _Facts) -> bool
 
     A packager's script keeps its block of variables from one release to the next.
     """
-    setting = SETTINGS[variable.key]
+    setting = keys.SETTINGS[variable.key]
     if setting.key.startswith("features.") and setting.on_by_default:
         return True  # It only ever gave the default answer to a question that has gone.
-    if setting is compiler.USE_CLANG:
+    if setting is keys.COMPILER_CLANG:
         return facts.get("compiler.family") == Family.CLANG
     if context.assignment(setting) or _holds(setting.key, variable.value, facts):
         return True
@@ -136,13 +136,13 @@ def _never_read(context: Context, name: str, place: str, fix: str, is_lost: bool
 
 
 def _no_effect(context: Context, assignment: Assignment, facts: _Facts) -> Finding:
-    setting, is_lost = SETTINGS[assignment.key], False
+    setting, is_lost = keys.SETTINGS[assignment.key], False
     cause, fix = "with the other choices", "Remove it, or the setting that takes its place."
-    rivals = [context.assignment(SETTINGS[key]) for key in setting.gives_way_to]
+    rivals = [context.assignment(keys.SETTINGS[key]) for key in setting.gives_way_to]
     if not context.offers(setting):
         cause = f"on {context.host.os.label} with TensorFlow {context.release}"
         fix = "Remove it, or build on another system."
-        is_lost = setting is cuda.ENABLED
+        is_lost = setting is keys.CUDA_ENABLED
     elif off := [switch for switch in _switches_of(setting) if not _is_on(context, switch)]:
         switch = off[-1]
         state, verb = ("off", "Turn that on") if switch.kind is SWITCH else ("unset", "Set that")
@@ -152,10 +152,10 @@ def _no_effect(context: Context, assignment: Assignment, facts: _Facts) -> Findi
         is_lost = bool(is_replaced) or _is_never_decided(context, switch)
     elif winners := [rival.name for rival in rivals if rival and rival in context.used]:
         cause, fix = f"while {listed(winners)} makes that choice", "Remove one or the other."
-    elif setting is cuda.HOST_COMPILER and not assignment.variable and facts.get("cuda.clang"):
+    elif setting is keys.CUDA_HOST_COMPILER and not assignment.variable and facts.get("cuda.clang"):
         cause = "while Clang compiles the CUDA code"
-        fix = f"Turn {cuda.USE_CLANG.key} off, or remove this."
-        is_lost = all(_is_never_decided(context, s) for s in (cuda.USE_CLANG, compiler.COMPILER))
+        fix = "Turn cuda.clang off, or remove this."
+        is_lost = all(_is_never_decided(context, s) for s in (keys.CUDA_CLANG, keys.COMPILER_PATH))
     report = Code("no-effect").lost_choice if is_lost else Code("no-effect").finding
     return report(f"{assignment.name} has no effect {cause}", fix=fix, place=assignment.source)
 

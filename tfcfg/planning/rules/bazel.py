@@ -11,13 +11,12 @@ from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.bazel.syntax import SECTIONS, Role, scan_options, split_line
 from tfcfg.knowledge.bazel import HAS_DISABLE_DOWNLOAD, NAMES_DISABLE_DOWNLOAD
 from tfcfg.planning.context import Context, Outcome, Reason, independently
-from tfcfg.settings.keys import bazel, general
-from tfcfg.settings.keys import cache as keys
+from tfcfg.settings import keys
 
 _PLACES = (
-    (keys.DISK, "disk_cache", "Keeps results for every checkout on this machine."),
-    (keys.REMOTE, "remote_cache", "Shares results between machines."),
-    (keys.EXECUTOR, "remote_executor", "Runs actions on other machines."),
+    (keys.CACHE_DISK, "disk_cache", "Keeps results for every checkout on this machine."),
+    (keys.CACHE_REMOTE, "remote_cache", "Shares results between machines."),
+    (keys.CACHE_EXECUTOR, "remote_executor", "Runs actions on other machines."),
 )
 # `query` and, before Bazel 7, `fetch` download too, and read no `build` line.
 _DOWNLOADING_COMMANDS = ("build", "query", "fetch")
@@ -29,31 +28,35 @@ def cache(context: Context) -> Iterator[Outcome]:
     for setting, name, reason in _PLACES:
         if place := context.get(setting):
             yield context.because(reason, setting).flag(f"--{name}={place}")
-    if (upload := context.get(keys.UPLOAD)) is not None:
-        why = context.because("Whether this machine's results go to the remote cache.", keys.UPLOAD)
+    if (upload := context.get(keys.CACHE_UPLOAD)) is not None:
+        why = context.because(
+            "Whether this machine's results go to the remote cache.", keys.CACHE_UPLOAD
+        )
         yield why.flag(f"--remote_upload_local_results={str(upload).lower()}")
     for why, option in _download_options(context):
         yield from (why.flag(option, command=command) for command in _DOWNLOADING_COMMANDS)
 
 
 def _download_options(context: Context) -> Iterator[tuple[Reason, str]]:
-    if folder := context.get(keys.REPOSITORY):
-        why = context.because("Keeps the archives that Bazel downloads.", keys.REPOSITORY)
+    if folder := context.get(keys.CACHE_REPOSITORY):
+        why = context.because("Keeps the archives that Bazel downloads.", keys.CACHE_REPOSITORY)
         yield why, f"--repository_cache={folder}"
-    for folder in context.get(keys.DISTDIR) or ():
-        why = context.because("Looks here for an archive before downloading it.", keys.DISTDIR)
+    for folder in context.get(keys.CACHE_DISTDIR) or ():
+        why = context.because(
+            "Looks here for an archive before downloading it.", keys.CACHE_DISTDIR
+        )
         yield why, f"--distdir={folder}"
-    if context.get(keys.OFFLINE):
-        yield context.because("Forbids downloads.", keys.OFFLINE), _offline_option(context)
+    if context.get(keys.CACHE_OFFLINE):
+        yield context.because("Forbids downloads.", keys.CACHE_OFFLINE), _offline_option(context)
 
 
 def _offline_option(context: Context) -> str:
     bazel = context.bazel_version
     if bazel and not HAS_DISABLE_DOWNLOAD.covers(bazel):
         raise context.refuse(
-            keys.OFFLINE,
+            keys.CACHE_OFFLINE,
             f"Bazel {bazel} has no option that forbids downloads",
-            fix=f"Turn {keys.OFFLINE.key} off. Bazel still downloads nothing that is in the cache.",
+            fix="Turn cache.offline off. Bazel still downloads nothing that is in the cache.",
         )
     # Later versions still take the old name, with a warning.
     prefix = "" if bazel and NAMES_DISABLE_DOWNLOAD.covers(bazel) else "experimental_"
@@ -69,21 +72,21 @@ def extra_lines(context: Context) -> Iterator[Outcome]:
 def _named_options(context: Context) -> Iterator[Outcome]:
     repo_env = context.repo_env
     for setting, option, reason in (
-        (bazel.DEFINES, "--define", "Values that BUILD files select on."),
-        (bazel.LINKOPTS, "--linkopt", "Flags for the linker."),
-        (bazel.REPO_ENV, repo_env, "Environment variables for the tree's repository rules."),
-        (bazel.ACTION_ENV, "--action_env", "Environment variables for the build's actions."),
+        (keys.DEFINES, "--define", "Values that BUILD files select on."),
+        (keys.LINKOPTS, "--linkopt", "Flags for the linker."),
+        (keys.BAZEL_REPO_ENV, repo_env, "Environment variables for the tree's repository rules."),
+        (keys.BAZEL_ACTION_ENV, "--action_env", "Environment variables for the build's actions."),
     ):
         for value in context.get(setting) or ():
             yield context.because(reason, setting).flag(f"{option}={value}")
-    for option in context.get(bazel.STARTUP) or ():
-        why = context.because("Options for starting Bazel's server.", bazel.STARTUP)
+    for option in context.get(keys.BAZEL_STARTUP) or ():
+        why = context.because("Options for starting Bazel's server.", keys.BAZEL_STARTUP)
         yield why.flag(option, command="startup")
 
 
 def _raw_lines(context: Context) -> Iterator[Outcome]:
-    place = context.place(general.EXTRA_LINES) or DEFAULT
-    for text in context.get(general.EXTRA_LINES) or ():
+    place = context.place(keys.EXTRA_LINES) or DEFAULT
+    for text in context.get(keys.EXTRA_LINES) or ():
         if problem := fault_in(text):
             yield Code("bad-value").finding(
                 f"an extra line {problem}",
@@ -91,7 +94,7 @@ def _raw_lines(context: Context) -> Iterator[Outcome]:
                 place=place,
             )
         else:
-            yield RawLine(text, general.EXTRA_LINES.key, place)
+            yield RawLine(text, keys.EXTRA_LINES.key, place)
 
 
 def fault_in(line: str) -> str | None:

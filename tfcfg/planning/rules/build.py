@@ -14,7 +14,7 @@ from tfcfg.knowledge import products, releases
 from tfcfg.knowledge.bazel import NAMES_RESOURCES
 from tfcfg.planning.context import Context, Outcome, independently
 from tfcfg.planning.rules.optimisation import wanted_architecture
-from tfcfg.settings.keys import build as keys
+from tfcfg.settings import keys
 
 # if_mkl() selects only Linux, Windows and AArch64 in 2.10 and 2.22. In 1.12 it goes by the define.
 _LEAVES_MKL_OUT_ON_MACOS = Span("2.10")

@@ -19,9 +19,8 @@ from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.toolchains import NVCC_WITH_CLANG_CONFIGS
 from tfcfg.planning.context import Context, Outcome, Reason, independently
 from tfcfg.planning.rules.cuda import configures_cuda, local_toolkit
+from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import compiler as keys
-from tfcfg.settings.keys import cuda
 
 _WINDOWS_CLANG = "C:/Program Files/LLVM/bin/clang.exe"
 
@@ -31,10 +30,12 @@ def compiler(context: Context) -> Iterator[Outcome]:
         yield from _with_cuda(context)
         return
     yield from _download_switch(context)
-    if not context.enabled(keys.DOWNLOAD_CLANG):
+    if not context.enabled(keys.COMPILER_DOWNLOAD_CLANG):
         yield from independently(context, _installed_compiler)
     elif context.has(releases.SWITCHES_ARE_ACTION_ENV):
-        why = context.because("Compiles with the Clang that Bazel downloads.", keys.DOWNLOAD_CLANG)
+        why = context.because(
+            "Compiles with the Clang that Bazel downloads.", keys.COMPILER_DOWNLOAD_CLANG
+        )
         yield from _config(context, why, "download_clang")
 
 
@@ -46,31 +47,31 @@ def missing_compilers(context: Context) -> Iterator[Finding]:
 
 
 def _installed_compiler(context: Context) -> Iterator[Outcome]:
-    if uses_clang(context, keys.USE_CLANG, keys.CLANG_PATH):
-        setting, clang = _clang(context, keys.USE_CLANG, keys.CLANG_PATH)
+    if uses_clang(context, keys.COMPILER_CLANG, keys.COMPILER_CLANG_PATH):
+        setting, clang = _clang(context, keys.COMPILER_CLANG, keys.COMPILER_CLANG_PATH)
         why = context.because("Compiles with Clang.", setting)
         yield why.action_env("CLANG_COMPILER_PATH", clang)
         yield why.flag(f"--repo_env=CC={clang}")
         yield why.flag(f"--repo_env=BAZEL_COMPILER={clang}")
         yield from _for_this_clang(context, setting, clang)
-    elif context.offers(keys.USE_CLANG) and names_clang(context):
-        refuse_contradiction(context, keys.USE_CLANG)
+    elif context.offers(keys.COMPILER_CLANG) and names_clang(context):
+        refuse_contradiction(context, keys.COMPILER_CLANG)
     elif named := context.once(named_compiler):
-        path = context.program(keys.COMPILER)
+        path = context.program(keys.COMPILER_PATH)
         if named.family != Family.MSVC:  # Bazel finds that by itself.
-            why = context.because("The compiler that Bazel's toolchain wraps.", keys.COMPILER)
+            why = context.because("The compiler that Bazel's toolchain wraps.", keys.COMPILER_PATH)
             yield why.flag(f"{context.repo_env}=CC={path}")
 
 
 def _with_cuda(context: Context) -> Iterator[Outcome]:
     try:
-        clang = uses_clang(context, cuda.USE_CLANG, cuda.CLANG_PATH)
+        clang = uses_clang(context, keys.CUDA_CLANG, keys.CUDA_CLANG_PATH)
     except InputError as error:
         # CUDA is still on, which `doctor` and `verify` need to know on such a machine.
         yield from error.findings
         yield from _turn_cuda_on(context, "cuda")
         return
-    decider = keys.COMPILER if stands_in_for(context, cuda.USE_CLANG) else cuda.USE_CLANG
+    decider = keys.COMPILER_PATH if stands_in_for(context, keys.CUDA_CLANG) else keys.CUDA_CLANG
     why = context.because("Whether Clang compiles the CUDA code, or nvcc.", decider)
     if context.has(releases.SWITCHES_ARE_ACTION_ENV):
         yield why.action_env("TF_CUDA_CLANG", clang)
@@ -78,33 +79,35 @@ def _with_cuda(context: Context) -> Iterator[Outcome]:
         yield why.flag("--config=cuda_clang")
     if clang:
         yield from independently(context, _cuda_clang)
-    elif context.offers(cuda.HOST_COMPILER):
+    elif context.offers(keys.CUDA_HOST_COMPILER):
         yield from independently(context, _nvcc_host_compiler)
     yield from _turn_cuda_on(context, "cuda_clang" if clang else "cuda")
 
 
 def _turn_cuda_on(context: Context, config: str) -> Iterator[Flag]:
-    return _config(context, context.because("Turns CUDA on.", cuda.ENABLED), config)
+    return _config(context, context.because("Turns CUDA on.", keys.CUDA_ENABLED), config)
 
 
 def _cuda_clang(context: Context) -> Iterator[Outcome]:
     yield from _download_switch(context)
-    if not context.enabled(keys.DOWNLOAD_CLANG):
-        setting, clang = _clang(context, cuda.USE_CLANG, cuda.CLANG_PATH)
+    if not context.enabled(keys.COMPILER_DOWNLOAD_CLANG):
+        setting, clang = _clang(context, keys.CUDA_CLANG, keys.CUDA_CLANG_PATH)
         why = context.because("The Clang that compiles CUDA code.", setting)
         yield why.action_env("CLANG_CUDA_COMPILER_PATH", clang)
         yield from _for_this_clang(context, setting, clang)
     elif context.has(releases.DOWNLOADED_CLANG_USES_LLD):
-        why = context.because("Links with the lld of the downloaded Clang.", keys.DOWNLOAD_CLANG)
+        why = context.because(
+            "Links with the lld of the downloaded Clang.", keys.COMPILER_DOWNLOAD_CLANG
+        )
         yield from _config(context, why, "download_clang_use_lld", under="cuda_clang")
 
 
 def _nvcc_host_compiler(context: Context) -> Iterator[Outcome]:
-    is_named = stands_in_for(context, cuda.HOST_COMPILER)
+    is_named = stands_in_for(context, keys.CUDA_HOST_COMPILER)
     if is_named and names_clang(context):
         yield from _nvcc_with_clang(context)
         return
-    setting = keys.COMPILER if is_named else cuda.HOST_COMPILER
+    setting = keys.COMPILER_PATH if is_named else keys.CUDA_HOST_COMPILER
     gcc = context.program(setting, *_gcc_of_toolkit(context), "gcc")
     if context.has(releases.RESOLVES_EVERY_HOST_GCC) or (
         context.has(releases.RESOLVES_LINKED_HOST_GCC) and context.host.is_symlink(gcc)
@@ -127,16 +130,16 @@ def _nvcc_with_clang(context: Context) -> Iterator[Outcome]:
     defined = [name for name in NVCC_WITH_CLANG_CONFIGS if name in context.checkout.configs]
     if not defined and context.checkout.sources.is_tensorflow:
         raise context.refuse(
-            keys.COMPILER,
+            keys.COMPILER_PATH,
             f"nvcc with Clang needs --config={NVCC_WITH_CLANG_CONFIGS[0]}, which this tree lacks",
-            fix=f"Set {keys.COMPILER.key} to a GCC, or let Clang compile the CUDA code too.",
-            settings={cuda.USE_CLANG.key: True},
+            fix="Set compiler.path to a GCC, or let Clang compile the CUDA code too.",
+            settings={keys.CUDA_CLANG.key: True},
         )
-    clang = without_links(context, context.program(keys.COMPILER))
-    why = context.because("nvcc hands the host code to this Clang.", keys.COMPILER)
+    clang = without_links(context, context.program(keys.COMPILER_PATH))
+    why = context.because("nvcc hands the host code to this Clang.", keys.COMPILER_PATH)
     yield from (why.flag(f"--config={name}") for name in defined[:1])
     yield why.action_env("CLANG_CUDA_COMPILER_PATH", clang)
-    yield from _for_this_clang(context, keys.COMPILER, clang)
+    yield from _for_this_clang(context, keys.COMPILER_PATH, clang)
 
 
 def _download_switch(context: Context) -> Iterator[Flag]:
@@ -144,15 +147,15 @@ def _download_switch(context: Context) -> Iterator[Flag]:
         return
     checkout = context.checkout
     lacking = checkout.is_tensorflow and "download_clang" not in checkout.configs
-    if context.enabled(keys.DOWNLOAD_CLANG) and lacking:
+    if context.enabled(keys.COMPILER_DOWNLOAD_CLANG) and lacking:
         raise context.refuse(
-            keys.DOWNLOAD_CLANG,
+            keys.COMPILER_DOWNLOAD_CLANG,
             "this tree cannot download Clang: its .bazelrc has no config download_clang",
-            fix=f"Turn it off, and set {keys.COMPILER.key} to an installed Clang.",
-            settings={keys.DOWNLOAD_CLANG.key: False},
+            fix="Turn it off, and set compiler.path to an installed Clang.",
+            settings={keys.COMPILER_DOWNLOAD_CLANG.key: False},
         )
-    why = context.because("Whether Bazel downloads a Clang.", keys.DOWNLOAD_CLANG)
-    yield from context.switch_flags(keys.DOWNLOAD_CLANG, "download_clang", why)
+    why = context.because("Whether Bazel downloads a Clang.", keys.COMPILER_DOWNLOAD_CLANG)
+    yield from context.switch_flags(keys.COMPILER_DOWNLOAD_CLANG, "download_clang", why)
 
 
 def _for_this_clang(context: Context, setting: Setting[str], path: str) -> Iterator[Outcome]:
@@ -163,7 +166,7 @@ def _for_this_clang(context: Context, setting: Setting[str], path: str) -> Itera
     if clang.family != Family.CLANG or clang.version is None:
         yield Code("unknown-clang").finding(
             f"{path} is to be used as Clang, but it gives no Clang version",
-            fix=f"Set {keys.COMPILER.key} instead, which works out what the compiler is.",
+            fix="Set compiler.path instead, which works out what the compiler is.",
             place=context.place(setting),
         )
     elif clang.version.major in context.look_up(releases.OFFSETOF_SILENCED_FOR):
@@ -179,15 +182,15 @@ def _config(context: Context, why: Reason, name: str, under: str | None = None) 
 
 def named_compiler(context: Context) -> InstalledCompiler | None:
     """The one in `compiler.path`. Asking does not count as using that setting."""
-    if context.assignment(keys.COMPILER) is None:
+    if context.assignment(keys.COMPILER_PATH) is None:
         return None
-    name = context.peek(keys.COMPILER)
-    path = (name and context.host.which(name)) or context.program(keys.COMPILER)
-    with context.errors_point_at(keys.COMPILER):
+    name = context.peek(keys.COMPILER_PATH)
+    path = (name and context.host.which(name)) or context.program(keys.COMPILER_PATH)
+    with context.errors_point_at(keys.COMPILER_PATH):
         named = identify_compiler(context.host, path)
     if named.family is None:
         raise context.refuse(
-            keys.COMPILER,
+            keys.COMPILER_PATH,
             f"{path} is neither GCC nor Clang: it does not predefine their macros",
             fix="Name a C compiler such as gcc or clang-18.",
         )
@@ -196,7 +199,7 @@ def named_compiler(context: Context) -> InstalledCompiler | None:
 
 def stands_in_for(context: Context, specific: Setting[Any]) -> bool:
     """Whether `compiler.path` decides what this more specific setting would."""
-    general, own = context.assignment(keys.COMPILER), context.assignment(specific)
+    general, own = context.assignment(keys.COMPILER_PATH), context.assignment(specific)
     if general is None or own is None:
         return general is not None
     order = context.settings.assignments
@@ -223,13 +226,13 @@ def _clang(context: Context, switch: Setting[bool], path: Setting[str]) -> tuple
     """The setting that decides which Clang it is, and the path of that Clang."""
     if stands_in_for(context, path):
         if names_clang(context):
-            path = keys.COMPILER
+            path = keys.COMPILER_PATH
         else:
             refuse_contradiction(context, switch)
     on_windows = context.host.os == System.WINDOWS
     versions = release_table.release_of(context.release).preferred_llvm
     preferred = [f"/usr/lib/llvm-{version}/bin/clang" for version in versions]
-    advice = f"To use GCC, set {keys.COMPILER.key} to gcc, or turn {context.names(switch)} off."
+    advice = f"To use GCC, set compiler.path to gcc, or turn {context.names(switch)} off."
     if on_windows:
         preferred, advice = [_WINDOWS_CLANG], f"To use MSVC, turn {context.names(switch)} off."
     # Without a Clang, the machine's other compiler is the way out.
@@ -246,9 +249,9 @@ def refuse_contradiction(context: Context, switch: Setting[bool]) -> None:
     given = context.assignment(switch)
     if given and not given.variable:
         raise context.refuse(
-            keys.COMPILER,
+            keys.COMPILER_PATH,
             f"{switch.key} is {'on' if given.value else 'off'} at {given.source}, but "
-            f"{keys.COMPILER.key} names {'another compiler' if given.value else 'Clang'}",
+            f"compiler.path names {'another compiler' if given.value else 'Clang'}",
             fix="Remove one of the two, or make them agree.",
             settings={switch.key: not given.value},
         )

@@ -17,9 +17,10 @@ from tfcfg.bazel.reader import RcLine
 from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import PER_VARIABLE, Role, scan_options
 from tfcfg.checkout import USER_RC_NAME, Checkout
+from tfcfg.knowledge.macros import TENSORFLOW_REPOSITORY
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.planning.effect import Draft
-from tfcfg.settings.keys import downstream as keys
+from tfcfg.settings import keys
 
 # Configs for TensorFlow's own builders, releases and test runs, by the words in their names.
 _CI_CONFIG = re.compile(r"(^|_)(ci|official|rbe|release|resultstore|test|unsupported)(_|$)")
@@ -31,7 +32,7 @@ _REASON = "From TensorFlow's .bazelrc, which Bazel does not read for a dependenc
 
 
 # The start of a label in TensorFlow's own repository. Its `//external` is no real package.
-_OWN_LABEL = rf"(?:@{keys.OWN_NAME}|@{{0,2}})//(?!external:)"
+_OWN_LABEL = rf"(?:@{TENSORFLOW_REPOSITORY}|@{{0,2}})//(?!external:)"
 _RELATIVE_PROGRAM = re.compile(r"--(workspace_status_command|run_under)=(?![/@])[^ ]*/")
 _ANCHORED_FILTER = re.compile(r"--\w*(per_file_\w+|_filter|_regexp)=(.*,)?[-+]?\^(//|tensorflow)")
 
@@ -49,15 +50,15 @@ def offer_options(context: Context, dependency: Checkout) -> Iterator[Outcome]:
         if not ({flag.config, _config_in(flag)} & for_ci or _CI_OPTION.match(flag.option))
         and not _TEST_FILTER.match(flag.option)
     )
-    named = context.get(keys.CONFIGS) or ()
+    named = context.get(keys.DOWNSTREAM_CONFIGS) or ()
     for name in named:
         if name in for_ci:
-            yield _for_ci(name, context.place(keys.CONFIGS))
+            yield _for_ci(name, context.place(keys.DOWNSTREAM_CONFIGS))
         elif name not in rc.configs:
             yield Code("bad-value").finding(
                 f"the checkout's .bazelrc has no config {name!r}",
                 fix=f"{did_you_mean(name, sorted(rc.configs - for_ci))}See that file for the list.",
-                place=context.place(keys.CONFIGS),
+                place=context.place(keys.DOWNSTREAM_CONFIGS),
             )
 
 
@@ -82,12 +83,17 @@ def keep_chosen(context: Context, draft: Draft) -> Draft:
             raise InputError(_for_ci(name, flag.source))
 
     # Bazel turns the system's config on by itself.
-    wanted = {None, context.host.os, *(context.get(keys.CONFIGS) or ()), *map(_config_in, requests)}
+    wanted = {
+        None,
+        context.host.os,
+        *(context.get(keys.DOWNSTREAM_CONFIGS) or ()),
+        *map(_config_in, requests),
+    }
     # Otherwise the plan's additions to a config would pass for the whole of it.
     wanted |= {"opt", *(flag.config for flag in planned)}
     chosen = _closure(wanted, _uses(offered))
     kept = [flag for flag in offered if flag.config in chosen]
-    repository = context.get(keys.REPOSITORY) or keys.OWN_NAME
+    repository = context.get(keys.DOWNSTREAM_REPOSITORY) or TENSORFLOW_REPOSITORY
     carried, findings = from_outside(kept, repository, draft.checkout)
     flags = (*carried, *(flag for flag in draft.flags if not _is_carried(flag)))
     defined = own_rc.configs | {flag.config for flag in carried if flag.config}
@@ -108,13 +114,13 @@ def _flags_on(lines: Iterable[RcLine], tree: Checkout) -> Iterator[Flag]:
                     command=line.command,
                     config=line.config,
                     reason=_REASON,
-                    setting=keys.CHECKOUT.key,
+                    setting=keys.DOWNSTREAM_CHECKOUT.key,
                     source=str(tree.root / line.place),
                 )
 
 
 def _is_carried(flag: Flag) -> bool:
-    return flag.setting == keys.CHECKOUT.key
+    return flag.setting == keys.DOWNSTREAM_CHECKOUT.key
 
 
 def _config_in(flag: Flag) -> str:

@@ -13,8 +13,7 @@ from tfcfg.knowledge import macros
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.rules.dependency import offer_options
-from tfcfg.settings.keys import build, cuda
-from tfcfg.settings.keys import downstream as keys
+from tfcfg.settings import keys
 
 _ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 
@@ -40,12 +39,13 @@ def optimise(context: Context, effect: Effect) -> Iterator[Flag]:
 
 
 def match_installed(context: Context, installed: Installation) -> Iterator[Outcome]:
-    where = context.get(keys.INSTALLED) or installed.package
+    where = context.get(keys.DOWNSTREAM_INSTALLED) or installed.package
     yield from _cxx_flags(context, installed)
     if not context.host.is_dir(where):
-        where = context.program(keys.INSTALLED)
+        where = context.program(keys.DOWNSTREAM_INSTALLED)
         why = context.because(
-            "Makes py_test and py_binary use --python_path, up to Bazel 7.", keys.INSTALLED
+            "Makes py_test and py_binary use --python_path, up to Bazel 7.",
+            keys.DOWNSTREAM_INSTALLED,
         )
         yield why.flag("--incompatible_use_python_toolchains=false")
     hidden = _environment(context, Path(where), Path(installed.package))
@@ -58,45 +58,49 @@ def match_installed(context: Context, installed: Installation) -> Iterator[Outco
 
 def _cxx_flags(context: Context, installed: Installation) -> Iterator[Flag]:
     """For tools too: the cc macros reach those, and what they link with has to agree."""
-    chosen, abi = context.get(build.CXX11_ABI), installed.cxx11_abi
+    chosen, abi = context.get(keys.CXX11_ABI), installed.cxx11_abi
     if chosen is not None and abi is not None and chosen != abi:
         raise context.refuse(
-            build.CXX11_ABI,
+            keys.CXX11_ABI,
             f"the installed TensorFlow has C++ ABI {int(abi)}, "
             f"and cannot load code that is built with {int(chosen)}",
-            fix=f"Remove {build.CXX11_ABI.key}, or install a TensorFlow with that ABI.",
+            fix="Remove cxx11_abi, or install a TensorFlow with that ABI.",
         )
     if chosen is not None:  # The setting's own rule writes the flag.
         installed = installed._replace(cxx11_abi=None)
     for option, reason in installed.cxx_flags.items():
-        why = context.because(reason, keys.INSTALLED)
+        why = context.because(reason, keys.DOWNSTREAM_INSTALLED)
         yield from (why.flag(f"--{name}={option}") for name in ("cxxopt", "host_cxxopt"))
 
 
 def _kernels(context: Context) -> Iterator[Outcome]:
     """The settings count with CUDA off too, since Bazel's command line can turn it on."""
-    is_enabled = context.enabled(cuda.ENABLED)
+    is_enabled = context.enabled(keys.CUDA_ENABLED)
     if not context.enabled(keys.STARLARK):
         if is_enabled:
             raise Code("bad-value").error(
                 "against an installed TensorFlow only the Starlark macros compile CUDA kernels",
                 fix="Set `starlark: true`, and give the kernels to tfcfg_op_library as cuda_srcs.",
-                place=context.place(cuda.ENABLED),
+                place=context.place(keys.CUDA_ENABLED),
                 settings={keys.STARLARK.key: True},
             )
         return
-    context.get(cuda.CAPABILITIES)
-    if toolkit := context.get(cuda.TOOLKIT_PATH):
-        why = context.because("The nvcc that compiles CUDA kernels.", cuda.TOOLKIT_PATH)
+    context.get(keys.CUDA_CAPABILITIES)
+    if toolkit := context.get(keys.CUDA_PATH):
+        why = context.because("The nvcc that compiles CUDA kernels.", keys.CUDA_PATH)
         yield why.flag(f"--repo_env={macros.NVCC_VARIABLE}={toolkit}/bin/nvcc", command="common")
-    if context.get(cuda.HOST_COMPILER):
-        why = context.because("The compiler that nvcc uses for host code.", cuda.HOST_COMPILER)
-        assignment = f"{macros.NVCC_HOST_COMPILER_VARIABLE}={context.program(cuda.HOST_COMPILER)}"
+    if context.get(keys.CUDA_HOST_COMPILER):
+        why = context.because("The compiler that nvcc uses for host code.", keys.CUDA_HOST_COMPILER)
+        assignment = (
+            f"{macros.NVCC_HOST_COMPILER_VARIABLE}={context.program(keys.CUDA_HOST_COMPILER)}"
+        )
         yield why.flag(f"--repo_env={assignment}", command="common")
 
 
 def _tell_macros(context: Context, where: str, package: str) -> Iterator[Outcome]:
-    why = context.because("Where the macros find the installed TensorFlow.", keys.INSTALLED)
+    why = context.because(
+        "Where the macros find the installed TensorFlow.", keys.DOWNSTREAM_INSTALLED
+    )
     # `bazel query` reads no `build` line, and would fetch the repository with another value.
     yield why.flag(f"--repo_env={macros.INSTALLED_VARIABLE}={where}", command="common")
     folder = context.checkout.root / macros.LOCAL_FOLDER

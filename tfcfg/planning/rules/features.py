@@ -11,20 +11,20 @@ from tfcfg.base.writer import File, Output, Symlink
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome
-from tfcfg.settings.keys import features as keys
+from tfcfg.settings import keys
 
 # Each switch, what it adds, and the config that still turns it on when the switch is off.
 _FEATURES = (
-    (keys.JEMALLOC, "the jemalloc allocator", None),
-    (keys.GCP, "Google Cloud support", "gcp"),
-    (keys.HDFS, "Hadoop support", "hdfs"),
-    (keys.AWS, "Amazon AWS support", "aws"),
-    (keys.KAFKA, "Kafka support", "kafka"),
-    (keys.IGNITE, "Ignite support", "ignite"),
+    (keys.FEATURES_JEMALLOC, "the jemalloc allocator", None),
+    (keys.FEATURES_GCP, "Google Cloud support", "gcp"),
+    (keys.FEATURES_HDFS, "Hadoop support", "hdfs"),
+    (keys.FEATURES_AWS, "Amazon AWS support", "aws"),
+    (keys.FEATURES_KAFKA, "Kafka support", "kafka"),
+    (keys.FEATURES_IGNITE, "Ignite support", "ignite"),
     (keys.XLA, "the XLA compiler", "xla"),
-    (keys.GDR, "GPUDirect RDMA", "gdr"),
-    (keys.VERBS, "InfiniBand verbs", "verbs"),
-    (keys.NGRAPH, "nGraph", "ngraph"),
+    (keys.FEATURES_GDR, "GPUDirect RDMA", "gdr"),
+    (keys.FEATURES_VERBS, "InfiniBand verbs", "verbs"),
+    (keys.FEATURES_NGRAPH, "nGraph", "ngraph"),
 )
 
 _MPI_FOLDER = "third_party/mpi"
@@ -74,9 +74,9 @@ def _xla(context: Context, default: bool) -> Iterator[Flag]:
 
 
 def mpi(context: Context) -> Iterator[Outcome]:
-    if not context.enabled(keys.MPI):
+    if not context.enabled(keys.MPI_ENABLED):
         return
-    why = context.because("Builds with MPI.", keys.MPI)
+    why = context.because("Builds with MPI.", keys.MPI_ENABLED)
     if context.has(releases.FEATURES_ARE_DEFINES):
         yield why.flag("--define=with_mpi_support=true")
     else:  # Upstream formats a missing config name into the line; the result works.

@@ -13,14 +13,14 @@ from tfcfg.cpu import Target, read_target
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.toolchains import CROSS_CONFIGS
 from tfcfg.planning.context import Context, Outcome
+from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import cpu as keys
 
 
 def optimisation(context: Context) -> Iterator[Outcome]:
-    targets, cross_config = context.get(keys.TARGET), context.get(keys.CROSS_CONFIG)
+    targets, cross_config = context.get(keys.CPU_TARGET), context.get(keys.CPU_CROSS_CONFIG)
     if cross_config:
-        why = context.because("The toolchain for the target.", keys.CROSS_CONFIG)
+        why = context.because("The toolchain for the target.", keys.CPU_CROSS_CONFIG)
         yield why.flag(f"--config={cross_config}")
     if targets:
         context.once(chosen_target)  # Its flags depend on the compiler, so a step adds them.
@@ -32,9 +32,9 @@ def optimisation(context: Context) -> Iterator[Outcome]:
 
 def chosen_target(context: Context) -> Target | None:
     """What the machines in `cpu.target` have in common. Raise InputError if one is unreadable."""
-    if not (sources := context.peek(keys.TARGET)):
+    if not (sources := context.peek(keys.CPU_TARGET)):
         return None
-    with context.errors_point_at(keys.TARGET):
+    with context.errors_point_at(keys.CPU_TARGET):
         return read_target(*sources, host=context.host)
 
 
@@ -54,24 +54,24 @@ def wanted_architecture(context: Context) -> str:
     """The architecture that the settings ask to build for."""
     if target := context.once(chosen_target):
         return target.arch
-    config = context.peek(keys.CROSS_CONFIG)
+    config = context.peek(keys.CPU_CROSS_CONFIG)
     crossing = (arch for (_os, arch), names in CROSS_CONFIGS.items() if config in names)
     return next(crossing, context.host.arch)
 
 
 def _as_upstream(context: Context) -> Iterator[Outcome]:
-    flags, given = context.get(keys.OPT_FLAGS), context.assignment(keys.OPT_FLAGS)
+    flags, given = context.get(keys.CPU_OPT_FLAGS), context.assignment(keys.CPU_OPT_FLAGS)
     if flags is None or (given and given.adds):
         flags = (*_default_flags(context), *(flags or ()))
     if context.has(releases.HOST_TOOLS_ARE_NATIVE):
-        why = context.because("Compiler flags for --config=opt.", keys.OPT_FLAGS)
+        why = context.because("Compiler flags for --config=opt.", keys.CPU_OPT_FLAGS)
         yield from (why.flag(f"--copt={flag}", config="opt") for flag in flags)
         if context.host.arch != "ppc64le" and context.host.os != System.WINDOWS:
             why = context.because("The build's own tools are tuned for this machine.")
             yield why.flag("--host_copt=-march=native", config="opt")
     else:
         why = context.because(
-            "Compiler flags for --config=opt, also for the build's own tools.", keys.OPT_FLAGS
+            "Compiler flags for --config=opt, also for the build's own tools.", keys.CPU_OPT_FLAGS
         )
         for flag in flags:
             yield from why.copts(flag, config="opt")

@@ -12,9 +12,7 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import LINKERS_WITH_MMA
 from tfcfg.planning.context import Context, Outcome
-from tfcfg.settings.keys import compiler
-from tfcfg.settings.keys.features import IOS, OVERRIDE_STRONG_INLINE, VC_VERSION
-from tfcfg.settings.keys.system import CXX
+from tfcfg.settings import keys
 
 _FIRST_VC_WITH_REDUCED_OPTIMISER = (16, 4)
 
@@ -24,15 +22,17 @@ def windows(context: Context) -> Iterator[Flag]:
         return
     if context.has(releases.WINDOWS_FLAGS_ARE_GENERATED):
         yield from _base_flags(context)
-    vc_version = Version.parse(context.get(VC_VERSION) or "0")
+    vc_version = Version.parse(context.get(keys.WINDOWS_VC_VERSION) or "0")
     if (
         context.has(releases.WINDOWS_ALWAYS_REDUCES_OPTIMISER)
         or vc_version >= _FIRST_VC_WITH_REDUCED_OPTIMISER
     ):
         why = context.because("Keeps MSVC from spending hours on Eigen's huge functions.")
         yield from why.copts("/d2ReducedOptimizeHugeFunctions")
-    if context.enabled(OVERRIDE_STRONG_INLINE):
-        why = context.because("Inlines less, for a shorter build.", OVERRIDE_STRONG_INLINE)
+    if context.enabled(keys.WINDOWS_OVERRIDE_EIGEN_STRONG_INLINE):
+        why = context.because(
+            "Inlines less, for a shorter build.", keys.WINDOWS_OVERRIDE_EIGEN_STRONG_INLINE
+        )
         yield why.flag("--define=override_eigen_strong_inline=true")
 
 
@@ -59,9 +59,9 @@ def _base_flags(context: Context) -> Iterator[Flag]:
 
 
 def ios(context: Context) -> Iterator[Outcome]:
-    enabled = context.enabled(IOS)
+    enabled = context.enabled(keys.IOS)
     if context.has(releases.IOS_IS_ACTION_ENV):
-        why = context.because("Whether the tree is set up for iOS.", IOS)
+        why = context.because("Whether the tree is set up for iOS.", keys.IOS)
         yield why.action_env("TF_CONFIGURE_IOS", enabled)
     if not (enabled and context.checkout.is_tensorflow):
         return
@@ -72,7 +72,7 @@ def ios(context: Context) -> Iterator[Outcome]:
     for package in packages:
         if context.checkout.read(f"{package}/BUILD.apple") is None:
             fix = "Restore the file, or turn iOS off."
-            raise context.refuse(IOS, f"this tree has no {package}/BUILD.apple", fix=fix)
+            raise context.refuse(keys.IOS, f"this tree has no {package}/BUILD.apple", fix=fix)
         yield Symlink(root / package / "BUILD", "BUILD.apple")
     for folder, podspec in (("objc", "TensorFlowLiteObjC"), ("swift", "TensorFlowLiteSwift")):
         yield Symlink(root / f"{podspec}.podspec", f"{lite}/{folder}/{podspec}.podspec")
@@ -85,7 +85,9 @@ def power(context: Context) -> Iterator[Flag]:
         why = context.because("OpenBLAS would start a thread for each of POWER's many cores.")
         yield why.action_env("OMP_NUM_THREADS", "1")
     if context.has(releases.POWER_DISPATCHES_MMA):
-        setting = compiler.COMPILER if context.assignment(compiler.COMPILER) else CXX
+        setting = (
+            keys.COMPILER_PATH if context.assignment(keys.COMPILER_PATH) else keys.ENVIRONMENT_CXX
+        )
         program = context.get(setting) or context.host.which("gcc")
         if program:
             with context.errors_point_at(setting):

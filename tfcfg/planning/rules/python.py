@@ -16,9 +16,7 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.host.interpreters import Interpreter, describe_interpreter, interpreter_version
 from tfcfg.knowledge import catalogue, releases
 from tfcfg.planning.context import Context, Outcome
-from tfcfg.settings.keys import bazel, downstream, general
-from tfcfg.settings.keys import python as keys
-from tfcfg.settings.keys.system import PYTHONPATH
+from tfcfg.settings import keys
 from tfcfg.settings.kinds import is_bare_name
 
 NO_PYTHON_LOCK = catalogue.problem("hermetic-python-unsupported").code
@@ -30,35 +28,37 @@ _PYTHON_RULE = "third_party/xla/third_party/py/python_repo.bzl"
 def python(context: Context) -> Iterator[Outcome]:
     """Pin the interpreter, which Bazel would otherwise take from PATH."""
     host = context.host
-    pythonpath = context.get(PYTHONPATH) or ""
+    pythonpath = context.get(keys.ENVIRONMENT_PYTHONPATH) or ""
     entries = pythonpath.split(os.pathsep) if pythonpath else []
     wanted = wanted_version(context)
     interpreter = _find_interpreter(context, wanted)
-    with context.errors_point_at(keys.INTERPRETER):
+    with context.errors_point_at(keys.PYTHON_PATH):
         described = describe_interpreter(host, interpreter)
-    if is_bare_name(context.get(keys.INTERPRETER) or _of_installed_tensorflow(context) or ""):
+    if is_bare_name(context.get(keys.PYTHON_PATH) or _of_installed_tensorflow(context) or ""):
         # What is on PATH may be a version manager's shim, which fails inside Bazel's actions.
         interpreter = described.executable
     version = described.version
     candidates = filter(host.is_dir, [*entries, *_package_folders(described)])
-    library = context.get(keys.LIB_PATH) or min(candidates, default=None)
+    library = context.get(keys.PYTHON_LIB_PATH) or min(candidates, default=None)
     if library is None:
-        raise context.not_found(keys.LIB_PATH, f"{interpreter} has no site-packages folder")
+        raise context.not_found(keys.PYTHON_LIB_PATH, f"{interpreter} has no site-packages folder")
     on_pythonpath = library in entries
     if host.os == System.WINDOWS:
         interpreter, library = _for_msys(interpreter), _for_msys(library)
 
-    chosen = context.because("The interpreter to build for.", keys.INTERPRETER)
+    chosen = context.because("The interpreter to build for.", keys.PYTHON_PATH)
     if version.major == 2 and context.has(releases.FORCES_PYTHON_2_TOOLS):
         yield chosen.flag("--host_force_python=PY2")
     yield chosen.action_env("PYTHON_BIN_PATH", interpreter)
-    packages = context.because("Where the interpreter's packages are.", keys.LIB_PATH)
+    packages = context.because("Where the interpreter's packages are.", keys.PYTHON_LIB_PATH)
     yield packages.action_env("PYTHON_LIB_PATH", library)
     reason = "The interpreter for Bazel's Python rules, where they use no toolchain."
-    rules = context.because(reason, keys.INTERPRETER)
+    rules = context.because(reason, keys.PYTHON_PATH)
     yield rules.flag(f"--python_path={interpreter}")
     if on_pythonpath and context.has(releases.PASSES_PYTHONPATH):
-        why = context.because("The interpreter finds its packages through PYTHONPATH.", PYTHONPATH)
+        why = context.because(
+            "The interpreter finds its packages through PYTHONPATH.", keys.ENVIRONMENT_PYTHONPATH
+        )
         yield why.action_env("PYTHONPATH", pythonpath)
     yield from python_version(context, wanted, interpreter, version.series)
     if context.checkout.is_tensorflow:
@@ -69,13 +69,13 @@ def python(context: Context) -> Iterator[Outcome]:
 def _find_interpreter(context: Context, wanted: Version | None) -> str:
     """Where the interpreter packages the wheel, one of the wanted version is preferred."""
     if interpreter := _of_installed_tensorflow(context):
-        return context.program(keys.INTERPRETER, interpreter)
+        return context.program(keys.PYTHON_PATH, interpreter)
     names = context.look_up(releases.PYTHON_NAMES)
-    if wanted and context.has(releases.PACKAGES_WITH_SCRIPT) and not context.get(keys.INTERPRETER):
+    if wanted and context.has(releases.PACKAGES_WITH_SCRIPT) and not context.get(keys.PYTHON_PATH):
         for name in (*names, f"python{wanted}"):
             if version_of_program(context, name) == wanted:
-                return context.program(keys.INTERPRETER, name)
-    return context.program(keys.INTERPRETER, *names)
+                return context.program(keys.PYTHON_PATH, name)
+    return context.program(keys.PYTHON_PATH, *names)
 
 
 def _package_folders(interpreter: Interpreter) -> list[str]:
@@ -90,7 +90,7 @@ def _package_folders(interpreter: Interpreter) -> list[str]:
 
 def _of_installed_tensorflow(context: Context) -> str | None:
     """The interpreter that `downstream.installed` names, unless it names a folder."""
-    where = context.peek(downstream.INSTALLED)
+    where = context.peek(keys.DOWNSTREAM_INSTALLED)
     return (
         where if where and context.checkout.installed and not context.host.is_dir(where) else None
     )
@@ -148,8 +148,8 @@ def python_version(
         yield NO_PYTHON_LOCK.lost_choice(
             f"this checkout cannot build for Python {wanted or found}",
             fix=f"It has requirements locks for {listed(context.checkout.python_locks())}. "
-            f"Set {keys.PYTHON_VERSION.key} to one of those.",
-            place=context.place(keys.PYTHON_VERSION if wanted else keys.INTERPRETER),
+            f"Set python.version to one of those.",
+            place=context.place(keys.PYTHON_VERSION if wanted else keys.PYTHON_PATH),
             severity=None if wanted else Severity.WARNING,
             settings={keys.PYTHON_VERSION.key: str(_nearest_lock(context, wanted or found))},
         )
@@ -190,7 +190,7 @@ def has_lock(context: Context, version: Version) -> bool:
 
 
 def _brings_own_lock(context: Context) -> bool:
-    lines = (*(context.peek(general.EXTRA_LINES) or ()), *(context.peek(bazel.REPO_ENV) or ()))
+    lines = (*(context.peek(keys.EXTRA_LINES) or ()), *(context.peek(keys.BAZEL_REPO_ENV) or ()))
     is_given = any(_OWN_LOCK in text for text in (*lines, *context.settings.bazel_options))
     return is_given or _OWN_LOCK in dict(context.settings.unknown_variables)
 
@@ -205,7 +205,7 @@ def _mismatch(context: Context, wanted: Version, found: str) -> Iterator[Finding
         outcome, severity = "which this release would build for", Severity.ERROR
     elif context.has(releases.PACKAGES_WITH_SCRIPT):
         outcome, severity = "which would package the wheel under its own tag", Severity.WARNING
-    elif context.assignment(keys.INTERPRETER):
+    elif context.assignment(keys.PYTHON_PATH):
         outcome, severity = "which will not be able to install the wheel", Severity.WARNING
     else:
         return
@@ -215,8 +215,8 @@ def _mismatch(context: Context, wanted: Version, found: str) -> Iterator[Finding
         else Code("two-pythons").finding
     )
     yield report(
-        f"{keys.PYTHON_VERSION.key} is {wanted}, but {found}, {outcome}",
-        fix=f"Set {context.names(keys.INTERPRETER)} to a Python {wanted}.",
+        f"python.version is {wanted}, but {found}, {outcome}",
+        fix=f"Set {context.names(keys.PYTHON_PATH)} to a Python {wanted}.",
         place=context.place(keys.PYTHON_VERSION),
         severity=severity,
     )

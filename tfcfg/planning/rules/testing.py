@@ -8,8 +8,7 @@ from tfcfg.base.systems import System
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
-from tfcfg.settings.keys import cuda
-from tfcfg.settings.keys.features import ROCM
+from tfcfg.settings import keys
 
 
 def testing(context: Context) -> Iterator[Flag]:
@@ -43,7 +42,9 @@ def testing(context: Context) -> Iterator[Flag]:
 def _is_gpu_build(context: Context) -> bool:
     on_linux = context.host.os == System.LINUX
     counts = releases.ROCM_RUNS_GPU_TESTS_ON_LINUX if on_linux else releases.ROCM_RUNS_GPU_TESTS
-    return context.enabled(cuda.ENABLED) or (context.enabled(ROCM) and context.has(counts))
+    return context.enabled(keys.CUDA_ENABLED) or (
+        context.enabled(keys.ROCM_ENABLED) and context.has(counts)
+    )
 
 
 def _host_tags(context: Context, gpu: bool) -> list[str]:

@@ -16,8 +16,7 @@ from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.trees import relative_at
 from tfcfg.planning.context import Context, Outcome
-from tfcfg.settings.keys import bazel as keys
-from tfcfg.settings.keys import general
+from tfcfg.settings import keys
 
 NO_BAZEL = problem("bazel-not-installed").code
 BAZEL_OUT_OF_RANGE = problem("bazel-version-mismatch").code
@@ -53,11 +52,11 @@ def workspace(context: Context) -> Iterator[Outcome]:
 
 
 def _check_release(context: Context) -> Iterator[Finding]:
-    named = context.get(general.TENSORFLOW)
+    named = context.get(keys.TENSORFLOW)
     if named and not context.release.starts_with(Version.parse(named)):
         yield Code("release-mismatch").lost_choice(
             f"the settings name TensorFlow {named}, but this is {context.release}, which counts",
-            place=context.place(general.TENSORFLOW),
+            place=context.place(keys.TENSORFLOW),
         )
     if not context.has(releases.NOT_NEWER_THAN_TFCFG):
         yield Code("release-too-new").finding(
@@ -85,14 +84,14 @@ def _stray_build_files(root: Path) -> Iterator[Absent]:
 
 def bazel(context: Context) -> Iterator[Finding]:
     accepted = context.look_up(releases.BAZEL_VERSIONS)
-    if context.enabled(general.IGNORE_MAX_BAZEL_VERSION):
+    if context.enabled(keys.BAZEL_IGNORE_MAX_VERSION):
         accepted = accepted._replace(last="")
-    program = context.program(keys.PATH) if context.get(keys.PATH) else context.bazel
+    program = context.program(keys.BAZEL_PATH) if context.get(keys.BAZEL_PATH) else context.bazel
     if not program:
         yield NO_BAZEL.finding(
             "Bazel is not on PATH, and the build will need it",
             fix="Install bazelisk under the name bazel; it fetches the version in .bazelversion. "
-            f"Or name a Bazel in {keys.PATH.key}.",
+            "Or name a Bazel in bazel.path.",
             severity=Severity.WARNING,
         )
     elif accepted != releases.ALL and context.checkout.is_tensorflow:
@@ -104,9 +103,9 @@ def _check_version(context: Context, program: str, accepted: Span) -> Iterator[F
     if found.answer and not found.version:
         found.answer.checked()
     elif found.version and not accepted.covers(found.version):
-        fix = f"Put such a Bazel first on PATH, or name it in {keys.PATH.key}."
+        fix = "Put such a Bazel first on PATH, or name it in bazel.path."
         if accepted._replace(last="").covers(found.version):
-            fix += f" To try it anyway, set {context.names(general.IGNORE_MAX_BAZEL_VERSION)}."
+            fix += f" To try it anyway, set {context.names(keys.BAZEL_IGNORE_MAX_VERSION)}."
         yield BAZEL_OUT_OF_RANGE.finding(
             f"TensorFlow {context.release} needs Bazel {accepted}, and this is {found.version}",
             fix=fix,

@@ -16,8 +16,8 @@ from tfcfg.planning.rules.accelerators import library_path, one_platform
 from tfcfg.planning.rules.cuda.by_name import find_toolkit, libraries_by_name
 from tfcfg.planning.rules.cuda.by_search import find_libraries, libraries_by_search
 from tfcfg.planning.rules.optimisation import readable_target
-from tfcfg.settings.keys import cpu
-from tfcfg.settings.keys import cuda as keys
+from tfcfg.settings import keys
+from tfcfg.settings.readers import THIS_MACHINE
 
 _REASON = "The GPUs to compile kernels for."
 
@@ -25,10 +25,10 @@ _REASON = "The GPUs to compile kernels for."
 def cuda(context: Context) -> Iterator[Outcome]:
     if context.checkout.installed:
         return  # These lines are for TensorFlow's own repository rules, which do not run there.
-    enabled = context.enabled(keys.ENABLED)
+    enabled = context.enabled(keys.CUDA_ENABLED)
     yield from one_platform(context)
     if context.has(releases.SWITCHES_ARE_ACTION_ENV):
-        why = context.because("Whether to build for CUDA.", keys.ENABLED)
+        why = context.because("Whether to build for CUDA.", keys.CUDA_ENABLED)
         yield why.action_env("TF_NEED_CUDA", enabled)
     if not configures_cuda(context):
         return
@@ -45,7 +45,7 @@ def configures_cuda(context: Context) -> bool:
     """With a ready-made repository the build counts as CUDA, but gets none of its lines."""
     if context.checkout.installed:
         return False
-    return context.enabled(keys.ENABLED) and context.get(keys.CONFIG_REPO) is None
+    return context.enabled(keys.CUDA_ENABLED) and context.get(keys.CUDA_CONFIG_REPO) is None
 
 
 def local_toolkit(context: Context) -> str | None:
@@ -62,14 +62,14 @@ def _hermetic(why: Reason, name: str, value: str) -> Flag:
 
 
 def _hermetic_versions(context: Context) -> Iterator[Outcome]:
-    for name, setting in (("CUDA", keys.CUDA_VERSION), ("cuDNN", keys.CUDNN_VERSION)):
+    for name, setting in (("CUDA", keys.CUDA_VERSION), ("cuDNN", keys.CUDA_CUDNN_VERSION)):
         if version := context.get(setting):
             why = context.because(f"The version of {name} that Bazel downloads.", setting)
             yield _hermetic(why, setting.variables[-1].name, version)
 
 
 def _hermetic_paths(context: Context) -> Iterator[Flag]:
-    for setting in (keys.TOOLKIT_PATH, keys.CUDNN_PATH, keys.NCCL_PATH):
+    for setting in (keys.CUDA_PATH, keys.CUDA_CUDNN_PATH, keys.CUDA_NCCL_PATH):
         if path := context.get(setting):
             why = context.because(
                 "Uses an installed copy of this library, and not a download.", setting
@@ -78,17 +78,19 @@ def _hermetic_paths(context: Context) -> Iterator[Flag]:
 
 
 def gpus_to_compile_for(context: Context) -> Iterator[Flag | Finding]:
-    why = context.because(_REASON, keys.CAPABILITIES)
-    names = context.once(_from_the_setting) if context.get(keys.CAPABILITIES) else ()
+    why = context.because(_REASON, keys.CUDA_CAPABILITIES)
+    names = context.once(_from_the_setting) if context.get(keys.CUDA_CAPABILITIES) else ()
     if not names and (names := _of_the_target(context)):
-        why = Reason(_REASON, keys.CAPABILITIES.key, context.because("", cpu.TARGET).source)
+        why = Reason(
+            _REASON, keys.CUDA_CAPABILITIES.key, context.because("", keys.CPU_TARGET).source
+        )
     if not names:
         names = releases.DEFAULT_CAPABILITIES
         yield Code("default-capabilities").finding(
             f"no compute capabilities were chosen, and upstream's are {', '.join(names)}",
-            fix=f"Set {context.names(keys.CAPABILITIES)} to those of your GPUs; "
+            fix=f"Set {context.names(keys.CUDA_CAPABILITIES)} to those of your GPUs; "
             "`nvidia-smi --query-gpu=compute_cap --format=csv` shows them.",
-            settings={keys.CAPABILITIES.key: keys.THIS_MACHINE}
+            settings={keys.CUDA_CAPABILITIES.key: THIS_MACHINE}
             if context.host.which("nvidia-smi")
             else None,
         )
@@ -110,7 +112,7 @@ def chosen_capabilities(context: Context) -> tuple[str, ...]:
 
 def capabilities_on(host: Host, names: Sequence[str]) -> tuple[str, ...]:
     """A value of `cuda.capabilities`, with this machine's own in place of `host`."""
-    if keys.THIS_MACHINE not in names:
+    if THIS_MACHINE not in names:
         return tuple(names)
     own = [gpu.architecture for gpu in gpus_of_host(host) if gpu.capability]
     if not own:
@@ -118,17 +120,17 @@ def capabilities_on(host: Host, names: Sequence[str]) -> tuple[str, ...]:
             "`host` stands for this machine's GPUs, and none of them is NVIDIA's",
             fix="For a GPU of AMD, turn rocm.enabled on instead.",
         )
-    expanded = (each for name in names for each in (own if name == keys.THIS_MACHINE else [name]))
+    expanded = (each for name in names for each in (own if name == THIS_MACHINE else [name]))
     return tuple(dict.fromkeys(expanded))
 
 
 def _from_the_setting(context: Context) -> tuple[str, ...]:
-    names = context.peek(keys.CAPABILITIES) or ()
-    assignment = context.assignment(keys.CAPABILITIES)
+    names = context.peek(keys.CUDA_CAPABILITIES) or ()
+    assignment = context.assignment(keys.CUDA_CAPABILITIES)
     if assignment and assignment.adds:
         # Upstream's default suits no current toolkit, so there is nothing else worth adding to.
         names = (*_of_the_target(context), *names)
-    with context.errors_point_at(keys.CAPABILITIES):
+    with context.errors_point_at(keys.CUDA_CAPABILITIES):
         return capabilities_on(context.host, names)
 
 
@@ -142,6 +144,6 @@ def _refuse_names(context: Context, names: Sequence[str]) -> None:
         raise Code("bad-value").error(
             f"TensorFlow {context.release} cannot read the capability {named[0]}",
             fix="Write it with a dot, as in 7.5.",
-            place=context.place(keys.CAPABILITIES),
-            settings={keys.CAPABILITIES.key: [dotted(name).rstrip("af") for name in names]},
+            place=context.place(keys.CUDA_CAPABILITIES),
+            settings={keys.CUDA_CAPABILITIES.key: [dotted(name).rstrip("af") for name in names]},
         )

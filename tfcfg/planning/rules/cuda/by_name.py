@@ -14,8 +14,8 @@ from tfcfg.host.gpus import cached_libraries, linked_libraries
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.planning.context import Context, Outcome
+from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import cuda as keys
 
 _MISSING = problem("cuda-component-not-found").code
 
@@ -25,14 +25,14 @@ _WINDOWS_TOOLKIT = "C:/Program Files/NVIDIA GPU Computing Toolkit/CUDA/v{}"
 
 def libraries_by_name(context: Context) -> Iterator[Outcome]:
     cuda, toolkit = _cuda_version(context), find_toolkit(context)
-    yield _path_flag(context, keys.TOOLKIT_PATH, "CUDA", toolkit)
+    yield _path_flag(context, keys.CUDA_PATH, "CUDA", toolkit)
     yield _version_flag(context, keys.CUDA_VERSION, str(cuda))
 
-    cudnn = _version(context, keys.CUDNN_VERSION, "7").major
-    yield _path_flag(context, keys.CUDNN_PATH, "cuDNN", _cudnn(context, toolkit, cudnn))
-    yield _version_flag(context, keys.CUDNN_VERSION, str(cudnn))
+    cudnn = _version(context, keys.CUDA_CUDNN_VERSION, "7").major
+    yield _path_flag(context, keys.CUDA_CUDNN_PATH, "cuDNN", _cudnn(context, toolkit, cudnn))
+    yield _version_flag(context, keys.CUDA_CUDNN_VERSION, str(cudnn))
 
-    if context.enabled(keys.TENSORRT):
+    if context.enabled(keys.CUDA_TENSORRT):
         yield from _tensorrt(context, {"libcudart": str(cuda), "libcudnn": str(cudnn)})
     if context.host.os == System.LINUX:
         yield from _nccl(context, toolkit)
@@ -51,7 +51,7 @@ def find_toolkit(context: Context) -> str:
         default = host.environ.get("CUDA_PATH") or _WINDOWS_TOOLKIT.format(default_version)
     elif not host.exists(default) and host.is_dir("/opt/cuda"):
         default = "/opt/cuda"
-    toolkit = context.get(keys.TOOLKIT_PATH) or default
+    toolkit = context.get(keys.CUDA_PATH) or default
     if host.os == System.WINDOWS:
         toolkit = toolkit.replace("\\", "/").rstrip("/")
     folders = (
@@ -59,25 +59,25 @@ def find_toolkit(context: Context) -> str:
     )
     files = _file_names(host, "cudart", str(version), folders)
     if not _first(host, toolkit, files):
-        raise _missing(context, keys.TOOLKIT_PATH, keys.CUDA_VERSION, toolkit, files)
+        raise _missing(context, keys.CUDA_PATH, keys.CUDA_VERSION, toolkit, files)
     return toolkit
 
 
 def _cudnn(context: Context, toolkit: str, major: int) -> str:
     host = context.host
-    folder = host.real_path(context.get(keys.CUDNN_PATH) or toolkit)
+    folder = host.real_path(context.get(keys.CUDA_CUDNN_PATH) or toolkit)
     files = _file_names(host, "cudnn", str(major), ["lib64", ""])
     if _first(host, folder, files):
         return folder.replace("\\", "/") if host.os == System.WINDOWS else folder
     if cached := _cached_folder(host, "libcudnn.so", major):
         return cached
-    raise _missing(context, keys.CUDNN_PATH, keys.CUDNN_VERSION, folder, files)
+    raise _missing(context, keys.CUDA_CUDNN_PATH, keys.CUDA_CUDNN_VERSION, folder, files)
 
 
 def _tensorrt(context: Context, chosen: dict[str, str]) -> Iterator[Flag]:
     """The newest copy that was built against the chosen CUDA and cuDNN."""
     host = context.host
-    root = host.real_path(context.get(keys.TENSORRT_PATH) or f"/usr/lib/{host.arch}-linux-gnu")
+    root = host.real_path(context.get(keys.CUDA_TENSORRT_PATH) or f"/usr/lib/{host.arch}-linux-gnu")
 
     def fitting(paths: list[str]) -> list[tuple[Version, str]]:
         suffixes = {path: os.path.basename(path).removeprefix("libnvinfer.so.") for path in paths}
@@ -95,13 +95,13 @@ def _tensorrt(context: Context, chosen: dict[str, str]) -> Iterator[Flag]:
     )
     if not copies:
         raise context.not_found(
-            keys.TENSORRT_PATH,
+            keys.CUDA_TENSORRT_PATH,
             f"{root} has no libnvinfer.so that fits CUDA {chosen['libcudart']} "
             f"and cuDNN {chosen['libcudnn']}",
             code=_MISSING,
         )
     version, library = max(copies)
-    why = context.because("Where TensorRT is, and its version.", keys.TENSORRT_PATH)
+    why = context.because("Where TensorRT is, and its version.", keys.CUDA_TENSORRT_PATH)
     yield why.action_env("TENSORRT_INSTALL_PATH", os.path.dirname(library))
     yield why.action_env("TF_TENSORRT_VERSION", str(version))
 
@@ -113,17 +113,17 @@ def _links_only(host: Host, library: str, chosen: dict[str, str]) -> bool:
 
 def _nccl(context: Context, toolkit: str) -> Iterator[Flag]:
     default = context.look_up(releases.DEFAULT_NCCL_VERSION)
-    if not (default or context.get(keys.NCCL_VERSION)):
-        yield _version_flag(context, keys.NCCL_VERSION, "")
+    if not (default or context.get(keys.CUDA_NCCL_VERSION)):
+        yield _version_flag(context, keys.CUDA_NCCL_VERSION, "")
         return
-    major = _version(context, keys.NCCL_VERSION, default).major
+    major = _version(context, keys.CUDA_NCCL_VERSION, default).major
     if not (major == 1 and context.has(releases.BUNDLES_NCCL_1)):
         libraries, headers = _nccl_folders(context, toolkit, major)
-        why = context.because("Where NCCL is.", keys.NCCL_PATH)
+        why = context.because("Where NCCL is.", keys.CUDA_NCCL_PATH)
         yield why.action_env("NCCL_INSTALL_PATH", libraries)
         if headers:
             yield why.action_env("NCCL_HDR_PATH", headers)
-    yield _version_flag(context, keys.NCCL_VERSION, str(major))
+    yield _version_flag(context, keys.CUDA_NCCL_VERSION, str(major))
 
 
 def _nccl_folders(context: Context, toolkit: str, major: int) -> tuple[str, str | None]:
@@ -133,15 +133,15 @@ def _nccl_folders(context: Context, toolkit: str, major: int) -> tuple[str, str 
         headers = "/usr/include" if "linux-gnu" in cached else f"{cached}/../include"
         if host.exists(f"{headers}/nccl.h"):
             return cached, headers
-    root = host.real_path(context.get(keys.NCCL_PATH) or toolkit)
+    root = host.real_path(context.get(keys.CUDA_NCCL_PATH) or toolkit)
     folders = ["lib", "lib64", "lib/powerpc64le-linux-gnu", _MULTIARCH, ""] if split else ["lib"]
     files = _file_names(host, "nccl", str(major), folders)
     library = _first(host, root, files)
     if not library:
-        raise _missing(context, keys.NCCL_PATH, keys.NCCL_VERSION, root, files)
+        raise _missing(context, keys.CUDA_NCCL_PATH, keys.CUDA_NCCL_VERSION, root, files)
     headers = f"{os.path.dirname(library)}/../include"
     if not host.exists(f"{headers}/nccl.h"):
-        raise context.not_found(keys.NCCL_PATH, f"{headers} has no nccl.h", code=_MISSING)
+        raise context.not_found(keys.CUDA_NCCL_PATH, f"{headers} has no nccl.h", code=_MISSING)
     return (os.path.dirname(library), headers) if split else (root, None)
 
 

@@ -19,8 +19,8 @@ from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.cuda import CUBLAS, MATH_LIBRARIES
 from tfcfg.planning.context import Context, Outcome
+from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
-from tfcfg.settings.keys import cuda as keys
 
 _MISSING = problem("cuda-component-not-found").code
 
@@ -39,20 +39,31 @@ _DEVICE_FOLDERS = (
 )
 
 _PASSED_ON: Sequence[Setting[Any]] = (
-    *(keys.CUDA_VERSION, keys.CUBLAS_VERSION, keys.CUDNN_VERSION, keys.TENSORRT_VERSION),
-    *(keys.NCCL_VERSION, keys.SEARCH_PATHS, keys.TOOLKIT_PATH, keys.CUDNN_PATH, keys.NCCL_PATH),
-    *(keys.NCCL_HEADER_PATH, keys.TENSORRT_PATH),
+    *(
+        keys.CUDA_VERSION,
+        keys.CUDA_CUBLAS_VERSION,
+        keys.CUDA_CUDNN_VERSION,
+        keys.CUDA_TENSORRT_VERSION,
+    ),
+    *(
+        keys.CUDA_NCCL_VERSION,
+        keys.CUDA_SEARCH_PATHS,
+        keys.CUDA_PATH,
+        keys.CUDA_CUDNN_PATH,
+        keys.CUDA_NCCL_PATH,
+    ),
+    *(keys.CUDA_NCCL_HEADER_PATH, keys.CUDA_TENSORRT_PATH),
 )
 
 
 def libraries_by_search(context: Context) -> Iterator[Outcome]:
-    why = context.because("Whether to build with TensorRT.", keys.TENSORRT)
-    yield from context.switch_flags(keys.TENSORRT, "tensorrt", why)
+    why = context.because("Whether to build with TensorRT.", keys.CUDA_TENSORRT)
+    yield from context.switch_flags(keys.CUDA_TENSORRT, "tensorrt", why)
 
     toolkit = context.once(find_libraries).toolkit
     for setting in _PASSED_ON:
         value: Any = context.get(setting)
-        if setting is keys.TOOLKIT_PATH:
+        if setting is keys.CUDA_PATH:
             value = toolkit
         if value is not None:
             text = ",".join(value) if isinstance(value, tuple) else value
@@ -68,21 +79,23 @@ class Libraries(NamedTuple):
 
 def find_libraries(context: Context) -> Libraries:
     """Raise InputError if the build would not find one of the libraries that it needs."""
-    everywhere = _Search(context, _base_folders(context), keys.SEARCH_PATHS)
-    in_toolkit = everywhere.narrowed(keys.TOOLKIT_PATH)
+    everywhere = _Search(context, _base_folders(context), keys.CUDA_SEARCH_PATHS)
+    in_toolkit = everywhere.narrowed(keys.CUDA_PATH)
     cuda = _cuda_version(in_toolkit)
     toolkit = _toolkit(in_toolkit, cuda)
     _check_math_libraries(everywhere, in_toolkit, cuda)
-    cudnn = everywhere.narrowed(keys.CUDNN_PATH).component(
-        "cudnn", context.look_up(releases.CUDNN_HEADERS), "CUDNN", keys.CUDNN_VERSION
+    cudnn = everywhere.narrowed(keys.CUDA_CUDNN_PATH).component(
+        "cudnn", context.look_up(releases.CUDNN_HEADERS), "CUDNN", keys.CUDA_CUDNN_VERSION
     )
-    nccl_version = context.get(keys.NCCL_VERSION)
+    nccl_version = context.get(keys.CUDA_NCCL_VERSION)
     if nccl_version and context.host.os == System.LINUX:
-        everywhere.narrowed(keys.NCCL_PATH).component("nccl", ["nccl.h"], "NCCL", keys.NCCL_VERSION)
-    if context.enabled(keys.TENSORRT):
+        everywhere.narrowed(keys.CUDA_NCCL_PATH).component(
+            "nccl", ["nccl.h"], "NCCL", keys.CUDA_NCCL_VERSION
+        )
+    if context.enabled(keys.CUDA_TENSORRT):
         headers = context.look_up(releases.TENSORRT_HEADERS)
-        search = everywhere.narrowed(keys.TENSORRT_PATH)
-        search.component("nvinfer", headers, "NV_TENSORRT", keys.TENSORRT_VERSION)
+        search = everywhere.narrowed(keys.CUDA_TENSORRT_PATH)
+        search.component("nvinfer", headers, "NV_TENSORRT", keys.CUDA_TENSORRT_VERSION)
     return Libraries(toolkit, str(cuda), cudnn)
 
 
@@ -152,7 +165,7 @@ class _Search(NamedTuple):
 
 
 def _base_folders(context: Context) -> Sequence[str]:
-    if given := context.get(keys.SEARCH_PATHS):
+    if given := context.get(keys.CUDA_SEARCH_PATHS):
         return given
     host = context.host
     version = context.get(keys.CUDA_VERSION) or ""
@@ -195,7 +208,7 @@ def _toolkit(search: _Search, cuda: Version) -> str:
     device_library = search.file(_DEVICE_FOLDERS, "libdevice*.10.bc")
     if os.path.normpath(f"{device_library}/../../..") != toolkit:
         message = f"{nvcc} and {device_library} belong to different toolkits"
-        raise context.not_found(keys.TOOLKIT_PATH, message, code=_MISSING)
+        raise context.not_found(keys.CUDA_PATH, message, code=_MISSING)
     search.file(_HEADER_FOLDERS, "cupti.h")
     search.library("cupti", context.get(keys.CUDA_VERSION) or "")
     if context.has(releases.NEEDS_NVML_HEADER):
@@ -209,7 +222,7 @@ def _check_math_libraries(everywhere: _Search, in_toolkit: _Search, cuda: Versio
     checks_all = everywhere.context.has(releases.CHECKS_CUDA_MATH_LIBRARIES)
     for library, header, versioned in (CUBLAS, *(MATH_LIBRARIES if checks_all else ())):
         if versioned.covers(cuda):
-            wanted = keys.CUBLAS_VERSION if library == "cublas" else None
+            wanted = keys.CUDA_CUBLAS_VERSION if library == "cublas" else None
             everywhere.component(library, [header], f"{library.upper()}_VER", wanted)
         else:
             in_toolkit.file(_HEADER_FOLDERS, header)
