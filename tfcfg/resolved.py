@@ -1,7 +1,5 @@
 """What the build will do, as one typed value. None stands for unknown."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any, Generic, TypeVar
 

@@ -1,7 +1,5 @@
 """The library of `tfcfg init`: a first `tfcfg.yaml`, from the configuration that is there."""
 
-from __future__ import annotations
-
 import json
 import os
 from collections.abc import Iterator, Mapping

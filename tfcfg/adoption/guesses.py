@@ -1,7 +1,5 @@
 """Working back from the options of an rc file to the settings that might give them."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections import Counter

@@ -3,8 +3,6 @@
 Each guess is tried: it stays only if planning with it writes lines that the file has.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections import Counter

@@ -1,7 +1,5 @@
 """Assignments as the text of a short, commented `tfcfg.yaml`, which holds no secret."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby

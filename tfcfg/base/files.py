@@ -1,7 +1,5 @@
 """Reading the text files that users hand to tfcfg."""
 
-from __future__ import annotations
-
 import os
 import select
 from collections.abc import Iterable, Iterator

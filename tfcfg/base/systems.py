@@ -1,7 +1,5 @@
 """The operating systems that TensorFlow builds on."""
 
-from __future__ import annotations
-
 import enum
 from typing import Literal
 

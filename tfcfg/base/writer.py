@@ -1,7 +1,5 @@
 """The one writer: it stages every file first, then replaces each one atomically."""
 
-from __future__ import annotations
-
 import errno
 import os
 import re

@@ -1,7 +1,5 @@
 """YAML as nodes, within limits on nesting and on what aliases expand to."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from typing import Any

@@ -1,7 +1,5 @@
 """The archives that a build lacks, from Bazel's log of what its repository rules did."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

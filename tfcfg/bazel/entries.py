@@ -1,7 +1,5 @@
 """The entries of the generated rc file: options, and lines of the user's own."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

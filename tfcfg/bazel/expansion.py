@@ -1,7 +1,5 @@
 """The options that Bazel ends up with for a command line, in the order in which they count."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby, islice

@@ -1,7 +1,5 @@
 """Which option overrides which, and which compiler flag cancels which."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Reading rc files and their imports, as Bazel's client does."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Mapping

@@ -4,8 +4,6 @@ A secret from the environment is hidden by its value, wherever that stands. Any 
 such as one that was typed into an rc file, can only be told by the look of its line.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -4,8 +4,6 @@ This is not the shell's syntax: a backslash escapes inside single quotes too, `#
 in mid-word, an unclosed quote ends with its line, and an empty word is dropped.
 """
 
-from __future__ import annotations
-
 import enum
 import re
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """From settings to checked results: `doctor`, `write`, the deep checks, Bazel and `verify`."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

@@ -4,8 +4,6 @@ A rebuild takes the place of its own earlier result, which moves to `earlier/`. 
 is in the way, all of the new results go into a folder of their own.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import re

@@ -1,7 +1,5 @@
 """What a run is asked to do, and what comes of it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from itertools import chain, count

@@ -1,7 +1,5 @@
 """`tfcfg-build.json` and `SHA256SUMS`, which describe every result in their folder."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

@@ -1,7 +1,5 @@
 """The steps that a variant goes through, in a workspace that this run has to itself."""
 
-from __future__ import annotations
-
 import re
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence

@@ -5,8 +5,6 @@ lines say which of those paths matter: `<google/protobuf/any.h>` shows that prot
 one, and then all the headers below that folder go to the top of the layout.
 """
 
-from __future__ import annotations
-
 import filecmp
 import json
 import os

@@ -1,7 +1,5 @@
 """The command line: a thin shell over the library, which loads only the subcommand that runs."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The `accept` setting and `--strict`, which apply to whatever findings a command prints."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path

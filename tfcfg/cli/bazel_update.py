@@ -3,8 +3,6 @@
 Copies of the macros outlive the tfcfg that made them, so these options must keep their meaning.
 """
 
-from __future__ import annotations
-
 import os
 import shlex
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`tfcfg build`."""
 
-from __future__ import annotations
-
 import itertools
 import math
 import re

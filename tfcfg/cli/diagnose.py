@@ -1,7 +1,5 @@
 """`tfcfg diagnose`."""
 
-from __future__ import annotations
-
 import sys
 from typing import BinaryIO
 

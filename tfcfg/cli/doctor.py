@@ -1,7 +1,5 @@
 """`tfcfg doctor`."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """`tfcfg explain`."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import attrs

@@ -1,7 +1,5 @@
 """`tfcfg flags`."""
 
-from __future__ import annotations
-
 import click
 
 from tfcfg.cli.options import PATH_OR_NAME

@@ -1,7 +1,5 @@
 """What `write` and `cmake` do with their files: write them, or check, diff or print them."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path

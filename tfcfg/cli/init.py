@@ -1,7 +1,5 @@
 """`tfcfg init`."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

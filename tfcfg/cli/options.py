@@ -1,7 +1,5 @@
 """The options that several commands share, and what the shell offers to complete them."""
 
-from __future__ import annotations
-
 import functools
 import os
 import shlex

@@ -1,7 +1,5 @@
 """How every command prints: results to stdout, messages to stderr, or one JSON object."""
 
-from __future__ import annotations
-
 import json
 import os
 import re

@@ -1,7 +1,5 @@
 """`tfcfg probe`."""
 
-from __future__ import annotations
-
 import click
 
 from tfcfg.cli.output import json_option, print_findings, print_json, print_verbatim

@@ -1,7 +1,5 @@
 """`tfcfg recommend`."""
 
-from __future__ import annotations
-
 import click
 
 from tfcfg.base.systems import System

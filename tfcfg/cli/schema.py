@@ -1,7 +1,5 @@
 """`tfcfg schema`."""
 
-from __future__ import annotations
-
 import json
 
 import click

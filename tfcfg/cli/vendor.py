@@ -1,7 +1,5 @@
 """`tfcfg vendor`."""
 
-from __future__ import annotations
-
 import shlex
 from pathlib import Path
 

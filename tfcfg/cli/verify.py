@@ -1,7 +1,5 @@
 """`tfcfg verify`."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager

@@ -1,7 +1,5 @@
 """`tfcfg write`."""
 
-from __future__ import annotations
-
 import shlex
 from pathlib import Path
 

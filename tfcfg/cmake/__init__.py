@@ -1,7 +1,5 @@
 """The Windows build with CMake and MSBuild, from the same settings as the Bazel one."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from pathlib import Path

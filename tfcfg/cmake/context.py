@@ -1,7 +1,5 @@
 """What the rules of the CMake build are given: the checkout's project, and the Windows machine."""
 
-from __future__ import annotations
-
 import ntpath
 import re
 from collections.abc import Callable, Iterable, Iterator

@@ -1,7 +1,5 @@
 """The rules of the GPU build. Old releases take one CUDA and one cuDNN, and fail late on others."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

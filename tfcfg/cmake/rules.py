@@ -4,8 +4,6 @@ A `choose_` function makes one choice. Whatever depends on it calls it through `
 the order of the rules decides only the order of the cache.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from itertools import compress
 from pathlib import PureWindowsPath

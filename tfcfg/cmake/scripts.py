@@ -4,8 +4,6 @@ Paths go into the cache, which CMake reads as UTF-8. The batch files reach the c
 their own location, and hold only paths that `path_obstacle` has passed, so quotes are enough.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path

@@ -1,7 +1,5 @@
 """What flags mean: GCC and Clang are asked, through their predefined macros. MSVC is known."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress

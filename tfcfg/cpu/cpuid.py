@@ -4,8 +4,6 @@ Windows has no such file, and its own API does not report FMA. This runs as a pr
 so a system that forbids generated code stops only it. Bits: Intel's manual, volume 2, CPUID.
 """
 
-from __future__ import annotations
-
 import ctypes
 import mmap
 import struct

@@ -3,8 +3,6 @@
 The model never adds a feature, since vendors fuse them off and hypervisors hide them.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 

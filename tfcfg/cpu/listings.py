@@ -4,8 +4,6 @@ A dump is first restored to the `key: value` lines that it had before a terminal
 mail client. Linux's lists are known by their words and not by their key, which lscpu translates.
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """From what the user names to a target: this machine, a name, a dump or a file from `probe`."""
 
-from __future__ import annotations
-
 import os
 import re
 import sys

@@ -4,8 +4,6 @@ They are a baseline, then each feature by name. A model's name is only ever the 
 or `-mcpu` it would bring features that differ between compilers and between chips.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Set
 from typing import NamedTuple
 

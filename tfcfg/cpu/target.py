@@ -1,7 +1,5 @@
 """What a build may count on: the features of CPUs, and the machines that have them."""
 
-from __future__ import annotations
-
 import csv
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

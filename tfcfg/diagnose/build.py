@@ -1,7 +1,5 @@
 """What is known of the failed build: from its log first, and then from the workspace's plan."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple

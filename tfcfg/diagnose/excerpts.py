@@ -1,7 +1,5 @@
 """Keeping the few stretches of a log that are worth reading line by line."""
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The failure that ended a build, taken apart: its phase, its step and its decisive line."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from functools import cache

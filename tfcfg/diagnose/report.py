@@ -1,7 +1,5 @@
 """A diagnosis as a short Markdown summary, to paste into a bug report."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The tables of wordings.yaml, which describe the parts that any log has."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from pathlib import Path

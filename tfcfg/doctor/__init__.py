@@ -1,7 +1,5 @@
 """Finding what would break a build, before it starts. Nothing is changed or downloaded."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """The build that a plan would lead to on this machine, and changes to its settings."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The Windows CMake build: what `tfcfg cmake` refuses, and the tools on the machine."""
 
-from __future__ import annotations
-
 import ntpath
 import os
 import re

@@ -1,7 +1,5 @@
 """The build's compilers: whether they are there, and what they make of the planned flags."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

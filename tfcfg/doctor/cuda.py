@@ -1,7 +1,5 @@
 """CUDA: the installed copies, what the solver finds in conflict, and the settings that mend it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """Reading the rules that a BUILD or .bzl file declares, without running it."""
 
-from __future__ import annotations
-
 import ast
 import warnings
 from typing import NamedTuple

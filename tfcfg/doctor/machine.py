@@ -1,7 +1,5 @@
 """The machine's memory, disk and paths, and the files of the workspace."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The programs that the build runs beside the compiler, some of them only at its end."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """The installed ROCm and the GPUs to compile for, against what the tree's own rule asks for."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Each system library, against the BUILD file that the tree has for it and against this machine."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import chain

@@ -1,7 +1,5 @@
 """The toolchain in effect: what it needs, what contradicts it, and the glibc that it links."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import chain

@@ -1,7 +1,5 @@
 """Trying the compiler on small programs, and finding the flags that it rejects."""
 
-from __future__ import annotations
-
 import io
 import os
 import re

@@ -1,7 +1,5 @@
 """The options that Bazel will really use, each with its origin and what overrides it."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Sequence

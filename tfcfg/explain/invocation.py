@@ -1,7 +1,5 @@
 """A Bazel command line and its rc files: which are read, and what Bazel refuses or ignores."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """An explanation for a person: the options that matter, all of them, or those asked about."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 

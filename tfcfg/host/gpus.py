@@ -1,7 +1,5 @@
 """The GPUs of a machine, their driver, and the CUDA libraries that are installed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from contextlib import suppress

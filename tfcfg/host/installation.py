@@ -1,7 +1,5 @@
 """An installed TensorFlow, and the flags that compile and link against it."""
 
-from __future__ import annotations
-
 import mmap
 import os
 import re

@@ -1,7 +1,5 @@
 """Asking a Python interpreter about itself."""
 
-from __future__ import annotations
-
 import os
 import site
 import sys

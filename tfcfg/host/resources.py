@@ -1,7 +1,5 @@
 """The memory and cores that a build really has. In a container, /proc shows the whole machine's."""
 
-from __future__ import annotations
-
 import math
 import posixpath
 import re

@@ -1,7 +1,5 @@
 """Running a program that may take hours: no time limit, and its output passed on as it comes."""
 
-from __future__ import annotations
-
 import os
 import re
 import select

@@ -1,7 +1,5 @@
 """Telling which compiler or Bazel a program is. Nothing is downloaded."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """What is known about releases and tools: one table for each subject, with its source."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import Any
 

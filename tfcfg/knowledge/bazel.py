@@ -4,8 +4,6 @@ Each entry was seen with Bazel 4.2.2, 5.4.1, 6.5.0, 7.7.1 and 9.0.0, unless it n
 source. Bazel 8 is taken to behave as 7 does.
 """
 
-from __future__ import annotations
-
 from tfcfg.base.versions import Span
 
 READS_TOOLS_RC = Span(last="0.18")  # Unasked, that is; from docker-tensorflow-builder#7.

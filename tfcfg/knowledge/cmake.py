@@ -3,8 +3,6 @@
 The source is tensorflow/contrib/cmake at the release tags from 1.0 to 2.0, unless another is named.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from tfcfg.base.versions import Span

@@ -1,7 +1,5 @@
 """How compilers and linkers differ, and what TensorFlow's dependencies need of them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Mapping
 from posixpath import basename

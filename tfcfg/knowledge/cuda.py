@@ -3,8 +3,6 @@
 The tables are in cuda.yaml, and cuda_solver.py applies them.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from functools import cache
 from typing import Any

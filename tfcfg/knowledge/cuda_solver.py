@@ -4,8 +4,6 @@ A choice is the GPUs, the toolkit, cuDNN and the compilers. It is checked agains
 cuda.py, the tree's repository rules, and the known problems that depend on any of those four.
 """
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence

@@ -1,7 +1,5 @@
 """What a TensorFlow tree can be built into. The tree's BUILD files say which labels it has."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 from tfcfg.base.systems import Word

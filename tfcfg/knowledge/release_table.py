@@ -3,8 +3,6 @@
 releases.schema.json says what a block may hold. Each block is parsed when it is first asked for.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from functools import cache

@@ -6,8 +6,6 @@ docs/configure.md lists the doubts. What changes with every release, such as the
 tools, is in releases.yaml.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from typing import TypeVar
 

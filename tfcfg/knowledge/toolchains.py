@@ -3,8 +3,6 @@
 The sources are `.bazelrc`, `WORKSPACE` and the repository rules of 2.15 and of 2.19 to 2.22.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from tfcfg.base.systems import System

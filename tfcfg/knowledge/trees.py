@@ -1,7 +1,5 @@
 """What TensorFlow's trees hold and need, where a tree cannot be asked. See trees.yaml."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The `--config` flags that a workspace does not define."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 

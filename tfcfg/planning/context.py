@@ -1,7 +1,5 @@
 """What a rule is given, and the few ways in which it reads settings and makes flags."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Guarding a configuration that a plan would replace, and that its settings do not describe."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence

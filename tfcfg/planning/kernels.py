@@ -1,7 +1,5 @@
 """CUDA against an installed TensorFlow: the macros run this machine's nvcc on the kernels."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from tfcfg.base.findings import Code, Finding, listed

@@ -1,7 +1,5 @@
 """The catalogue's entries that apply to a build, and the cures among them that only add options."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping

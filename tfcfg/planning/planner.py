@@ -1,7 +1,5 @@
 """The pipeline: settings, checkout and host go through rules and fixes and become a plan."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """`--config=opt` for a `cpu.target`: its flags for what ships, and none for the build's tools."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """From a machine and a wish to the release and the settings that serve them, with no checkout."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple

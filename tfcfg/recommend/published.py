@@ -1,7 +1,5 @@
 """Whether a published wheel already serves, which saves the whole build."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator
 from typing import NamedTuple

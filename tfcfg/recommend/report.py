@@ -1,7 +1,5 @@
 """A recommendation as a commented `tfcfg.yaml`, and as facts by name."""
 
-from __future__ import annotations
-
 import json
 import re
 import shlex

@@ -1,7 +1,5 @@
 """What the user has and wants, read from the words that they gave."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Sequence
 from contextlib import suppress

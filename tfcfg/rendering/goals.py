@@ -1,7 +1,5 @@
 """The Bazel command that builds the products, with the arguments that the user adds."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple

@@ -3,8 +3,6 @@
 People commit this file, so it names no path of the machine.
 """
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The text of `.tf_configure.bazelrc`."""
 
-from __future__ import annotations
-
 import re
 import shlex
 from collections.abc import Iterable, Iterator, Sequence

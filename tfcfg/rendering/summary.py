@@ -1,7 +1,5 @@
 """The table that `write` prints: what the build will do."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 

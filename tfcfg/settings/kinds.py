@@ -1,7 +1,5 @@
 """The types that a setting can have: how each is read from text, and its JSON Schema."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping

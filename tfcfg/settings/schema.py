@@ -1,7 +1,5 @@
 """The JSON Schema of `tfcfg.yaml`."""
 
-from __future__ import annotations
-
 from typing import Any
 
 from tfcfg.settings import keys

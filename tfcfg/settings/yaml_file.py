@@ -1,7 +1,5 @@
 """Reading `tfcfg.yaml`, from YAML's nodes: they keep `3.10` as typed, and know their line."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 from pathlib import Path

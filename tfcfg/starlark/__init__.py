@@ -3,8 +3,6 @@
 A record beside the copy tells an older file, which may be replaced, from one that the user changed.
 """
 
-from __future__ import annotations
-
 import hashlib
 import json
 import os

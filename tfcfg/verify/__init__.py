@@ -1,7 +1,5 @@
 """What a built wheel or library is, whether that was asked for, and whether it runs."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Working out the facts of a build from its libraries and text files."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeVar

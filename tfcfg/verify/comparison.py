@@ -1,7 +1,5 @@
 """Whether a build is what was asked for."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator

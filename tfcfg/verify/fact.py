@@ -1,7 +1,5 @@
 """What is known about a build, each fact with its evidence, and the report that shows it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, Generic, Literal, TypeVar

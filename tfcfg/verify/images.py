@@ -4,8 +4,6 @@ pyelftools and pefile read the structure. The tables of symbols, relocations and
 scanned in bulk instead: to find one symbol in TensorFlow, they need hundreds of times as long.
 """
 
-from __future__ import annotations
-
 import abc
 import mmap
 import struct

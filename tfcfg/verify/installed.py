@@ -1,7 +1,5 @@
 """Whether an interpreter would import this very build."""
 
-from __future__ import annotations
-
 import shlex
 import zlib
 from functools import cache

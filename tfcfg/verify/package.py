@@ -1,7 +1,5 @@
 """Reading a build's libraries in parallel, and the few text files that describe it."""
 
-from __future__ import annotations
-
 import enum
 import mmap
 import os

@@ -1,7 +1,5 @@
 """A wheel, an archive, a folder or one library, each as a list of members that can be opened."""
 
-from __future__ import annotations
-
 import gzip
 import mmap
 import os

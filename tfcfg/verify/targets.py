@@ -1,7 +1,5 @@
 """Whether a machine lacks something that the build needs, and how to run code as that machine."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress

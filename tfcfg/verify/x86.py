@@ -9,8 +9,6 @@ Finding an instruction proves nothing, since TensorFlow has AVX-512 kernels that
 time. A compiler flag, though, leaves its mark all over.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from itertools import islice, takewhile

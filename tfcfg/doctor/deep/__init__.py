@@ -1,7 +1,5 @@
 """The checks that ask Bazel itself. They may download what the build would."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path

@@ -1,7 +1,5 @@
 """The compile actions of a build, sorted into kinds that differ only in paths and defines."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence

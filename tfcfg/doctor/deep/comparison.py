@@ -1,7 +1,5 @@
 """The real compile actions, held against the plan."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress

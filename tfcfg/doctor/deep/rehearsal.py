@@ -1,7 +1,5 @@
 """Trying the real compile commands: each kind on a tiny source, and a few small libraries."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """The fixes: named repairs of the traps in upstream's own output."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from tfcfg.base.findings import Code, Finding, did_you_mean

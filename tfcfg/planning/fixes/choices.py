@@ -1,7 +1,5 @@
 """Traps in which a choice does not reach the rule that should read it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import attrs

@@ -1,7 +1,5 @@
 """Traps in upstream's CUDA options."""
 
-from __future__ import annotations
-
 import re
 
 import attrs

@@ -1,7 +1,5 @@
 """Traps in compiler flags and search paths."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What a fix is."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Traps in which compiler runs, and in what it accepts."""
 
-from __future__ import annotations
-
 import posixpath
 from collections.abc import Callable, Iterator
 from typing import NamedTuple

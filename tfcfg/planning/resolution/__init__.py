@@ -1,7 +1,5 @@
 """Working out what the build will do, from the options as Bazel would expand them."""
 
-from __future__ import annotations
-
 import re
 
 import attrs

@@ -1,7 +1,5 @@
 """The compilers that the selected toolchains run, and the one that the user asked for."""
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """CUDA and ROCm, whether a setting, a variable, a config or a raw line turns them on."""
 
-from __future__ import annotations
-
 import os
 from contextlib import suppress
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """The toolchain that Bazel selects, and the variables that its repository rules see."""
 
-from __future__ import annotations
-
 import re
 from typing import TypeVar
 

@@ -1,7 +1,5 @@
 """Judging a finished plan by what Bazel will make of it."""
 
-from __future__ import annotations
-
 from tfcfg.base.findings import Finding
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect

@@ -1,7 +1,5 @@
 """Choices that are written and do not take effect."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Container, Iterator
 

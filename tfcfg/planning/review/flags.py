@@ -1,7 +1,5 @@
 """Flags that will not do what they seem to, or that do harm once they are shared."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

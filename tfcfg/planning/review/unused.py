@@ -1,7 +1,5 @@
 """Choices that upstream would drop without a word."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any

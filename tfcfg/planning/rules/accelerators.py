@@ -1,7 +1,5 @@
 """ROCm and SYCL, and what they have in common with CUDA."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from tfcfg.base.findings import Code, Finding, listed

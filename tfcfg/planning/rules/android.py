@@ -1,7 +1,5 @@
 """The Android NDK and SDK."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

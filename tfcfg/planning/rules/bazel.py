@@ -1,7 +1,5 @@
 """Bazel's caches, and the options that the user gives to Bazel directly."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 import attrs

@@ -1,7 +1,5 @@
 """Choices that upstream leaves to the command line of Bazel."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

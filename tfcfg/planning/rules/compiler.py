@@ -4,8 +4,6 @@ Upstream has a switch and a path for each case. `compiler.path` stands in for th
 user leaves alone, and for variables that it comes after.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any

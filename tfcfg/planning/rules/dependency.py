@@ -4,8 +4,6 @@ Its options must come first, but which configs are wanted is known only at the e
 offers them all, and `keep_chosen` drops the rest from the finished plan.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 

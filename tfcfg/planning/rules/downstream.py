@@ -1,7 +1,5 @@
 """Workspaces that build against TensorFlow: an installed one, or a checkout as a dependency."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 

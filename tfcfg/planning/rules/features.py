@@ -1,7 +1,5 @@
 """The optional parts of TensorFlow, and lines that some releases always write."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

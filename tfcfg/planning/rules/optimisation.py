@@ -1,7 +1,5 @@
 """The compiler flags of `--config=opt`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any

@@ -1,7 +1,5 @@
 """What Windows, iOS and POWER need, as far as the tree's .bazelrc does not say it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

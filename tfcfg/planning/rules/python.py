@@ -1,7 +1,5 @@
 """The interpreter, its packages, and the version of Python that the wheel is for."""
 
-from __future__ import annotations
-
 import os
 import re
 import shlex

@@ -1,7 +1,5 @@
 """The built-in rules, in the order of the generated file."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from types import MappingProxyType
 

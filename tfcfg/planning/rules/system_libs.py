@@ -1,7 +1,5 @@
 """Dependencies taken from the system."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Which tests `bazel test` runs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from tfcfg.base.systems import System

@@ -1,7 +1,5 @@
 """The workspace itself: its release, its Bazel, and its import of the generated file."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """CUDA: finding it in the way of the release, and the GPUs to compile for."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 

@@ -1,7 +1,5 @@
 """The oldest way to find CUDA: each library under its versioned file name, in one folder."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 
