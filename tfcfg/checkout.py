@@ -9,9 +9,8 @@ from pathlib import Path
 
 import attrs
 
-from tfcfg.base.files import MIB, read_bytes
-from tfcfg.base.findings import Code, InputError
-from tfcfg.base.versions import Version
+from tfcfg.base import MIB, Code, InputError, Version
+from tfcfg.base.files import read_bytes
 from tfcfg.bazel.reader import RcFiles, read_rc_files
 from tfcfg.host import Host
 from tfcfg.host.installation import Installation, read_installation

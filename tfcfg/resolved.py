@@ -5,8 +5,7 @@ from typing import Any, Generic, TypeVar
 
 import attrs
 
-from tfcfg.base.systems import System, Word
-from tfcfg.base.versions import Version
+from tfcfg.base import System, Version, Word
 from tfcfg.cpu import Target
 from tfcfg.knowledge.compilers import Family
 

@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 
 from tests.bazel.workspace_rc import read_workspace_rc
-from tfcfg.bazel.expansion import expand
-from tfcfg.bazel.precedence import find_overrides
+from tfcfg.bazel.expansion import expand, find_overrides
 from tfcfg.bazel.reader import MAX_DEPTH
 
 WORKSPACE = Path("/no/such/workspace")

@@ -11,7 +11,7 @@ import attrs
 
 from tfcfg.adoption.rc_import import NO_FIXES, ForeignRc, adopt
 from tfcfg.adoption.settings_text import SCHEMA_NAME, settings_text, without_secret
-from tfcfg.base.findings import Code, Finding, InputError
+from tfcfg.base import Code, Finding, InputError
 from tfcfg.base.writer import File
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import Checkout, read_checkout

@@ -20,10 +20,10 @@ from tfcfg.adoption.guesses import (
     options_with_settings,
 )
 from tfcfg.adoption.settings_text import without_secret
-from tfcfg.base.files import KIB, read_text
-from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
+from tfcfg.base import KIB, Code, Finding, InputError, Severity, listed
+from tfcfg.base.files import read_text
 from tfcfg.bazel.entries import Flag, RawLine
-from tfcfg.bazel.precedence import subject_of
+from tfcfg.bazel.expansion import subject_of
 from tfcfg.bazel.reader import read_rc_files
 from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import PER_VARIABLE, Role, quote, scan_options, split_file

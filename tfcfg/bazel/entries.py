@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Code
+from tfcfg.base import Code
 from tfcfg.bazel.syntax import SECTIONS, Role, scan_options, split_line
 
 DEFAULT = "default"

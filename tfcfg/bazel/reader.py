@@ -8,8 +8,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import NamedTuple
 
-from tfcfg.base.files import MIB, read_bytes
-from tfcfg.base.findings import Code, Finding, InputError, did_you_mean
+from tfcfg.base import MIB, Code, Finding, InputError, did_you_mean
+from tfcfg.base.files import read_bytes
 from tfcfg.bazel.syntax import SECTIONS, split_file
 
 MAX_SIZE = 4 * MIB

@@ -14,7 +14,7 @@ from urllib.parse import quote as url_quoted
 
 import attrs
 
-from tfcfg.base.findings import Finding
+from tfcfg.base import Finding
 from tfcfg.bazel.syntax import pair_options, split_line
 
 HIDDEN = "***"

@@ -18,8 +18,7 @@ from typing import IO, NamedTuple
 import attrs
 from filelock import FileLock, Timeout
 
-from tfcfg.base import writer
-from tfcfg.base.versions import Span, Version
+from tfcfg.base import Span, Version, writer
 from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import quote, split_line
 from tfcfg.host import Host

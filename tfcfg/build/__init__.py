@@ -8,8 +8,7 @@ from typing import Literal
 
 import attrs
 
-from tfcfg.base import writer
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base import Code, Finding, Severity, listed, writer
 from tfcfg.bazel.running import Log, exclusive_use
 from tfcfg.build.delivery import folder_names, new_log
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path

@@ -19,8 +19,7 @@ from typing import Any, BinaryIO
 import attrs
 from filelock import FileLock
 
-from tfcfg.base.files import MIB
-from tfcfg.base.findings import Code, Finding
+from tfcfg.base import MIB, Code, Finding
 from tfcfg.build.model import EARLIER, LOGS, Artifact, Variant, folder_name, numbered, shown_path
 from tfcfg.build.record import CHECKSUMS_NAME, Entry, Record, is_rebuild
 from tfcfg.build.staging import Staging

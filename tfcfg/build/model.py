@@ -8,8 +8,7 @@ from typing import Any
 
 import attrs
 
-from tfcfg.base.findings import Finding, errors_in
-from tfcfg.base.systems import Word
+from tfcfg.base import Finding, Word, errors_in
 from tfcfg.planning.plan import Plan
 from tfcfg.rendering.goals import Goals
 

@@ -14,8 +14,7 @@ from packaging.utils import parse_wheel_filename
 from packaging.version import Version
 from wheel.wheelfile import WheelError, WheelFile  # type: ignore[import-untyped]
 
-from tfcfg.base.findings import Code, Finding
-from tfcfg.base.systems import System
+from tfcfg.base import Code, Finding, System
 from tfcfg.bazel.running import Log
 from tfcfg.build.model import Variant
 from tfcfg.build.staging import Staging

@@ -13,10 +13,8 @@ from typing import Any
 
 import attrs
 
-from tfcfg.base import writer
+from tfcfg.base import Code, Finding, InputError, Version, writer
 from tfcfg.base.about import __version__
-from tfcfg.base.findings import Code, Finding, InputError
-from tfcfg.base.versions import Version
 from tfcfg.bazel.redaction import redacted_data
 from tfcfg.build.model import Variant
 from tfcfg.planning.foreign_files import copy_of

@@ -8,8 +8,7 @@ from tempfile import TemporaryDirectory
 
 import attrs
 
-from tfcfg.base import writer
-from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
+from tfcfg.base import Code, Finding, InputError, Severity, errors_in, writer
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.bazel.running import Log
 from tfcfg.build.delivery import deliver

@@ -19,8 +19,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-from tfcfg.base.findings import Code
-from tfcfg.base.systems import System
+from tfcfg.base import Code, System
 from tfcfg.knowledge.products import HEADER_GROUP, IMPORT_LIBRARY_GROUP, Product
 from tfcfg.rendering.goals import PYWRAP_BINARIES, Goals, Recipe
 from tfcfg.verify import damaged

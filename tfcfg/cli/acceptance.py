@@ -6,8 +6,8 @@ from pathlib import Path
 
 import click
 
-from tfcfg.base.findings import Code, Finding, InputError, did_you_mean, own_codes
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, InputError, Version, did_you_mean
+from tfcfg.base.findings import own_codes
 from tfcfg.checkout import read_checkout
 from tfcfg.cli.output import ACCEPTED, STRICT, remark
 from tfcfg.host import Host

@@ -12,7 +12,7 @@ from typing import Any
 import attrs
 import click
 
-from tfcfg.base.findings import InputError, Severity
+from tfcfg.base import InputError, Severity
 from tfcfg.build import run_build
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
 from tfcfg.build.record import RECORD_NAME

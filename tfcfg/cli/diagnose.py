@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import click
 
-from tfcfg.base.findings import InputError
+from tfcfg.base import InputError
 from tfcfg.cli.options import PATH_OR_NAME, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
 from tfcfg.diagnose import Diagnosis, examine_log

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import click
 
-from tfcfg.base.findings import Code, Finding, Severity, errors_in, listed
+from tfcfg.base import Code, Finding, Severity, errors_in, listed
 from tfcfg.cli.options import Request, plan_options
 from tfcfg.cli.output import (
     bazel_arguments,

@@ -5,7 +5,7 @@ from pathlib import Path
 import attrs
 import click
 
-from tfcfg.base.systems import SystemName
+from tfcfg.base import SystemName
 from tfcfg.cli.options import chosen_workspace, host_options, workspace_option
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
 from tfcfg.explain import explain_command

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 import click
 
-from tfcfg.base import writer
-from tfcfg.base.findings import Code, Finding, listed
+from tfcfg.base import Code, Finding, listed, writer
 from tfcfg.bazel.redaction import redacted
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim, say
 

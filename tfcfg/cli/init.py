@@ -7,8 +7,7 @@ import click
 
 from tfcfg.adoption import make_starter
 from tfcfg.adoption.rc_import import ForeignRc, read_foreign_rc
-from tfcfg.base import writer
-from tfcfg.base.findings import Code, listed
+from tfcfg.base import Code, listed, writer
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.options import PATH, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim, say

@@ -9,8 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from tfcfg.base.findings import Code, Finding, InputError
-from tfcfg.base.systems import SystemName
+from tfcfg.base import Code, Finding, InputError, SystemName
 from tfcfg.checkout import find_workspace, workspace_root
 from tfcfg.cli import acceptance
 from tfcfg.cli.output import remark

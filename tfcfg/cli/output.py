@@ -11,7 +11,7 @@ from typing import Any, NoReturn
 import attrs
 import click
 
-from tfcfg.base.findings import Code, Finding, InputError, LostChoice, Severity, errors_in
+from tfcfg.base import Code, Finding, InputError, LostChoice, Severity, errors_in
 from tfcfg.bazel.redaction import redacted, redacted_findings, without_secrets
 from tfcfg.knowledge.products import Product
 from tfcfg.rendering.goals import Goals

@@ -2,7 +2,7 @@
 
 import click
 
-from tfcfg.base.systems import System
+from tfcfg.base import System
 from tfcfg.cli.options import PATH_OR_NAME
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim
 from tfcfg.cpu import FEATURES

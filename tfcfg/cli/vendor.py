@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from tfcfg.base.findings import Code
+from tfcfg.base import Code
 from tfcfg.cli.options import PATH
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
 from tfcfg.starlark import Vendored, vendor_macros

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import click
 
-from tfcfg.base.files import MIB
-from tfcfg.base.findings import InputError
+from tfcfg.base import MIB, InputError
 from tfcfg.cli.options import PATH, PATH_OR_NAME, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
 from tfcfg.cpu import read_target

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import click
 
-from tfcfg.base import writer
-from tfcfg.base.findings import Code, Finding, InputError
+from tfcfg.base import Code, Finding, InputError, writer
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
 from tfcfg.checkout import RC_NAME, read_tree_file

@@ -7,8 +7,7 @@ from typing import Any
 
 import attrs
 
-from tfcfg.base import writer
-from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
+from tfcfg.base import Code, Finding, InputError, Severity, errors_in, writer
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import Checkout, read_checkout
 from tfcfg.cmake import cuda as cuda_rules

@@ -9,9 +9,7 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Span, Version
+from tfcfg.base import Code, Finding, InputError, Span, System, Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.checkout import Checkout
 from tfcfg.host import Host

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, Severity, Version, listed
 from tfcfg.cmake.context import CMakeContext, Outcome, cuda_variable, for_cmake
 from tfcfg.cmake.rules import choose_visual_studio
 from tfcfg.cmake.scripts import Cuda

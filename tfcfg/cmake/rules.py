@@ -9,9 +9,8 @@ from itertools import compress
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import PythonVersion, Span
+from tfcfg.base import Code, Finding, Severity, Span, System, did_you_mean, listed
+from tfcfg.base.versions import PythonVersion
 from tfcfg.cmake.context import (
     LISTS,
     VCVARS,

@@ -6,8 +6,7 @@ from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, InputError, listed
-from tfcfg.base.systems import System
+from tfcfg.base import Code, InputError, System, listed
 from tfcfg.cpu.reading import probe_target
 from tfcfg.cpu.target import FEATURES, LEVELS, Feature, Target, with_needs
 from tfcfg.host import Completed, Host

@@ -6,7 +6,7 @@ The model never adds a feature, since vendors fuse them off and hypervisors hide
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
+from tfcfg.base import Code, Finding, InputError, Severity, listed
 from tfcfg.cpu.listings import LIST_KEYS, Field, Listing, fields_in, listings_in
 from tfcfg.cpu.target import CORES, FEATURES, HOW_TO_DESCRIBE, Target, core_with_id, in_order
 

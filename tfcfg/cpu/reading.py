@@ -9,10 +9,8 @@ from typing import NamedTuple
 import attrs
 import yaml
 
-from tfcfg.base.files import KIB, MIB, read_bytes
-from tfcfg.base.findings import Code, Finding, InputError, did_you_mean, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import KIB, MIB, Code, Finding, InputError, System, Version, did_you_mean, listed
+from tfcfg.base.files import read_bytes
 from tfcfg.base.yaml_nodes import compose, line_of
 from tfcfg.cpu.dumps import parse_dump, unsupported
 from tfcfg.cpu.listings import plain_text

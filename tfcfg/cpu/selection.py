@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, listed
+from tfcfg.base import Code, Finding, listed
 from tfcfg.cpu.compilers import (
     ARCH_FEATURES,
     Dialect,

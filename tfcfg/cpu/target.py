@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, Severity, Version, listed
 from tfcfg.knowledge.gpus import Gpu
 
 HOW_TO_DESCRIBE = (

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 import attrs
 
+from tfcfg.base import Finding, Severity
 from tfcfg.base.files import unreadable
-from tfcfg.base.findings import Finding, Severity
 from tfcfg.diagnose import wordings
 from tfcfg.diagnose.build import Build, read_announcement, read_build
 from tfcfg.diagnose.excerpts import SIGNS, Excerpts

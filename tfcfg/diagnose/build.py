@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Span, Version
+from tfcfg.base import Span, System, Version, listed
 from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose.excerpts import LogLine
 from tfcfg.diagnose.wordings import TABLES, look_up

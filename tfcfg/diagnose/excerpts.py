@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 from typing import NamedTuple
 
-from tfcfg.base.files import KIB
+from tfcfg.base import KIB
 from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose import wordings
 from tfcfg.diagnose.log import LINE_REACH, Window, decoded, without_escapes, without_prefix

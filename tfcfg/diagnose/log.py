@@ -11,8 +11,8 @@ from functools import partial
 from itertools import chain, pairwise
 from typing import BinaryIO, NamedTuple
 
-from tfcfg.base.files import KIB, decode_chunks
-from tfcfg.base.findings import Code
+from tfcfg.base import KIB, Code
+from tfcfg.base.files import decode_chunks
 from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose.wordings import any_of
 from tfcfg.host import streaming

@@ -13,7 +13,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
-from tfcfg.base.files import MIB
+from tfcfg.base import MIB
 from tfcfg.diagnose.log import (
     CONTEXT_REACH,
     LINE_REACH,

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError, errors_in, listed
+from tfcfg.base import Code, Finding, InputError, errors_in, listed
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.doctor import compiler, cuda, machine, programs, rocm, system_libs, toolchain
 from tfcfg.doctor.build import Build, Change, Remediable

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tfcfg.base.findings import Finding
+from tfcfg.base import Finding
 from tfcfg.bazel.expansion import Option
 from tfcfg.bazel.reader import read_rc_files
 from tfcfg.bazel.redaction import redacted

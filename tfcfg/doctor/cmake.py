@@ -6,9 +6,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, InputError, Severity, System, Version, errors_in
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import read_checkout, read_release
 from tfcfg.cmake import CMakePlan, make_cmake_plan

@@ -8,8 +8,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
-from tfcfg.base.systems import System
+from tfcfg.base import Code, Finding, InputError, Severity, System, listed
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import Option
 from tfcfg.cpu import Target, in_order, probe_target

@@ -7,8 +7,7 @@ from itertools import product
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, InputError, Severity, Version, listed
 from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, without
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.trial import CompilerTrial

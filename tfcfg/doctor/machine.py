@@ -4,10 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 
-from tfcfg.base import writer
-from tfcfg.base.files import KIB
-from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.base.systems import System
+from tfcfg.base import KIB, Code, Finding, Severity, System, listed, writer
 from tfcfg.bazel.expansion import UNDEFINED_CONFIG, Option
 from tfcfg.bazel.syntax import pair_options
 from tfcfg.doctor.build import Build, Remediable, without

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Span, Version
+from tfcfg.base import Code, Finding, Severity, Span, System, Version, listed
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.checkout import read_bazel_version
 from tfcfg.doctor.build import Build, Change, adding_lines, origin_of

@@ -4,9 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Span, Version
+from tfcfg.base import Code, Finding, Severity, Span, System, Version, listed
 from tfcfg.doctor.build import Build, Remediable
 from tfcfg.host import Host
 from tfcfg.knowledge import trees as known

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base import Code, Finding, Severity, listed
 from tfcfg.doctor.build import Build, Change, Remediable
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.declarations import Declaration, declarations_in, file_of

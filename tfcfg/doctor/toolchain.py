@@ -7,9 +7,7 @@ from pathlib import PureWindowsPath
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, Severity, System, Version, listed
 from tfcfg.bazel.expansion import Option
 from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, origin_of, without
 from tfcfg.doctor.compiler import other_compilers

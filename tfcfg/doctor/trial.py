@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Finding
-from tfcfg.base.systems import System
+from tfcfg.base import Finding, System
 from tfcfg.bazel.expansion import Option
 from tfcfg.diagnose import diagnose_log
 from tfcfg.doctor.build import Build

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import attrs
 
+from tfcfg.base import Finding, InputError
 from tfcfg.base.files import decode, read_bytes
-from tfcfg.base.findings import Finding, InputError
-from tfcfg.bazel.expansion import Option, expand
-from tfcfg.bazel.precedence import Override, find_overrides
+from tfcfg.bazel.expansion import Option, Override, expand, find_overrides
 from tfcfg.bazel.reader import MAX_SIZE, read_rc_files
 from tfcfg.bazel.redaction import is_secret_name, redacted, redacted_findings, remember_secrets
 from tfcfg.bazel.syntax import split_file

@@ -7,11 +7,8 @@ from itertools import product, takewhile
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity, did_you_mean, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
-from tfcfg.bazel.expansion import MAX_WORDS, Option, parse_options
-from tfcfg.bazel.precedence import find_rivals
+from tfcfg.base import Code, Finding, Severity, System, Version, did_you_mean, listed
+from tfcfg.bazel.expansion import MAX_WORDS, Option, find_rivals, parse_options
 from tfcfg.bazel.reader import RcFiles
 from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import COMMANDS, Role, scan_options

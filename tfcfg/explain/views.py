@@ -5,8 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
-from tfcfg.bazel.expansion import COMMAND_LINE, Option
-from tfcfg.bazel.precedence import subject_of
+from tfcfg.bazel.expansion import COMMAND_LINE, Option, subject_of
 from tfcfg.explain import ExplainedOption, Explanation, Winner
 
 _FEW = 20

@@ -20,9 +20,7 @@ from platform import machine
 from threading import Thread
 from typing import IO, NamedTuple
 
-from tfcfg.base.files import MIB
-from tfcfg.base.findings import Code, InputError
-from tfcfg.base.systems import System, SystemName
+from tfcfg.base import MIB, Code, InputError, System, SystemName
 
 MAX_OUTPUT = 16 * MIB
 """Characters, on each of stdout and stderr."""

@@ -5,9 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, Finding, InputError
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, InputError, System, Version
 from tfcfg.host import Host
 from tfcfg.knowledge.gpus import GFX_NAME, HOW_TO_ASK, Capability, Gpu, gpu_named
 

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 import attrs
 
+from tfcfg.base import Code, Version, listed
 from tfcfg.base.files import unreadable
-from tfcfg.base.findings import Code, listed
-from tfcfg.base.versions import Version
 from tfcfg.host import Host
 from tfcfg.host.interpreters import find_module
 from tfcfg.knowledge import releases

@@ -6,9 +6,8 @@ import sys
 from collections import defaultdict
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code
+from tfcfg.base import Code, Version
 from tfcfg.base.tables import tables_beside
-from tfcfg.base.versions import Version
 from tfcfg.host import Host
 
 _QUESTIONS = tables_beside(__file__)

@@ -8,7 +8,7 @@ from typing import Literal
 
 import psutil
 
-from tfcfg.base.files import KIB, MIB
+from tfcfg.base import KIB, MIB
 from tfcfg.host import Host
 
 Limit = int | Literal["auto"]

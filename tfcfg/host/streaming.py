@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, AnyStr
 
-from tfcfg.base.findings import Code
+from tfcfg.base import Code
 from tfcfg.host import Host
 
 _CHUNK = 1 << 20

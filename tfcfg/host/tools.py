@@ -8,9 +8,7 @@ from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tfcfg.base.files import MIB
-from tfcfg.base.findings import InputError
-from tfcfg.base.versions import Version
+from tfcfg.base import MIB, InputError, Version
 from tfcfg.host import Completed, Host
 from tfcfg.knowledge.compilers import Family
 

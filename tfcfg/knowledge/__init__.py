@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tfcfg.base.versions import Span
+from tfcfg.base import Span
 
 
 def span_in(text: str) -> Span:

@@ -4,7 +4,7 @@ Each entry was seen with Bazel 4.2.2, 5.4.1, 6.5.0, 7.7.1 and 9.0.0, unless it n
 source. Bazel 8 is taken to behave as 7 does.
 """
 
-from tfcfg.base.versions import Span
+from tfcfg.base import Span
 
 READS_TOOLS_RC = Span(last="0.18")  # Unasked, that is; from docker-tensorflow-builder#7.
 HAS_NATIVE_HTTP_ARCHIVE = Span(last="0.19")  # From the release notes of 0.20.

@@ -16,8 +16,7 @@ from typing import Any
 import attrs
 import yaml
 
-from tfcfg.base.findings import Code, Finding, Severity
-from tfcfg.base.systems import Word
+from tfcfg.base import Code, Finding, Severity, Word
 from tfcfg.base.tables import parse_yaml
 from tfcfg.knowledge.conditions import Condition, Facts
 

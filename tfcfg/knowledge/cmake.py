@@ -5,7 +5,7 @@ The source is tensorflow/contrib/cmake at the release tags from 1.0 to 2.0, unle
 
 from collections.abc import Mapping
 
-from tfcfg.base.versions import Span
+from tfcfg.base import Span
 from tfcfg.knowledge.releases import ALL
 
 TESTED = Span(last="1.10")  # Upstream's Windows builds moved to Bazel in 1.11.

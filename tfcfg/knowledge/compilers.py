@@ -4,9 +4,8 @@ import re
 from collections.abc import Mapping
 from posixpath import basename
 
-from tfcfg.base.systems import Word
+from tfcfg.base import Span, Word
 from tfcfg.base.tables import tables_beside
-from tfcfg.base.versions import Span
 
 
 class Family(Word):

@@ -13,9 +13,7 @@ from typing import Any, NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import did_you_mean, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Span, Version
+from tfcfg.base import Span, System, Version, did_you_mean, listed
 
 Verdict = bool | None
 

@@ -7,9 +7,8 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-from tfcfg.base.systems import System
+from tfcfg.base import Span, System, Version
 from tfcfg.base.tables import tables_beside
-from tfcfg.base.versions import Span, Version
 from tfcfg.knowledge import by_span, span_in
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.gpus import Capability

@@ -11,8 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from tfcfg.base.findings import Finding, Severity, errors_in, listed
-from tfcfg.base.versions import Span, Version
+from tfcfg.base import Finding, Severity, Span, Version, errors_in, listed
 from tfcfg.knowledge import cuda as limits
 from tfcfg.knowledge.catalogue import Problem, not_cured_by_write, problem
 from tfcfg.knowledge.compilers import Family

@@ -15,7 +15,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, InputError, listed
+from tfcfg.base import Code, InputError, listed
 
 # A bare number stops at 129, since 750 or 960 is the name of a product.
 _SPELLING = re.compile(

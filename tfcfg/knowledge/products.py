@@ -2,8 +2,7 @@
 
 from typing import Literal
 
-from tfcfg.base.systems import Word
-from tfcfg.base.versions import Span
+from tfcfg.base import Span, Word
 
 
 class Product(Word):

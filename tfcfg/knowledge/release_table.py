@@ -9,10 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tfcfg.base.findings import Code, Finding, listed
-from tfcfg.base.systems import System, Word
+from tfcfg.base import Code, Finding, Span, System, Version, Word, listed
 from tfcfg.base.tables import parse_tables
-from tfcfg.base.versions import Span, Version
 
 FILE = Path(__file__).with_name("releases.yaml")
 

@@ -9,8 +9,7 @@ tools, is in releases.yaml.
 from collections.abc import Mapping
 from typing import TypeVar
 
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Span, Version
+from tfcfg.base import Span, System, Version
 from tfcfg.knowledge.release_table import known_releases
 
 T = TypeVar("T")

@@ -5,9 +5,8 @@ The sources are `.bazelrc`, `WORKSPACE` and the repository rules of 2.15 and of 
 
 from collections.abc import Mapping
 
-from tfcfg.base.systems import System
+from tfcfg.base import System, Version
 from tfcfg.base.tables import tables_beside
-from tfcfg.base.versions import Version
 from tfcfg.knowledge import span_in
 
 LOCAL = "@bazel_tools//tools/cpp:toolchain"

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from tfcfg.base import Span
 from tfcfg.base.tables import tables_beside
-from tfcfg.base.versions import Span
 from tfcfg.knowledge import span_in
 
 _TABLES = tables_beside(__file__)

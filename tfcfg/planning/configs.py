@@ -5,13 +5,12 @@ from typing import Any
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, did_you_mean, listed
-from tfcfg.base.versions import Span
+from tfcfg.base import Code, Finding, Span, did_you_mean, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge.trees import DROPPED_CONFIGS
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Draft, Effect
-from tfcfg.planning.rules.dependency import keep_chosen
+from tfcfg.planning.rules.downstream import keep_chosen
 from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
 

@@ -7,8 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError
-from tfcfg.base.versions import Span, Version
+from tfcfg.base import Code, Finding, InputError, Span, Version
 from tfcfg.base.writer import Output
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.checkout import Checkout, read_bazel_version

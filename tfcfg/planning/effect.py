@@ -9,13 +9,10 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Finding
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import Finding, System, Version
 from tfcfg.base.writer import File, Output
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
-from tfcfg.bazel.expansion import COMMAND_LINE, Expansion, Option, expand
-from tfcfg.bazel.precedence import subject_of
+from tfcfg.bazel.expansion import COMMAND_LINE, Expansion, Option, expand, subject_of
 from tfcfg.bazel.reader import RcFiles, RcLine
 from tfcfg.checkout import RC_NAME, Checkout, read_bazel_version
 from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES

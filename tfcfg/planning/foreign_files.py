@@ -8,8 +8,7 @@ from pathlib import Path
 
 import attrs
 
-from tfcfg.base import writer
-from tfcfg.base.findings import Code, Finding, Severity, listed
+from tfcfg.base import Code, Finding, Severity, listed, writer
 from tfcfg.bazel.syntax import pair_options, split_file
 from tfcfg.checkout import RC_NAME
 from tfcfg.rendering.rc_file import Origin, origin_of

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, listed
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, Version, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.host.installation import CudaBuild
 from tfcfg.knowledge import macros

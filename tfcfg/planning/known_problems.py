@@ -7,11 +7,8 @@ from contextlib import suppress
 from functools import cached_property, partial
 from typing import NamedTuple, TypeVar
 
-from tfcfg.base.findings import InputError
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Span, Version
-from tfcfg.bazel.expansion import Option
-from tfcfg.bazel.precedence import subject_of
+from tfcfg.base import InputError, Span, System, Version
+from tfcfg.bazel.expansion import Option, subject_of
 from tfcfg.cpu.compilers import demands, live_compiler
 from tfcfg.host import Completed
 from tfcfg.host.tools import bazel_version, macros_in, print_macros

@@ -9,8 +9,7 @@ from typing import Any
 
 import attrs
 
-from tfcfg.base import writer
-from tfcfg.base.findings import Finding
+from tfcfg.base import Finding, writer
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
 from tfcfg.host import Host

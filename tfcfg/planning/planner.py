@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeVar
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError, LostChoice, Severity, errors_in
-from tfcfg.base.versions import Version, parse_release
+from tfcfg.base import Code, Finding, InputError, LostChoice, Severity, Version, errors_in
+from tfcfg.base.versions import parse_release
 from tfcfg.base.writer import Output
 from tfcfg.bazel.entries import Flag, RawLine
 from tfcfg.bazel.redaction import redacted_findings, remember_secrets

@@ -5,16 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from tfcfg.base.findings import (
-    Code,
-    Finding,
-    InputError,
-    LostChoice,
-    Severity,
-    did_you_mean,
-    listed,
-)
-from tfcfg.base.systems import System
+from tfcfg.base import Code, Finding, InputError, LostChoice, Severity, System, did_you_mean, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option
 from tfcfg.cpu import HOST, Target, cpu_flags, in_order, probe_target
@@ -26,10 +17,10 @@ from tfcfg.knowledge.compilers import Family, is_machine_flag
 from tfcfg.knowledge.toolchains import CROSS_CONFIGS
 from tfcfg.planning.context import Context, Reason
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.resolution.compilers import compilers_of
 from tfcfg.planning.resolution.toolchains import (
     Toolchain,
     architecture_in,
+    compilers_of,
     is_cross_build,
     platform_option,
     toolchain_of,

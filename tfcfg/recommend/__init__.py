@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, Severity, errors_in, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, Severity, System, Version, errors_in, listed
 from tfcfg.knowledge.gpus import Gpu, comes_with_arm
 from tfcfg.knowledge.products import Product
 from tfcfg.recommend.published import WheelAdvice, wheel_advice

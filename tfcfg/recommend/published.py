@@ -4,9 +4,7 @@ import shlex
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tfcfg.base.findings import listed
-from tfcfg.base.systems import System, Word
-from tfcfg.base.versions import Version
+from tfcfg.base import System, Version, Word, listed
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.cuda import FIRST_BLACKWELL, cudnns_for_gpu
 from tfcfg.knowledge.gpus import Gpu, machine_code_for, ptx_for

@@ -6,9 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from tfcfg.base.findings import Finding, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import Finding, System, Version, listed
 from tfcfg.knowledge import cuda as limits
 from tfcfg.knowledge import cuda_solver as solver
 from tfcfg.knowledge import releases

@@ -7,8 +7,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from tfcfg.base.findings import errors_in, listed
-from tfcfg.base.systems import System
+from tfcfg.base import System, errors_in, listed
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.cuda import OLDEST_FOR_XLA
 from tfcfg.knowledge.products import Product

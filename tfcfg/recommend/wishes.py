@@ -6,9 +6,8 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple, TypeVar
 
-from tfcfg.base.findings import Code, Finding, InputError
-from tfcfg.base.systems import System
-from tfcfg.base.versions import PythonVersion, Version, parse_release
+from tfcfg.base import Code, Finding, InputError, System, Version
+from tfcfg.base.versions import PythonVersion, parse_release
 from tfcfg.cpu import HOST, Target, is_target_name, read_target
 from tfcfg.host import Host
 from tfcfg.host.gpus import gpus_of_host, installed_gpus

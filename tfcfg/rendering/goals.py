@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, listed
-from tfcfg.base.systems import System
+from tfcfg.base import Code, System, listed
 from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.checkout import Checkout
 from tfcfg.knowledge import products, releases

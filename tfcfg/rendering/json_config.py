@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from tfcfg.base.systems import System
+from tfcfg.base import System
 from tfcfg.base.writer import File
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option, expand

@@ -8,7 +8,7 @@ from itertools import groupby
 from textwrap import wrap
 from typing import NamedTuple
 
-from tfcfg.base.versions import Version
+from tfcfg.base import Version
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.bazel.syntax import quote
 

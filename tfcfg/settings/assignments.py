@@ -10,8 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from tfcfg.base.findings import Code, Finding, did_you_mean, listed
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, Version, did_you_mean, listed
 from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.cpu.target import Target
 from tfcfg.settings import keys, kinds

@@ -8,9 +8,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import attrs
 
-from tfcfg.base.systems import System
+from tfcfg.base import System, Version
 from tfcfg.base.tables import parse_yaml
-from tfcfg.base.versions import Version
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.releases import ALL, Trait, has
 from tfcfg.settings import readers

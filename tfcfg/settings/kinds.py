@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 import attrs
 
-from tfcfg.base.findings import listed
-from tfcfg.base.versions import PythonVersion, Version, parse_release
+from tfcfg.base import Version, listed
+from tfcfg.base.versions import PythonVersion, parse_release
 
 T = TypeVar("T")
 

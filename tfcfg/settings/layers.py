@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError, did_you_mean, listed
-from tfcfg.base.versions import Version, parse_release
+from tfcfg.base import Code, Finding, InputError, Version, did_you_mean, listed
+from tfcfg.base.versions import parse_release
 from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.knowledge.releases import has

@@ -6,7 +6,7 @@ from typing import Literal
 
 import attrs
 
-from tfcfg.base.findings import InputError, listed
+from tfcfg.base import InputError, listed
 from tfcfg.bazel.syntax import split_line
 from tfcfg.cpu.reading import is_target_name
 from tfcfg.knowledge.gpus import GFX_NAME, Capability, gpu_named, split_gpus, upstream_spelling

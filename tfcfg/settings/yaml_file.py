@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from tfcfg.base.files import KIB, read_text
-from tfcfg.base.findings import Code, Finding
+from tfcfg.base import KIB, Code, Finding
+from tfcfg.base.files import read_text
 from tfcfg.base.yaml_nodes import compose, is_empty, line_of, pairs
 from tfcfg.settings.assignments import (
     Assignment,

@@ -12,10 +12,9 @@ from pathlib import Path
 
 import attrs
 
-from tfcfg.base import writer
+from tfcfg.base import MIB, Code, Finding, InputError, writer
 from tfcfg.base.about import __version__
-from tfcfg.base.files import MIB, read_bytes, read_text
-from tfcfg.base.findings import Code, Finding, InputError
+from tfcfg.base.files import read_bytes, read_text
 from tfcfg.checkout import find_workspace, read_tree_file
 
 _WORKSPACE_LINES = """\

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from tfcfg.base.findings import InputError
+from tfcfg.base import InputError
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.cpu import Target
 from tfcfg.host import Host

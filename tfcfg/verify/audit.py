@@ -4,9 +4,7 @@ import re
 from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeVar
 
-from tfcfg.base.findings import listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import System, Version, listed
 from tfcfg.cpu import FEATURES, in_order, with_needs
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family

@@ -11,9 +11,7 @@ from typing import Any, NamedTuple, TypeGuard, TypeVar
 import attrs
 from packaging.utils import canonicalize_name
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, errors_in, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, InputError, Severity, System, Version, errors_in, listed
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import COMMAND_LINE, Option
 from tfcfg.bazel.redaction import redacted_findings
@@ -32,7 +30,7 @@ from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes import unknown_fixes
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import plan_despite_errors
-from tfcfg.planning.resolution.compilers import requested_compiler, stands_in_the_way
+from tfcfg.planning.resolution.toolchains import requested_compiler, stands_in_the_way
 from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.resolved import Compiler, Provider, Resolved, Sourced
 from tfcfg.settings import Settings, keys

@@ -6,9 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 import attrs
 
-from tfcfg.base.findings import Finding
-from tfcfg.base.systems import System, Word
-from tfcfg.base.versions import Version
+from tfcfg.base import Finding, System, Version, Word
 from tfcfg.bazel.redaction import redacted_findings
 
 T = TypeVar("T", covariant=True)

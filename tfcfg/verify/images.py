@@ -20,7 +20,7 @@ from elftools.elf.elffile import ELFFile
 from elftools.elf.gnuversions import GNUVerNeedSection
 from elftools.elf.sections import StringTableSection
 
-from tfcfg.base.systems import System
+from tfcfg.base import System
 
 
 class DamagedError(Exception):

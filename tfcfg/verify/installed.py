@@ -6,8 +6,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from tfcfg.base.files import MIB, unreadable
-from tfcfg.base.findings import Code, Finding, InputError
+from tfcfg.base import MIB, Code, Finding, InputError
+from tfcfg.base.files import unreadable
 from tfcfg.checkout import is_workspace
 from tfcfg.host import Host
 from tfcfg.host.installation import find_tensorflow

@@ -20,9 +20,7 @@ from elftools.common.exceptions import ELFError
 from elftools.construct import ConstructError
 from pefile import PEFormatError
 
-from tfcfg.base.files import KIB
-from tfcfg.base.findings import Code, listed
-from tfcfg.base.systems import System
+from tfcfg.base import KIB, Code, System, listed
 from tfcfg.verify.fact import Fact
 from tfcfg.verify.images import READERS, Capabilities, DamagedError, Elf, Image, read_capabilities
 from tfcfg.verify.sources import (

@@ -21,9 +21,7 @@ from typing import NamedTuple
 import attrs
 from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
-from tfcfg.base.findings import Code, Finding, InputError, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import Code, Finding, InputError, System, Version, listed
 from tfcfg.cpu import FEATURES, Target
 from tfcfg.cpu.compilers import demands
 from tfcfg.host import Completed, Host

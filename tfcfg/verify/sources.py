@@ -20,8 +20,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from isal import isal_zlib
 
-from tfcfg.base.files import KIB, MIB, unreadable
-from tfcfg.base.findings import Code, InputError
+from tfcfg.base import KIB, MIB, Code, InputError
+from tfcfg.base.files import unreadable
 
 
 def damaged(place: str, what: str, cause: object) -> InputError:

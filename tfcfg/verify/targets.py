@@ -6,10 +6,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
-from tfcfg.base.systems import System
+from tfcfg.base import Code, Finding, InputError, Severity, System, Version, listed
 from tfcfg.base.tables import parse_yaml
-from tfcfg.base.versions import Version
 from tfcfg.cpu import FEATURES, Target, probe_target
 from tfcfg.host import Host
 from tfcfg.host.gpus import installed_gpus

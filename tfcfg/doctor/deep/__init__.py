@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from tfcfg.base.findings import Code, Finding, errors_in, listed
+from tfcfg.base import Code, Finding, errors_in, listed
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.bazel.running import Log, NoAnswerError, exclusive_use
 from tfcfg.doctor.build import Build

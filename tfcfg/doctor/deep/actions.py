@@ -8,8 +8,7 @@ from typing import IO, Any, NamedTuple
 import attrs
 import ijson
 
-from tfcfg.base.findings import listed
-from tfcfg.base.systems import Word
+from tfcfg.base import Word, listed
 
 MNEMONICS = "CppCompile|CudaCompile|ObjcCompile"
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
+from tfcfg.base import Code, Finding, InputError, Severity, listed
 from tfcfg.cpu import Target, in_order, probe_target
 from tfcfg.cpu.compilers import NATIVE, demands, live_compiler
 from tfcfg.doctor.build import Build

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity
+from tfcfg.base import Code, Finding, InputError, Severity
 from tfcfg.bazel.redaction import redacted
 from tfcfg.doctor.build import Build
 from tfcfg.doctor.deep.actions import Compilation, Kind, Language, name_targets

@@ -13,8 +13,7 @@ from typing import BinaryIO, cast
 
 import attrs
 
-from tfcfg.base import writer
-from tfcfg.base.findings import Finding, errors_in
+from tfcfg.base import Finding, errors_in, writer
 from tfcfg.bazel.downloads import missing_archives
 from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.bazel.running import Bazel, Log, Ran

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, did_you_mean
+from tfcfg.base import Code, Finding, did_you_mean
 from tfcfg.knowledge import catalogue
 from tfcfg.planning.context import EVERY_FIX, Context
 from tfcfg.planning.fixes import choices, cuda, flags, toolchain

@@ -4,11 +4,9 @@ from collections.abc import Iterator
 
 import attrs
 
-from tfcfg.base.findings import Finding, listed
-from tfcfg.base.systems import System
+from tfcfg.base import Finding, System, listed
 from tfcfg.bazel.entries import Flag
-from tfcfg.bazel.expansion import Option
-from tfcfg.bazel.precedence import find_overrides
+from tfcfg.bazel.expansion import Option, find_overrides
 from tfcfg.bazel.redaction import redacted
 from tfcfg.checkout import USER_RC_NAME
 from tfcfg.knowledge import releases
@@ -17,8 +15,8 @@ from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, Withdrawn, assigned_value
 from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.resolution import python_of, selected_python
-from tfcfg.planning.resolution.compilers import is_choice
 from tfcfg.planning.resolution.gpu import cuda_of
+from tfcfg.planning.resolution.toolchains import is_choice
 from tfcfg.planning.rules.python import (
     NO_PYTHON_LOCK,
     exported_version,

@@ -4,8 +4,7 @@ import re
 
 import attrs
 
-from tfcfg.base.findings import listed
-from tfcfg.base.versions import Version
+from tfcfg.base import Version, listed
 from tfcfg.bazel.entries import DEFAULT, Flag
 from tfcfg.bazel.syntax import pair_options
 from tfcfg.knowledge import cuda_solver, release_table, releases

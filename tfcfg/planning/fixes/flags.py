@@ -8,17 +8,14 @@ from typing import Any
 
 import attrs
 
-from tfcfg.base.findings import listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Span
+from tfcfg.base import Span, System, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.cpu.compilers import demands
 from tfcfg.knowledge.compilers import ARCHITECTURES_WITHOUT_SSE42
 from tfcfg.planning.context import Context, Reason
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes.model import Fix, Repair
-from tfcfg.planning.resolution.compilers import is_choice
-from tfcfg.planning.resolution.toolchains import is_cross_build
+from tfcfg.planning.resolution.toolchains import is_choice, is_cross_build
 from tfcfg.planning.target import SSE42_REASON, adds_sse42, tools_can_share, without_sse42
 from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting

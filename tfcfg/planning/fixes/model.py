@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, LostChoice
+from tfcfg.base import Code, Finding, LostChoice
 from tfcfg.bazel.entries import Flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Applied, Change, Effect, Withdrawn

@@ -4,8 +4,7 @@ import posixpath
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from tfcfg.base.findings import errors_in
-from tfcfg.base.systems import System
+from tfcfg.base import System, errors_in
 from tfcfg.bazel.entries import DEFAULT, Flag
 from tfcfg.knowledge import releases
 from tfcfg.knowledge import toolchains as known
@@ -13,20 +12,18 @@ from tfcfg.knowledge.compilers import CLANG_OFFSETOF_FLAGS, Family
 from tfcfg.planning.context import Context, Reason
 from tfcfg.planning.effect import Effect, assigned_value
 from tfcfg.planning.fixes.model import Repair
-from tfcfg.planning.resolution.compilers import (
-    RequestedCompiler,
-    compilers_of,
-    lookup_of,
-    requested_compiler,
-    rocm_families,
-    stands_in_the_way,
-)
 from tfcfg.planning.resolution.toolchains import (
+    RequestedCompiler,
     Toolchain,
+    compilers_of,
     crosstool_option,
     is_cross_build,
     is_set_to_one,
+    lookup_of,
+    requested_compiler,
     resolves_toolchains,
+    rocm_families,
+    stands_in_the_way,
     toolchain_of,
 )
 from tfcfg.planning.rules.compiler import missing_compilers

@@ -4,7 +4,7 @@ import re
 
 import attrs
 
-from tfcfg.base.versions import Version
+from tfcfg.base import Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.redaction import redacted
 from tfcfg.cpu import FEATURES, Target, in_order
@@ -13,11 +13,11 @@ from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import is_machine_flag
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
-from tfcfg.planning.resolution.compilers import compilers_of
 from tfcfg.planning.resolution.gpu import cuda_of, downstream_of, is_on, rocm_of
 from tfcfg.planning.resolution.toolchains import (
     architecture_in,
     chosen,
+    compilers_of,
     from_cause,
     from_option,
     platform_option,

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base.findings import InputError
-from tfcfg.base.versions import Version
+from tfcfg.base import InputError, Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import Option
 from tfcfg.host.gpus import installed_cuda_version, installed_cudnn_version

@@ -1,6 +1,6 @@
 """Judging a finished plan by what Bazel will make of it."""
 
-from tfcfg.base.findings import Finding
+from tfcfg.base import Finding
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.review import choices, flags

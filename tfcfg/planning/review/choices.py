@@ -5,10 +5,9 @@ from collections.abc import Container, Iterator
 
 import attrs
 
-from tfcfg.base.findings import Code, Finding, LostChoice, Severity, errors_in, listed
+from tfcfg.base import Code, Finding, LostChoice, Severity, errors_in, listed
 from tfcfg.bazel.entries import Flag
-from tfcfg.bazel.expansion import Option
-from tfcfg.bazel.precedence import find_overrides, find_rivals
+from tfcfg.bazel.expansion import Option, find_overrides, find_rivals
 from tfcfg.bazel.redaction import redacted
 from tfcfg.cpu import FEATURES
 from tfcfg.cpu.compilers import demands, live_compiler, usual_compiler
@@ -16,7 +15,7 @@ from tfcfg.knowledge.compilers import Family, is_machine_flag
 from tfcfg.knowledge.toolchains import CUDA_COMPILER_OPTION
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.resolution.compilers import is_choice, requested_compiler, stands_in_the_way
+from tfcfg.planning.resolution.toolchains import is_choice, requested_compiler, stands_in_the_way
 from tfcfg.resolved import Provider, Resolved
 from tfcfg.settings import keys
 

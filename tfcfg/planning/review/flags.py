@@ -4,11 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tfcfg.base.findings import Code, Finding, Severity, listed
-from tfcfg.base.systems import System
+from tfcfg.base import Code, Finding, Severity, System, listed
 from tfcfg.bazel.entries import DEFAULT
-from tfcfg.bazel.expansion import Option
-from tfcfg.bazel.precedence import find_rivals
+from tfcfg.bazel.expansion import Option, find_rivals
 from tfcfg.bazel.redaction import redacted
 from tfcfg.knowledge.compilers import Family
 from tfcfg.planning.context import Context

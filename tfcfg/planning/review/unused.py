@@ -4,8 +4,7 @@ from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from tfcfg.base.findings import Code, Finding, listed
-from tfcfg.base.versions import Span
+from tfcfg.base import Code, Finding, Span, listed
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.trees import READ_BY_REPOSITORY_RULES

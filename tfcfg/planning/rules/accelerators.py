@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from tfcfg.base.findings import Code, Finding, listed
-from tfcfg.base.systems import System
+from tfcfg.base import Code, Finding, System, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context, Outcome, independently

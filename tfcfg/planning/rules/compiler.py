@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from tfcfg.base.findings import Code, Finding, InputError
-from tfcfg.base.systems import System
+from tfcfg.base import Code, Finding, InputError, System
 from tfcfg.bazel.entries import Flag
 from tfcfg.host.tools import InstalledCompiler, identify_compiler
 from tfcfg.knowledge import release_table, releases

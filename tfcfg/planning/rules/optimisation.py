@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from tfcfg.base.findings import InputError
-from tfcfg.base.systems import System
+from tfcfg.base import InputError, System
 from tfcfg.bazel.entries import Flag
 from tfcfg.cpu import Target, read_target
 from tfcfg.knowledge import releases

@@ -6,9 +6,8 @@ import shlex
 from collections.abc import Iterator
 from contextlib import suppress
 
-from tfcfg.base.findings import Code, Finding, InputError, Severity, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import PythonVersion, Version
+from tfcfg.base import Code, Finding, InputError, Severity, System, Version, listed
+from tfcfg.base.versions import PythonVersion
 from tfcfg.base.writer import File
 from tfcfg.bazel.entries import Flag
 from tfcfg.host.interpreters import Interpreter, describe_interpreter, interpreter_version

@@ -5,17 +5,14 @@ from types import MappingProxyType
 
 from tfcfg.planning.context import Rule
 from tfcfg.planning.rules.accelerators import rocm, sycl
-from tfcfg.planning.rules.android import android
-from tfcfg.planning.rules.bazel import cache, extra_lines
-from tfcfg.planning.rules.build import build
+from tfcfg.planning.rules.build import build, cache, extra_lines
 from tfcfg.planning.rules.compiler import compiler
 from tfcfg.planning.rules.cuda import cuda
 from tfcfg.planning.rules.downstream import downstream
-from tfcfg.planning.rules.features import api_version, features, grpc, mpi
+from tfcfg.planning.rules.features import api_version, features, grpc, mpi, system_libs
 from tfcfg.planning.rules.optimisation import optimisation
-from tfcfg.planning.rules.platforms import ios, power, windows
+from tfcfg.planning.rules.platforms import android, ios, power, windows
 from tfcfg.planning.rules.python import python
-from tfcfg.planning.rules.system_libs import system_libs
 from tfcfg.planning.rules.testing import testing
 from tfcfg.planning.rules.workspace import bazel, workspace
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from tfcfg.base.systems import System
+from tfcfg.base import System
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context

@@ -5,8 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from tfcfg.base.findings import Code, Finding, Severity, errors_in
-from tfcfg.base.versions import Span, Version
+from tfcfg.base import Code, Finding, Severity, Span, Version, errors_in
 from tfcfg.base.writer import Absent, File
 from tfcfg.checkout import RC_NAME
 from tfcfg.host.tools import bazel_version

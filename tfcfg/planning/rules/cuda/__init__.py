@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from tfcfg.base.findings import Code, Finding, InputError
+from tfcfg.base import Code, Finding, InputError
 from tfcfg.bazel.entries import Flag
 from tfcfg.host import Host
 from tfcfg.host.gpus import gpus_of_host

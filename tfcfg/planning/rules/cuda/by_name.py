@@ -3,9 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from tfcfg.base.findings import listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import System, Version, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.host import Host
 from tfcfg.host.gpus import cached_libraries, linked_libraries

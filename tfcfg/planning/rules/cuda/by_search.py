@@ -11,9 +11,7 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from tfcfg.base.findings import InputError, listed
-from tfcfg.base.systems import System
-from tfcfg.base.versions import Version
+from tfcfg.base import InputError, System, Version, listed
 from tfcfg.host.gpus import cached_libraries, cuda_version_in, library_version_in
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
