@@ -8,20 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tfcfg.base import MIB, Code, Finding, InputError, Severity, System, did_you_mean, listed
+from tfcfg.bazel import syntax
 from tfcfg.bazel.reader import MAX_DEPTH, MAX_SIZE, RcFiles, RcLine
 from tfcfg.bazel.redaction import HIDDEN, redacted
-from tfcfg.bazel.syntax import (
-    PER_VARIABLE,
-    RENAMED,
-    SHORT_FLAGS,
-    Role,
-    accumulates,
-    is_starlark,
-    is_switch,
-    scan_options,
-    sections_of,
-    takes_value,
-)
+from tfcfg.bazel.syntax import Role
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.trees import DROPPED_CONFIGS
 
@@ -89,7 +79,7 @@ def parse_options(words: Sequence[Option]) -> tuple[list[Option], list[Finding]]
     options: list[Option] = []
     findings: list[Finding] = []
     end = ""
-    for index, role, text in scan_options([word.text for word in words]):
+    for index, role, text in syntax.scan_options([word.text for word in words]):
         word = words[index]
         if role is Role.OPTION:
             options.append(word._replace(text=_canonical(Option(text))))
@@ -116,7 +106,7 @@ class _Expander:
         self._word_count = 0
         self._size = 0
         self._lines: dict[str | None, list[RcLine]] = defaultdict(list)
-        for section in sections_of(command):
+        for section in syntax.sections_of(command):
             for line in rc.lines:
                 if line.command == section:
                     self._lines[line.config].append(line)
@@ -202,16 +192,16 @@ class _Expander:
 
 def _looks_like_an_option(word: str) -> bool:
     """Unlike `-//some:target`, which excludes a target."""
-    return word.startswith("--") or word in SHORT_FLAGS
+    return word.startswith("--") or word in syntax.SHORT_FLAGS
 
 
 def _canonical(option: Option) -> str:
     """The spelling that Bazel reports: today's name, and `--nostamp` for `--stamp=false`."""
-    name, value = RENAMED.get(option.name, option.name), option.value
+    name, value = syntax.RENAMED.get(option.name, option.name), option.value
     prefix = _TRUTH.get(value.lower())
     # On a flag that is not known as a switch, 0 and 1 may be numbers.
-    is_number = value.isdigit() and not is_switch(name)
-    if prefix is None or is_number or takes_value(name) or is_starlark(name):
+    is_number = value.isdigit() and not syntax.is_switch(name)
+    if prefix is None or is_number or syntax.takes_value(name) or syntax.is_starlark(name):
         return option.text.replace(option.name, name, 1)
     return f"--{prefix}{name}"
 
@@ -283,10 +273,10 @@ class Override(NamedTuple):
 def subject_of(option: Option) -> tuple[str, str] | None:
     """What an option sets, as flag and variable; None if it only adds to a list, like --copt."""
     name = option.name
-    if name in PER_VARIABLE:
+    if name in syntax.PER_VARIABLE:
         # `--repo_env==NAME` unsets a variable.
         return name, option.value.removeprefix("=").partition("=")[0]
-    return None if accumulates(name) else (name, "")
+    return None if syntax.accumulates(name) else (name, "")
 
 
 def find_overrides(options: Sequence[Option]) -> dict[Option, Override]:

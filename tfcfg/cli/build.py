@@ -16,22 +16,8 @@ from tfcfg.base import InputError, Severity
 from tfcfg.build import run_build
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
 from tfcfg.build.record import RECORD_NAME
+from tfcfg.cli import output
 from tfcfg.cli.options import PATH, Request, plan_options
-from tfcfg.cli.output import (
-    EXIT_FINDING,
-    STRICT,
-    bazel_arguments,
-    exit_for,
-    json_option,
-    lost_remarks,
-    print_findings,
-    print_json,
-    product_option,
-    say,
-    show,
-    terminal_width,
-    typed_commands,
-)
 from tfcfg.settings.assignments import setting_named
 
 MOST_VARIANTS = 256
@@ -42,7 +28,7 @@ _MOST_FILES_LISTED = 20
 
 @click.command("build", short_help="Check, build, package and verify, into dist/.")
 @plan_options
-@product_option
+@output.product_option
 @click.option(
     "--matrix",
     multiple=True,
@@ -56,8 +42,8 @@ _MOST_FILES_LISTED = 20
 @click.option("--skip-checks", is_flag=True, help="Leave out all four checks.")
 @click.option("--fetch", is_flag=True, help="Only fill cache.repository, for an offline build.")
 @click.option("--dry-run", is_flag=True, help="Print the steps; run and write nothing.")
-@json_option
-@bazel_arguments
+@output.json_option
+@output.bazel_arguments
 def command(
     request: Request,
     matrix: tuple[str, ...],
@@ -83,23 +69,23 @@ def command(
     root = request.root()
     skip = list(Check if skip_checks else map(Check, skip))
     settings = {name: own.settings(root) for name, own in variant_requests(request, matrix).items()}
-    if lost := lost_remarks():
+    if lost := output.lost_remarks():
         raise InputError(*(attrs.evolve(item, severity=Severity.ERROR) for item in lost))
     result = run_build(
         root,
         settings,
         skip=skip,
-        strict=bool(click.get_current_context().meta.get(STRICT)),
+        strict=bool(click.get_current_context().meta.get(output.STRICT)),
         host=request.host(),
-        output=show,
-        on_finding=lambda finding: print_findings([finding]),
-        terminal_width=terminal_width(),
+        output=output.show,
+        on_finding=lambda finding: output.print_findings([finding]),
+        terminal_width=output.terminal_width(),
         **options,
     )
     out = options["out"] or root / "dist"
     steps = {v.name: list(_steps(v, skip, out, fetch=options["fetch"])) for v in result.variants}
     if as_json:
-        print_json(
+        output.print_json(
             result.findings,
             artifacts=[_as_json(item, v) for v in result.variants for item in v.artifacts],
             rejected=[_as_json(item, v) for v in result.variants for item in v.rejected],
@@ -110,15 +96,15 @@ def command(
             ],
         )
     elif result.log:
-        say("\n".join(_outcome(result, result.log)))
+        output.say("\n".join(_outcome(result, result.log)))
     else:
-        print_findings(result.findings)
+        output.print_findings(result.findings)
         for name, lines in steps.items():
-            say(f"The steps for {name}:" if name else "The steps:")
-            say("\n".join(f"  {number}. {line}" for number, line in enumerate(lines, 1)))
-    exit_for(result.findings)
+            output.say(f"The steps for {name}:" if name else "The steps:")
+            output.say("\n".join(f"  {number}. {line}" for number, line in enumerate(lines, 1)))
+    output.exit_for(result.findings)
     if not result.succeeded:
-        raise click.exceptions.Exit(EXIT_FINDING)
+        raise click.exceptions.Exit(output.EXIT_FINDING)
 
 
 def variant_requests(request: Request, axes: Sequence[str]) -> dict[str, Request]:
@@ -161,7 +147,7 @@ def _bad(problem: str) -> click.BadParameter:
 def _steps(variant: Variant, skip: Collection[str], out: Path, *, fetch: bool) -> Iterator[str]:
     goals = variant.goals
     if fetch:
-        yield f"{shlex.join(typed_commands(goals, '--nobuild')[0])}, in a new output base"
+        yield f"{shlex.join(output.typed_commands(goals, '--nobuild')[0])}, in a new output base"
         return
     if Check.DOCTOR not in skip:
         yield "Check the plan against this machine, as `tfcfg doctor` does."
@@ -169,7 +155,7 @@ def _steps(variant: Variant, skip: Collection[str], out: Path, *, fetch: bool) -
         yield f"Write {variant.plan.checkout.rc_path.name}."
     if Check.DEEP not in skip:
         yield "Analyse the targets and rehearse the compile actions, as `tfcfg doctor --deep` does."
-    yield from map(shlex.join, typed_commands(goals))
+    yield from map(shlex.join, output.typed_commands(goals))
     if goals.recipes and Check.VERIFY not in skip:
         yield "Compare the results with the settings, as `tfcfg verify` does."
         if Check.RUN not in skip:

@@ -6,20 +6,8 @@ from collections.abc import Sequence
 import click
 
 from tfcfg.base import Code, Finding, Severity, errors_in, listed
+from tfcfg.cli import output
 from tfcfg.cli.options import Request, plan_options
-from tfcfg.cli.output import (
-    bazel_arguments,
-    exit_for,
-    json_option,
-    print_findings,
-    print_json,
-    product_option,
-    say,
-    show,
-    terminal_width,
-    typed_commands,
-    unaccepted,
-)
 from tfcfg.doctor import examine
 from tfcfg.doctor.cmake import check_cmake_route, takes_cmake_route
 from tfcfg.doctor.deep import check_with_bazel
@@ -40,7 +28,7 @@ _PRODUCT_NAMES = {
 
 @click.command("doctor", short_help="Find what would break the build, before it starts.")
 @plan_options
-@product_option
+@output.product_option
 @click.option(
     "--cmake",
     is_flag=True,
@@ -51,8 +39,8 @@ _PRODUCT_NAMES = {
     is_flag=True,
     help="Also analyse the targets with Bazel, which may download, and try their compiles.",
 )
-@json_option
-@bazel_arguments
+@output.json_option
+@output.bazel_arguments
 def command(
     request: Request,
     products: tuple[str, ...],
@@ -88,17 +76,17 @@ def command(
         if deep:
             findings = _with_deep_findings(plan, findings, products, arguments)
         if plan.checkout.is_tensorflow and not errors_in(findings):
-            commands = typed_commands(goals)
+            commands = output.typed_commands(goals)
             names = [_PRODUCT_NAMES[name] for name in goals.recipes]
             built = listed([*names, *(["these targets"] if goals.user_targets else [])])
     if as_json:
-        print_json(findings, build_commands=commands)
+        output.print_json(findings, build_commands=commands)
     else:
-        print_findings(findings, err=False)
-        say(_verdict(unaccepted(findings)))
+        output.print_findings(findings, err=False)
+        output.say(_verdict(output.unaccepted(findings)))
         if commands:
-            say("\n  ".join([f"To build {built}:", *map(shlex.join, commands)]))
-    exit_for(findings)
+            output.say("\n  ".join([f"To build {built}:", *map(shlex.join, commands)]))
+    output.exit_for(findings)
 
 
 def _with_deep_findings(
@@ -111,7 +99,11 @@ def _with_deep_findings(
             Code("check-skipped").finding("the deep checks wait until the errors are mended"),
         ]
     deep = check_with_bazel(
-        plan, arguments, products=products, output=show, terminal_width=terminal_width()
+        plan,
+        arguments,
+        products=products,
+        output=output.show,
+        terminal_width=output.terminal_width(),
     )
     return sorted([*own, *deep], key=lambda finding: finding.severity, reverse=True)
 

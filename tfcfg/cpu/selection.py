@@ -10,14 +10,8 @@ from typing import NamedTuple
 import attrs
 
 from tfcfg.base import Code, Finding, listed
-from tfcfg.cpu.compilers import (
-    ARCH_FEATURES,
-    Dialect,
-    LiveCompiler,
-    default_compiler,
-    is_msvc,
-    msvc_arch,
-)
+from tfcfg.cpu import compilers
+from tfcfg.cpu.compilers import Dialect, LiveCompiler
 from tfcfg.cpu.target import (
     CORES,
     FEATURES,
@@ -56,8 +50,8 @@ def cpu_flags(target: Target, compiler: str | None = None, *, host: Host | None 
     compiler is missing or cannot build for the target.
     """
     host = host or Host()
-    name = compiler or default_compiler(target.arch, host)
-    if is_msvc(name):
+    name = compiler or compilers.default_compiler(target.arch, host)
+    if compilers.is_msvc(name):
         return _msvc_flags(target)
     return _confirmed_flags(target, LiveCompiler(name, target.arch, host))
 
@@ -170,8 +164,8 @@ def _msvc_flags(target: Target) -> CpuFlags:
             f"the target is {target.arch}, which MSVC does not build for",
             fix="Choose GCC or Clang.",
         )
-    step = msvc_arch(target)
-    used = ARCH_FEATURES[step] if step else frozenset()
+    step = compilers.msvc_arch(target)
+    used = compilers.ARCH_FEATURES[step] if step else frozenset()
     vector_steps = ("sse4.2", "avx2", "avx512f")
     findings = [
         Code("feature-unused").finding(

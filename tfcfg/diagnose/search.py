@@ -14,16 +14,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from tfcfg.base import MIB
-from tfcfg.diagnose.log import (
-    CONTEXT_REACH,
-    LINE_REACH,
-    Line,
-    Window,
-    decoded,
-    shortened,
-    without_escapes,
-    without_prefix,
-)
+from tfcfg.diagnose import log
+from tfcfg.diagnose.log import Line, Window
 from tfcfg.diagnose.wordings import any_of
 from tfcfg.knowledge.catalogue import LogPattern, named_groups
 
@@ -53,9 +45,9 @@ class _Cue(NamedTuple):
 
     def may_show_in_lines_like(self, line: bytes) -> bool:
         # A long line may have been cut short, and a like line may have the digits of the cue.
-        if len(line) >= LINE_REACH or self.text not in (plain := without_escapes(line)):
+        if len(line) >= log.LINE_REACH or self.text not in (plain := log.without_escapes(line)):
             return True
-        return match_line(self.sign, without_prefix(decoded(plain))) is not None
+        return match_line(self.sign, log.without_prefix(log.decoded(plain))) is not None
 
 
 class Sieve:
@@ -73,9 +65,9 @@ class Sieve:
         if self._memory_used > _MEMORY_LIMIT:
             self._forget()
         # From the start of a line: without its label, a warning would look like an error.
-        reach = max(window.start - LINE_REACH, 0)
+        reach = max(window.start - log.LINE_REACH, 0)
         start = window.text.rfind(b"\n", reach, window.start) + 1 or reach
-        text = window.text[start : window.end + LINE_REACH]
+        text = window.text[start : window.end + log.LINE_REACH]
         # A bytearray is translated a third quicker than bytes, even with the two copies.
         shapes = bytes(bytearray(text).translate(_TO_SHAPE)).split(b"\n")
         distinct = set(shapes)
@@ -86,7 +78,7 @@ class Sieve:
     def _examine(self, new: list[bytes], shapes: list[bytes], text: bytes) -> None:
         self._known_shapes.update(new)
         self._memory_used += sum(map(len, new)) + _MEMORY_PER_SHAPE * len(new)
-        plain = without_escapes(b"\n".join(new))
+        plain = log.without_escapes(b"\n".join(new))
         words = self._vocabulary.intersection(_words(plain))
         # A cue in another script has no words.
         keys = words if plain.isascii() else {b"", *words}
@@ -126,7 +118,7 @@ class Sighting(NamedTuple):
 
     @property
     def quoted(self) -> str:
-        return shortened(self.line.whole, self.cue)
+        return log.shortened(self.line.whole, self.cue)
 
 
 class Survey:
@@ -171,16 +163,17 @@ class Survey:
     def _context_may_fit_from(self, sign: LogPattern, position: int) -> int:
         """`position` if the lines around suit the sign, or else the next place where they may."""
         text = self._window.text
-        start, end = max(position - CONTEXT_REACH, 0), position + CONTEXT_REACH
+        start, end = max(position - log.CONTEXT_REACH, 0), position + log.CONTEXT_REACH
         for phrase in sign.unless:
             if (excuse := text.rfind(phrase.encode(), start, end)) >= 0:
-                return excuse + CONTEXT_REACH + 1
+                return excuse + log.CONTEXT_REACH + 1
         near = [phrase.encode() for phrase in sign.near]
         if not near or any(phrase in text[start:end] for phrase in near):
             return position
         later = (text.find(phrase, start) for phrase in near)
         return min(
-            (max(at - CONTEXT_REACH, position + 1) for at in later if at >= 0), default=len(text)
+            (max(at - log.CONTEXT_REACH, position + 1) for at in later if at >= 0),
+            default=len(text),
         )
 
     def _last(self, sign: LogPattern, cue: bytes) -> Line | None:
@@ -212,7 +205,7 @@ def shows(signs: Iterable[LogPattern], text: str) -> bool:
 
 def _around(cue: str, text: str) -> str:
     position = max(text.find(cue), 0)
-    return text[max(position - LINE_REACH, 0) : position + LINE_REACH]
+    return text[max(position - log.LINE_REACH, 0) : position + log.LINE_REACH]
 
 
 def read_details(patterns: Iterable[str], text: str) -> dict[str, str]:

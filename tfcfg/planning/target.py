@@ -17,19 +17,9 @@ from tfcfg.knowledge.compilers import Family, is_machine_flag
 from tfcfg.knowledge.toolchains import CROSS_CONFIGS
 from tfcfg.planning.context import Context, Reason
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.resolution.toolchains import (
-    Toolchain,
-    architecture_in,
-    compilers_of,
-    is_cross_build,
-    platform_option,
-    toolchain_of,
-)
-from tfcfg.planning.rules.optimisation import (
-    default_optimisations,
-    readable_target,
-    wanted_architecture,
-)
+from tfcfg.planning.resolution import toolchains
+from tfcfg.planning.resolution.toolchains import Toolchain
+from tfcfg.planning.rules import optimisation
 from tfcfg.resolved import Compiler, Provider
 from tfcfg.settings import keys
 
@@ -45,7 +35,7 @@ _NO_SSE42 = "-mno-sse4.2"
 def flags_for_target(context: Context, effect: Effect) -> Iterator[Flag | Finding]:
     if context.was_read(keys.CPU_CROSS_CONFIG) and (config := context.get(keys.CPU_CROSS_CONFIG)):
         yield from _check_cross_config(config, context, effect)
-    if context.was_read(keys.CPU_TARGET) and (target := readable_target(context)):
+    if context.was_read(keys.CPU_TARGET) and (target := optimisation.readable_target(context)):
         own = list(_own_flags(context))
         yield from _processor_flags(target, context, effect)
         yield from own
@@ -53,9 +43,9 @@ def flags_for_target(context: Context, effect: Effect) -> Iterator[Flag | Findin
 
 def tools_can_share(context: Context, effect: Effect) -> bool:
     """Whether what is compiled for the target is sure to run where the build's own tools do."""
-    if is_cross_build(context, effect) or effect.value("remote_executor"):
+    if toolchains.is_cross_build(context, effect) or effect.value("remote_executor"):
         return False
-    if target := readable_target(context):
+    if target := optimisation.readable_target(context):
         with suppress(InputError):
             here = probe_target(context.host)
             return here.arch == target.arch and target.features <= here.features
@@ -83,7 +73,7 @@ def _processor_flags(target: Target, context: Context, effect: Effect) -> Iterat
         yield why.flag("--distinct_host_configuration=true", config="opt")
     if not flags and not context.has(releases.DEFINES_DEFAULT_OPTIMIZATIONS):
         # Bazel refuses a config that has no lines, as for an Atom with MSVC.
-        yield default_optimisations(context, keys.CPU_TARGET)
+        yield optimisation.default_optimisations(context, keys.CPU_TARGET)
 
 
 def _own_flags(context: Context) -> Iterator[Flag]:
@@ -108,7 +98,7 @@ def _flags_for_compiler(context: Context, effect: Effect, target: Target) -> _Ta
     if host.os == System.WINDOWS:
         result = cpu_flags(target, "msvc", host=host)
         return _TargetFlags(result.flags, (*target.findings, *result.findings), None)
-    compiler = compilers_of(context, effect).target
+    compiler = toolchains.compilers_of(context, effect).target
     setting = keys.COMPILER_PATH
     local = compiler.path if compiler.path and host.which(compiler.path) else None
     if context.peek(keys.CPU_CROSS_CONFIG):
@@ -135,7 +125,7 @@ def _dialect_of(compiler: Compiler) -> Dialect:
 
 
 def _check_cross_config(config: str, context: Context, effect: Effect) -> Iterator[Finding]:
-    arch = wanted_architecture(context)
+    arch = optimisation.wanted_architecture(context)
     if config not in effect.defined_configs:
         raise context.refuse(
             keys.CPU_CROSS_CONFIG,
@@ -149,7 +139,7 @@ def _check_cross_config(config: str, context: Context, effect: Effect) -> Iterat
             place=context.place(keys.CPU_CROSS_CONFIG),
             severity=Severity.WARNING,
         )
-    if toolchain_of(context, effect) == Toolchain.EMBEDDED_ARM:
+    if toolchains.toolchain_of(context, effect) == Toolchain.EMBEDDED_ARM:
         yield from _other_than_the_download(config, context, effect)
 
 
@@ -158,7 +148,7 @@ def _other_than_the_download(config: str, context: Context, effect: Effect) -> I
     if not context.peek(keys.CPU_CROSS_COMPILER):
         return
     named = identify_compiler(context.host, context.program(keys.CPU_CROSS_COMPILER))
-    runs = compilers_of(context, effect).target
+    runs = toolchains.compilers_of(context, effect).target
     is_same = named.family == runs.family and (
         not (named.version and runs.version) or named.version.starts_with(runs.version)
     )
@@ -173,8 +163,8 @@ def _other_than_the_download(config: str, context: Context, effect: Effect) -> I
 
 def _check_architecture(context: Context, effect: Effect, target: Target) -> Iterator[Finding]:
     """Raise InputError if the build would be for another architecture than the target's."""
-    option, fix = platform_option(effect), _how_to_cross(context, target.arch)
-    if option and (built := architecture_in(option)) and built != target.arch:
+    option, fix = toolchains.platform_option(effect), _how_to_cross(context, target.arch)
+    if option and (built := toolchains.architecture_in(option)) and built != target.arch:
         cause = f"--config={option.configs[0]}" if option.configs else option.text
         raise context.refuse(
             keys.CPU_TARGET,
@@ -198,7 +188,9 @@ def _check_architecture(context: Context, effect: Effect, target: Target) -> Ite
 
 def _is_cross_compiler(context: Context, effect: Effect, target: Target) -> bool:
     """Whether the compiler in effect builds for the target without being told to."""
-    live = live_compiler(compilers_of(context, effect).target.path, target.arch, context.host)
+    live = live_compiler(
+        toolchains.compilers_of(context, effect).target.path, target.arch, context.host
+    )
     return live is not None and not live.cross_flags
 
 

@@ -12,9 +12,9 @@ from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.gpus import Capability
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value
+from tfcfg.planning.effect import variable as repository_variable
 from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.resolution.gpu import cuda_of
-from tfcfg.planning.resolution.toolchains import variable as repository_variable
 from tfcfg.settings import keys
 
 

@@ -10,7 +10,7 @@ from tfcfg.knowledge import releases
 from tfcfg.knowledge import toolchains as known
 from tfcfg.knowledge.compilers import CLANG_OFFSETOF_FLAGS, Family
 from tfcfg.planning.context import Context, Reason
-from tfcfg.planning.effect import Effect, assigned_value
+from tfcfg.planning.effect import Effect, assigned_value, is_set_to_one
 from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.resolution.toolchains import (
     RequestedCompiler,
@@ -18,7 +18,6 @@ from tfcfg.planning.resolution.toolchains import (
     compilers_of,
     crosstool_option,
     is_cross_build,
-    is_set_to_one,
     lookup_of,
     requested_compiler,
     resolves_toolchains,

@@ -12,17 +12,9 @@ from tfcfg.cpu.compilers import demands
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import is_machine_flag
 from tfcfg.planning.context import Context
-from tfcfg.planning.effect import Effect, assigned_value
+from tfcfg.planning.effect import Effect, assigned_value, chosen, from_cause, from_option, variable
+from tfcfg.planning.resolution import toolchains
 from tfcfg.planning.resolution.gpu import cuda_of, downstream_of, is_on, rocm_of
-from tfcfg.planning.resolution.toolchains import (
-    architecture_in,
-    chosen,
-    compilers_of,
-    from_cause,
-    from_option,
-    platform_option,
-    variable,
-)
 from tfcfg.planning.rules.optimisation import readable_target
 from tfcfg.planning.rules.python import exported_version, version_of_program
 from tfcfg.resolved import Cpu, Python, Resolved, Resources, Sourced
@@ -42,7 +34,7 @@ def resolve(context: Context, effect: Effect) -> Resolved:
         os=context.host.os,
         bazel=context.bazel,
         python=python_of(context, effect),
-        compilers=compilers_of(context, effect),
+        compilers=toolchains.compilers_of(context, effect),
         cpu=cpu_of(context, effect),
         cuda=cuda_of(context, effect),
         rocm=rocm_of(context, effect),
@@ -137,8 +129,8 @@ def cpu_of(context: Context, effect: Effect) -> Cpu:
     # Bazel puts every --copt before any --cxxopt.
     options = (*effect.named("copt"), *effect.named("cxxopt"))
     machine_flags = tuple(option.value for option in options if is_machine_flag(option.value))
-    platform = platform_option(effect)
-    arch = architecture_in(platform) if platform else context.host.arch
+    platform = toolchains.platform_option(effect)
+    arch = toolchains.architecture_in(platform) if platform else context.host.arch
     return Cpu(
         arch=target.arch if target else arch,
         opt_flags=_opt_flags(effect),

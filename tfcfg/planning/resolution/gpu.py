@@ -16,8 +16,7 @@ from tfcfg.knowledge.cuda_solver import Tree, compilable
 from tfcfg.knowledge.macros import CUDA_FLAG, TENSORFLOW_REPOSITORY
 from tfcfg.knowledge.toolchains import CUDA_SWITCH_OPTION
 from tfcfg.planning.context import Context
-from tfcfg.planning.effect import Effect, assigned_value
-from tfcfg.planning.resolution.toolchains import chosen, from_cause, from_option, variable
+from tfcfg.planning.effect import Effect, assigned_value, chosen, from_cause, from_option, variable
 from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.planning.rules.cuda.by_search import find_libraries
 from tfcfg.resolved import Compiler, Cuda, Downstream, Provider, Rocm, Sourced

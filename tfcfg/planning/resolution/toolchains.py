@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import attrs
 
@@ -16,13 +16,10 @@ from tfcfg.knowledge.bazel import RESOLVES_CC_TOOLCHAINS
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.trees import ROCM_RULE_FOLDERS
 from tfcfg.planning.context import Context
-from tfcfg.planning.effect import Effect, assigned_value
+from tfcfg.planning.effect import Effect, chosen, is_set_to_one, variable
 from tfcfg.planning.resolution.gpu import cuda_switch, nvcc_against_installed, rocm_switch
 from tfcfg.resolved import Compiler, Compilers, Provider, Sourced
 from tfcfg.settings import keys
-from tfcfg.settings.declaration import Setting
-
-T = TypeVar("T")
 
 _PATH_SETTINGS = {
     s.key
@@ -33,47 +30,6 @@ _PATH_SETTINGS = {
         keys.CUDA_HOST_COMPILER,
     )
 }
-
-
-def from_option(effect: Effect, option: Option, value: T) -> Sourced[T]:
-    flag = effect.flag_of(option)
-    if flag is None:
-        return Sourced(value, option.place)
-    return Sourced(value, flag.source, is_chosen=flag.source != DEFAULT)
-
-
-def from_cause(effect: Effect, option: Option, value: T) -> Sourced[T]:
-    """For a switch, which is the user's choice if they turned on the config that holds it."""
-    flag = effect.causes[option]
-    if flag is None or flag.source == DEFAULT:
-        return Sourced(value, option.place)
-    return Sourced(value, flag.source, is_chosen=True)
-
-
-def chosen(context: Context, setting: Setting[T]) -> Sourced[T] | None:
-    """The user's value, for a choice that no option carries."""
-    value = context.peek(setting)
-    return Sourced(value, context.place(setting) or DEFAULT, is_chosen=True) if value else None
-
-
-def variable(context: Context, effect: Effect, *names: str) -> Sourced[str] | None:
-    """The first of these variables that is not empty, as a repository rule sees them.
-
-    Where no rc file gives a value, the rule sees that of the shell which runs Bazel.
-    """
-    for name in names:
-        option = effect.repository_option(name)
-        value = assigned_value(option)
-        if option and value:
-            return from_option(effect, option, value)
-        if value is None and effect.sees_shell and (exported := context.host.environ.get(name)):
-            return Sourced(exported, f"${name}")
-    return None
-
-
-def is_set_to_one(context: Context, effect: Effect, *names: str) -> bool:
-    """Whether any of these switches is on. Repository rules accept only 1."""
-    return any((found := variable(context, effect, name)) and found.value == "1" for name in names)
 
 
 class Toolchain(Word):
