@@ -326,17 +326,12 @@
         log: "[FATAL 13:49:52.777 src/main/cpp/blaze.cc:1105] Unexpected error reading .blazerc file '/src/.a_configure.bazelrc'"
         says: /src/.a_configure.bazelrc
 
-- code: android-ndk-too-new
-  summary: Bazel's built-in Android rules do not know this NDK.
-  explanation: They expect the layout of NDK 21 or older, with GCC's tools and a platforms folder.
-  source: [google-ai-edge/mediapipe#596, tensorflow/tensorflow#62046]
-  replaces: compiler-flag-rejected
+- code: no-wheel-for-platform
+  summary: The release cannot make a wheel for this platform.
+  headline: "this release has no wheel for {platform}: its {attribute} knows only {known}"
+  source: the wheel's rule in tensorflow/tools/pip_package/BUILD
+  check: doctor.toolchain
   cure:
+    settings: {products: [lite]}
     advice:
-      - Use an NDK that _SUPPORTED_ANDROID_NDK_VERSIONS lists in the tree's configure.py, name it in
-        `android.ndk_path`, and run `tfcfg write`. NDK 25 needs a tree that uses rules_android_ndk,
-        as 2.15 does.
-  log:
-    - cues: {use: refusals}
-      pattern: "'-gcc-toolchain'"
-      example: "clang: error: unknown argument: '-gcc-toolchain'"
+      - Build TensorFlow Lite or the C library instead, or add a branch to that select.

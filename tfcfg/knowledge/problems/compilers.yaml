@@ -1,38 +1,5 @@
 # Compilers
 
-- code: clang-offsetof-extension
-  summary: This Clang rejects the bundled upb library.
-  headline: this Clang rejects the bundled upb library, over -W{warning}
-  explanation: upb defines a type inside offsetof, and turns warnings into errors. Clang warns of
-    that from version 16, under a name that changed in later versions.
-  source: tensorflow/tensorflow#90459
-  when:
-    tensorflow: ">=2.2,<=2.20"
-    system: linux
-    product: [wheel, c, c++]
-    any:
-      - {clang: ">=16,<=18", unless: {option: ^--copt=-Wno-(error=)?(gnu-offsetof|c2.)-extensions}}
-      - {clang: ">=19", unless: {option: ^--copt=-Wno-(error=)?c2.-extensions}}
-    unless:
-      - {option: ^--copt=-w$}
-      - {system_lib: com_github_grpc_grpc}
-      - {file: {path: third_party/xla/third_party/grpc/upb_build.patch}}
-  repair: offsetof-warning
-  cure:
-    advice:
-      - line: build --copt=-Wno-{warning} --host_copt=-Wno-{warning}
-      - use: tested-compiler
-  details:
-    - \[-Werror,-W(?P<warning>gnu-offsetof-extensions|c2[3x]-extensions)
-  log:
-    - cues: ["error: defining a type within", cannot be defined in]
-      pattern: offsetof
-      examples:
-        - log: "upb.c:9:1: error: defining a type within 'offsetof' is a Clang extension [-Werror,-Wgnu-offsetof-extensions]"
-          says: --copt=-Wno-gnu-offsetof-extensions
-        - log: "upb.c:9:1: error: defining a type within 'offsetof' is a C2x extension [-Werror,-Wc2x-extensions]"
-          says: --copt=-Wno-c2x-extensions
-
 - code: xnnpack-compiler-too-old
   summary: The compiler is too old for XNNPACK's kernels.
   headline: "the compiler is too old for XNNPACK's kernels: it does not know {flag}"
@@ -121,72 +88,6 @@
       example:
         log: "external/XNNPACK/src/a-avx512fp16.c:3:1: error: unknown type name '__m512h'"
         says: xnn_enable_avx512fp16
-
-- code: missing-cstdint-include
-  summary: The sources rely on an older standard library.
-  headline: "{type} is undeclared: the sources rely on an older standard library"
-  explanation: They use fixed-width integers without including <cstdint>, which newer standard
-    libraries no longer include along with other headers.
-  source:
-    - rocm-arch/tensorflow-rocm#63
-    - the patches of Yocto for GCC 13 on 2.12 and 2.14, and of conda-forge for GCC 15 on 2.19
-    - reproduced with GCC 13 on the pinned Abseil of 1.12 to 2.9, and with GCC 15 on that of 2.13 to 2.19
-  when:
-    system: linux
-    any:
-      - tensorflow: "<=2.14"
-        libstdcxx: ">=13"
-        unless:
-          all:
-            - file: {path: tensorflow/lite/kernels/internal/spectrogram.cc, has: stdint}
-            - file:
-                - {path: tensorflow/tsl/lib/io/cache.h, has: stdint}
-                - {path: tensorflow/tsl/lib/io/cache.cc, has: stdint}
-      - {tensorflow: "<=2.21", libstdcxx: ">=15"}
-    unless: {option: stdint}
-  cure:
-    options: [--cxxopt=-include, --cxxopt=cstdint, --host_cxxopt=-include, --host_cxxopt=cstdint]
-    advice:
-      - text: On Linux this began with the headers of GCC 13, which Clang uses too. You can also set
-          `compiler.path` to GCC 12 or older.
-        when: {system: linux}
-      - A later release may have the missing line, or you can add it to that file.
-  log:
-    - cues: [not declared, not been declared, does not name a type, not a member of, is undefined]
-      pattern: ^(?!\S*(?:/c\+\+/|/usr/include/(?:\S*/)?(?:bits|sys)/|\.c:)).*?(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)\W{0,2} (?:was not|has not|does not|in namespace|is undefined|is not a member of \W{0,2}std\b)
-      examples:
-        - log: "a.h:1:1: error: 'uint8_t' does not name a type"
-          says: uint8_t
-        - log: "a.h:1:1: error: 'uintptr_t' in namespace 'std' does not name a type"
-          says: uintptr_t
-        - log: "a.h:1:1: error: ‘int64_t’ is not a member of ‘std’"
-          says: int64_t
-    - cues: [unknown type name, no type named, no member, undeclared identifier]
-      pattern: ^(?!\S*(?:/c\+\+/|/usr/include/(?:\S*/)?(?:bits|sys)/|\.c:)).*(?:named?|member|identifier) \W{0,2}(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)
-      examples:
-        - log: 'a.cu(2): error: namespace "std" has no member "uint64_t"'
-          says: uint64_t
-        - log: "a.h:1:1: error: unknown type name 'uint16_t'"
-          says: uint16_t
-        - log: "a.h:1:1: error: use of undeclared identifier 'uint32_t'"
-          says: uint32_t
-    - cues: ["Fehler:", erreur, ошибка, 错误, 錯誤, エラー]
-      pattern: (?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)
-      near: ["#include <cstdint>", 尚未声明, nicht de, pas été déclaré]
-      example:
-        log: |-
-          a.h:1:1: Fehler: »uint8_t« bezeichnet keinen Typ
-          a.h:1:1: Anmerkung: »uint8_t« ist in »<cstdint>«; »#include <cstdint>« vergessen?
-        says: uint8_t
-    - cues: "#include <cstdint>"
-      pattern: "note: .*?(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)"
-      near: "error:"
-      in_warning: true
-      example:
-        log: |-
-          a.h:7:1: error: expected ')'
-          a.h:2:1: note: 'uint8_t' is in '<cstdint>'; add '#include <cstdint>'
-        says: uint8_t
 
 - code: gcc-given-clang-flags
   summary: GCC is given options that are meant for Clang or nvcc.
@@ -572,3 +473,36 @@
     - cues: "error: unknown argument"
       pattern: "'(?P<flag>-fno-canonical-system-headers|-pass-exit-codes|-mfp16-format=\\w+)'"
       example: "clang: error: unknown argument: '-fno-canonical-system-headers'"
+
+- code: cxx-standard-too-old
+  summary: An option asks for an older C++ standard than the release is written in.
+  explanation: It comes after the tree's own -std flag, and so it wins. The sources are C++14 from
+    2.1, and C++17 from 2.10.
+  source: the .bazelrc of each tag from 2.1.0 to 2.15.0
+  when:
+    any:
+      - {tensorflow: ">=2.1", cxx_standard: "<14"}
+      - {tensorflow: ">=2.10", cxx_standard: "<17"}
+  cure:
+    advice:
+      - Remove that -std flag. `tfcfg explain` shows where it comes from.
+
+- code: gcc-runs-foreign-part
+  summary: GCC runs the cc1plus of another version.
+  explanation: It did not find its own, and took one from PATH, which does not know its options.
+  source: FloopCZ/tensorflow_cc#288
+  cure:
+    advice:
+      - Take that folder off PATH, and install the g++ of the same version as the gcc in `compiler.path`.
+  log:
+    - pattern: "cc1(?:plus)?: error: too many filenames given"
+      example: "cc1plus: error: too many filenames given"
+
+- code: toolchain-not-here
+  summary: A toolchain names paths that this machine lacks.
+  source: remote_config/configs.bzl and the other files of tensorflow/tools/toolchains
+  check: doctor.toolchain
+  cure:
+    advice:
+      - TensorFlow's own toolchains describe its build containers. Build in one of those, or select
+        another toolchain.

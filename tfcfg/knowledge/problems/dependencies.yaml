@@ -32,24 +32,6 @@
         log: "ERROR: /src/WORKSPACE:65:18: fetching _tf_http_archive rule //external:com_google_absl: java.io.IOException: _tf_http_archive rule //external:com_google_absl must create a directory"
         says: Take com_google_absl out of `system_libs`
 
-- code: system-nccl-broken
-  summary: This release cannot build with an installed NCCL.
-  explanation: In 2.15.0, third_party/nccl/system.BUILD.tpl loads a file from a package that has
-    moved.
-  source: [spack/spack#41069, third_party/nccl/system.BUILD.tpl in 2.15.0]
-  check: doctor.cuda
-  cure:
-    advice:
-      - Leave `cuda.nccl_version` (TF_NCCL_VERSION) unset, so that the bundled NCCL is built.
-      - text: Or correct the label in that file to
-          @local_tsl//tsl/platform/default:cuda_build_defs.bzl.
-        when: {tensorflow: "2.15"}
-  log:
-    - pattern: local_config_nccl.*cuda_build_defs\.bzl
-      example:
-        log: "ERROR: error loading package '@local_config_nccl//': Label '//a:cuda_build_defs.bzl' is invalid"
-        says: cuda.nccl_version
-
 - code: download-checksum-mismatch
   summary: A download differs from its pinned checksum.
   headline: the download for @{repository} differs from its pinned checksum
@@ -183,18 +165,6 @@
         log: "ERROR: Failed to query remote execution capabilities: UNAVAILABLE"
         says: cache.remote
 
-- code: boringssl-lacks-processor
-  summary: BoringSSL does not support this processor.
-  explanation: It has never run on big-endian machines such as s390x, and it has dropped POWER.
-  source: [tensorflow/tensorflow#20014, tensorflow/tensorflow#51770, tensorflow/io#1644]
-  cure:
-    settings: {system_libs+: [boringssl]}
-    advice:
-      - Install OpenSSL's development package, and add boringssl to `system_libs` (TF_SYSTEM_LIBS).
-  log:
-    - pattern: 'openssl/(?:base|target)\.h:.*Unknown target CPU'
-      example: 'external/boringssl/src/include/openssl/base.h:114:2: error: #error "Unknown target CPU"'
-
 - code: installed-headers-incomplete
   summary: TensorFlow's C++ headers include one of a dependency, which is not among them.
   headline: TensorFlow's C++ headers include {header}, which is not among them
@@ -244,3 +214,60 @@
       example: |-
         In file included from external/nasm/output/outelf.c:49:0:
         /opt/include/python3.7m/eval.h:10:12: error: unknown type name 'PyObject'
+
+- code: archive-repacked
+  severity: warning
+  summary: An archive that this release pins is reported to be no longer served with its checksum.
+  explanation: GitHub now packs the same commit into other bytes, and the mirror that the tree names
+    has no copy. A build fails in its first minutes, unless Bazel has the old archive in its cache.
+  source:
+    - Yocto's meta-tensorflow, a patch of 2026 for the LLVM of 2.21.0
+    - Spack's llvm-mirror.patch
+    - EasyBuild's patch for the ICU of 1.13.1
+  when:
+    any:
+      - tensorflow: "2.21.0"
+        any:  # Snapshots have this version too, so a tree that is at hand must pin that archive.
+          - file:
+              path: third_party/xla/third_party/llvm/workspace.bzl
+              has: 3f986184ee126677dbd77edb16d6b82c057ec869fefd7a9871979941e52e837a
+              lacks: mirror\.bazel\.build
+          - unless: {file: {path: .bazelrc}}
+      - tensorflow: ">=1.12,<=1.13"
+        file: {path: third_party/icu/workspace.bzl, has: e15ffd846063, lacks: mirror\.tensorflow\.org}
+        unless: {system_lib: icu}
+    unless: {option: "^--(distdir|repository_cache|override_repository)="}
+  cure:
+    advice:
+      - text: In third_party/xla/third_party/llvm/workspace.bzl, add the same URL under
+          https://mirror.bazel.build/ to `urls`. That keeps the checksum. Or set LLVM_SHA256 to
+          00b1077e029fa57e6f2d9ac24936a49acf23ebc051b04f487131116258be6248, which is that of the
+          archive that GitHub is reported to serve now.
+        when: {tensorflow: "2.21"}
+      - text: In third_party/icu/workspace.bzl, replace GitHub's URL by the same one under
+          http://mirror.tensorflow.org/.
+        when: {tensorflow: "<=1.13"}
+
+- code: system-lib-missing
+  summary: A header, library or program of `system_libs` is missing.
+  headline: "{library} is to come from the system, but the build will not find {parts}"
+  source: the BUILD files in third_party/systemlibs
+  check: doctor.system_libs
+  cure:
+    advice:
+      - Install its development package, or leave it out of `system_libs`.
+      - For a copy in another folder, name that in `system_paths.prefix`.
+
+- code: grpc-lacks-ares
+  summary: gRPC is compiled with its resolver c-ares, which the tree does not supply.
+  explanation: The tree turns that off in an rc file, so this Bazel has probably not read the file.
+    Bazel 0.19 stopped reading tools/bazel.rc, which releases up to 1.12 rely on.
+  source: [tensorflow/tensorflow#19464, tensorflow/tensorflow#24568]
+  cure:
+    advice:
+      - line: build --define=grpc_no_ares=true
+      - Up to 1.12, use Bazel 0.18 or older, or put `import %workspace%/tools/bazel.rc` first in .bazelrc.
+      - Or install c-ares, which is libc-ares-dev on Debian.
+  log:
+    - pattern: grpc_ares\S+ fatal error. '?ares\.h
+      example: "external/grpc/src/core/ext/filters/client_channel/resolver/dns/c_ares/grpc_ares_wrapper.cc:30:10: fatal error: ares.h: No such file or directory"

@@ -314,3 +314,18 @@
       example:
         log: "InternalError: CUDA driver version is insufficient for CUDA runtime version"
         says: Update the driver
+
+- code: dangling-link
+  kind: class
+  summary: A link that the build makes leads nowhere.
+  headline: the link {link} leads nowhere
+  explanation: Bazel noted a file of this machine, which has since moved or which it may not read.
+  source: [tensorflow/tensorflow#1256, tensorflow/tensorflow#13928]
+  cure:
+    advice:
+      - If you have upgraded Python, NumPy or CUDA, run `tfcfg write` and `bazel clean --expunge`.
+      - Check that the file to which it points exists and is readable, as after `chmod a+r`.
+  log:
+    - cues: is a dangling symbolic link
+      pattern: (?:'(?P<link>[^']+)' )?is a dangling
+      example: "ERROR: /src/BUILD:1:1: declared output 'cuda/include/cudnn.h' is a dangling symbolic link."

@@ -80,32 +80,6 @@
           liba.so: undefined reference to `memcpy@GLIBC_2.14'
         says: sysroot
 
-- code: glibc-too-new
-  summary: A bundled library is older than this system's C library.
-  explanation: glibc 2.30 added gettid, which old versions of gRPC define themselves. glibc 2.34
-    made SIGSTKSZ a function call, which old versions of Abseil take for a constant.
-  source: [EasyBuild's patch for gRPC on 2.0.0, Yocto's on 1.13, the pinned gRPC of 1.13.1]
-  when:
-    tensorflow: "<=2.1"
-    system: linux
-    product: [wheel, c, c++]
-    glibc: ">=2.30"
-    unless:
-      - system_lib: grpc
-      - option: ^--override_repository=grpc=
-      - file: {path: tensorflow/workspace.bzl, has: '(?i)gettid|name = "grpc",[^)]*patch_file'}
-  cure:
-    advice:
-      - text: Up to 2.1, give the archive grpc in tensorflow/workspace.bzl a patch_file that renames
-          gettid in log_linux.cc, log_posix.cc and ev_epollex_linux.cc. Release 2.2 has a newer gRPC.
-        when: {tensorflow: "<=2.1"}
-      - Build in a container of a system from the release's time, or move to a later release.
-  log:
-    - pattern: 'error: .*(?:declaration of .{0,12}gettid|max\(long int, int\))'
-      example:
-        log: "log_linux.cc:4:1: error: ambiguating new declaration of 'long int gettid()'"
-        says: container
-
 - code: version-script-rejected
   summary: This lld rejects the tree's lists of exported symbols.
   explanation: The lists name symbols that a library does not define, which lld let pass before
@@ -145,32 +119,16 @@
         /usr/bin/ld: bazel-out/k8-dbg/bin/a.pic.o: in function `f':
         a.cc:9: undefined reference to `tensorflow::Plan::kMaxBatchCount'
 
-- code: musl-lacks-glibc-extension
-  summary: The code uses a part of glibc that this C library lacks.
-  explanation: musl, as on Alpine, has neither backtraces nor mallinfo, and the tree takes every Linux
-    for one with glibc.
-  source: [tensorflow/tensorflow#45446, tensorflow/tensorflow#98766]
+- code: toolset-runtime-not-linked
+  summary: The link takes the system's libstdc++, which is older than the compiler's.
+  explanation: A compiler such as Red Hat's devtoolset keeps the newer part of that library in an
+    archive of its own, and Bazel's link passes it by.
+  source: [tensorflow/tensorflow#40170, tensorflow/io#788]
   cure:
     advice:
-      - Put the code that fails under `#ifdef __GLIBC__`. For LLVM, take HAVE_BACKTRACE and HAVE_MALLINFO
-        out of its config.bzl. Where the system has libexecinfo, -lexecinfo in `linkopts` supplies
-        the backtraces.
-      - Or build in a container of a system with glibc.
-      - Android, QNX and the BSDs lack these too. For them, check that the build names its platform,
-        so that the tree does not take it for Linux.
+      - line: build --repo_env=BAZEL_LINKLIBS=-l%:libstdc++.a:-lm
+        text: Add {line} to `extra_lines`, or export that variable, and run `bazel clean --expunge`.
+      - Outside Bazel, link with the same g++ that compiled the code, and not with gcc.
   log:
-    - pattern: execinfo\.h\W+(?:No such|file not)|error(?!.*deprecated).*\bmallinfo\b|undefined.*\Wbacktrace(?:_symbols\w*)?\W?$
-      examples:
-        - "stacktrace.h:27:10: fatal error: execinfo.h: No such file or directory"
-        - "memory_info.cc:50:20: error: 'mallinfo' was not declared in this scope"
-
-- code: png-lacks-simd-sources
-  summary: The bundled libpng calls processor-specific code that its BUILD file leaves out.
-  explanation: It turns that code on by itself for Arm and POWER.
-  source: JasonAtNvidia/JetsonTFBuild#2
-  cure:
-    advice:
-      - line: build --copt=-DPNG_ARM_NEON_OPT=0 --copt=-DPNG_POWERPC_VSX_OPT=0 --host_copt=-DPNG_ARM_NEON_OPT=0 --host_copt=-DPNG_POWERPC_VSX_OPT=0
-  log:
-    - pattern: undefined.*png_\w+_(?:neon|vsx)
-      example: "libtensorflow_framework.so: undefined reference to `png_init_filter_functions_neon'"
+    - pattern: undefined reference to \Woperator delete(?:\[\])?\(void\*, unsigned long\)
+      example: "allocate.cxx:function Allocate::~Allocate(): error: undefined reference to 'operator delete(void*, unsigned long)'"

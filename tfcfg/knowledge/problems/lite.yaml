@@ -211,33 +211,6 @@
     - pattern: stablehlo_reduce_window\.cc\([\d,]+\) ?:\s+error C(?!7555)
       example: "stablehlo_reduce_window.cc(408): error C2672: 'ReduceWindowImpl': no matching overloaded function found"
 
-- code: arm-half-precision-off
-  summary: The compiler for 32-bit Arm has half-precision numbers turned off.
-  explanation: GCC defines those types only when it is told which format they have, and XNNPACK's
-    kernels use them.
-  source: [tensorflow/tensorflow#54904, tensorflow/tflite-support#754]
-  cure:
-    advice:
-      - line: build --copt=-mfp16-format=ieee
-        text: Add {line} to `extra_lines`, or -mfp16-format=ieee to CMAKE_C_FLAGS and CMAKE_CXX_FLAGS.
-      - use: without-xnnpack
-  log:
-    - pattern: unknown type name \W{1,3}(?:float16(?:x\d)?_t|__fp16)
-      example: "xnnpack/src/f16-f32-vcvt/gen/vcvt-neonfp16-x16.c:31:11: error: unknown type name 'float16x8_t'"
-
-- code: ios-not-configured
-  summary: The tree is not configured for iOS.
-  explanation: The packages for Apple's mobile systems have a BUILD.apple file, which configuring
-    links into place.
-  source: [tensorflow/tensorflow#56114, APPLE_BAZEL_FILES in configure.py]
-  cure:
-    settings: {ios: true}
-    advice:
-      - Set `ios` to true and run `tfcfg write`, or answer yes to the question of ./configure about iOS.
-  log:
-    - pattern: "no such package '\\S*lite/(?:experimental/)?(?:ios|objc|swift)': BUILD file not"
-      example: "ERROR: no such package 'tensorflow/lite/ios': BUILD file not found in any of the following directories."
-
 - code: lite-cmake-filter-matches-folder
   summary: Lite's CMake build drops sources because of the name of a folder above the checkout.
   explanation: It leaves out the files whose whole path has "sse" or "neon" in it, so a folder such as
@@ -251,3 +224,15 @@
   log:
     - pattern: (?:undefined reference|undefined symbol|external symbol).*optimized_4bit::Reference
       example: "fully_connected.cc:(.text+0x1): undefined reference to `tflite::optimized_4bit::ReferencePackInner(signed char const*)'"
+
+- code: lite-dll-defines-twice
+  summary: Lite's shared library for Windows gets two definitions of DumpArenaInfo.
+  explanation: One of them is meant to be weak, which MSVC does not support.
+  source: TensorFlow's commit d87676a1081, and Lite's CMakeLists.txt of each tag from 2.7.0 to 2.14.0
+  cure:
+    advice:
+      - Filter simple_memory_arena_debug_dump.cc out of TFLITE_SRCS in tensorflow/lite/CMakeLists.txt,
+        as release 2.14 does. Or leave BUILD_SHARED_LIBS off.
+  log:
+    - pattern: LNK2005.*DumpArenaInfo
+      example: 'simple_memory_arena_debug_dump.obj : error LNK2005: "void __cdecl tflite::DumpArenaInfo(...) already defined in simple_memory_arena.obj'

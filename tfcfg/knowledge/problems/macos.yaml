@@ -213,3 +213,53 @@
   log:
     - pattern: 'ld: unknown options?: (?P<option>--version-script|-soname|--gc-sections|--no-as-needed|--whole-archive|-z)\b'
       example: {log: "ld: unknown option: --version-script", says: "given --version-script"}
+
+- code: intel-config-on-apple-silicon
+  summary: The options for an Intel Mac do not cross-compile on a Mac with Apple silicon.
+  explanation: They set --cpu, but from 2.20 the tree chooses its code and the wheel's tag by the
+    platform, which stays this Arm machine. The config release_macos_x86 also gives -mavx to the
+    tools that must run here.
+  source: the .bazelrc, tensorflow/BUILD and the wheel's rule in the trees of 2.21 and 2.22
+  when:
+    tensorflow: ">=2.20"
+    system: macos
+    host_arch: aarch64
+    option: ^--cpu=darwin(_x86_64)?$
+    unless: {option: ^--platforms=}
+  cure:
+    advice:
+      - Build on an Intel Mac. For this machine, use the config release_macos_arm64.
+      - To cross-compile, replace the config by the options --cpu=darwin_x86_64 and
+        --platforms=@build_bazel_apple_support//configs/platforms:darwin_x86_64.
+
+- code: release-predates-apple-silicon
+  summary: This release cannot be built for a Mac with Apple silicon.
+  source: [tensorflow/tensorflow#45404, tensorflow/BUILD of each tag from 1.10.0 to 2.5.0]
+  when:
+    tensorflow: "<=2.4"
+    system: macos
+    arch: aarch64
+    unless: [{config: [ios, android]}, {file: {path: tensorflow/BUILD, has: darwin_arm64}}]
+  cure:
+    advice:
+      - Build 2.5 or later, or build for x86-64 with an Intel Python and Bazel under Rosetta.
+
+- code: openmp-fails-on-macos
+  summary: The OpenMP library that the mkl config bundles does not compile on macOS.
+  explanation: Its BUILD file knows macOS only from 2.6.
+  source: [tensorflow/tensorflow#48130, third_party/llvm_openmp/BUILD of each tag from 2.4.0 to 2.6.0]
+  when:
+    tensorflow: ">=2.4,<=2.5"
+    system: macos
+    product: [wheel, c, c++]
+    option: ^--define=build_with_openmp=true$
+    unless:
+      - option: ^--define=build_with_openmp=false$
+      - file: {path: third_party/llvm_openmp/BUILD, has: darwin|macos}
+  cure:
+    settings: {mkl: false}
+    advice:
+      - Turn `mkl` off, or build 2.6 or later.
+  log:
+    - pattern: llvm_openmp/.*aliases are not supported on darwin
+      example: "external/llvm_openmp/runtime/src/kmp_ftn_entry.h:1409:1: error: aliases are not supported on darwin"

@@ -278,3 +278,59 @@
       example: |-
         File "tensorflow/lite/tools/pip_package/build_pip_package_with_cmake.sh", line 71
         SyntaxError: unmatched ')'
+
+- code: python-too-new-for-release
+  summary: This Python is too new for the release, or for the protobuf that it bundles.
+  explanation: Each of Python 3.7, 3.8, 3.10, 3.11 and 3.12 changed or removed something that the
+    releases before it use.
+  source:
+    - Yocto's meta-tensorflow, its patches for Python 3.7, 3.8, 3.10 and 3.11
+    - Spack's py-tensorflow
+    - the sources and third_party/protobuf/protobuf.patch of each tag from 1.10.0 to 2.13.1
+  when:
+    product: wheel
+    any:
+      - tensorflow: "<=1.12"  # Its protobuf takes a string that is now constant.
+        python: ">=3.7"
+        unless: {file: {path: tensorflow/workspace.bzl, lacks: 'v3\.6\.0\.tar'}}
+      - tensorflow: "<=2.0"
+        python: ">=3.8"
+        unless: {file: {path: tensorflow/python/lib/core/bfloat16.cc, lacks: 'nullptr, +// tp_print'}}
+      - tensorflow: "<=2.7"
+        python: ">=3.10"
+        unless:
+          - system_lib: com_google_protobuf
+          - file: {path: third_party/protobuf/protobuf.patch, has: MutableSequence}
+      - tensorflow: "<=2.11"
+        python: ">=3.11"
+        unless:
+          - system_lib: com_google_protobuf
+          - file: {path: third_party/protobuf/protobuf.patch, has: PyFrame}
+      - {tensorflow: "<=2.13", python: ">=3.12"}
+  cure:
+    advice:
+      - Name a Python that the release was tested with in `python.path`.
+      - Or build a later release. Python 3.7 needs 1.13, 3.8 needs 2.2, 3.10 needs 2.8, 3.11 needs
+        2.12, and 3.12 needs 2.16.
+  log:
+    - pattern: 'cannot convert \W?std::nullptr_t\W? to \W?Py_ssize_t'
+      example: "tensorflow/python/lib/core/bfloat16.cc:635:1: error: cannot convert 'std::nullptr_t' to 'Py_ssize_t' {aka 'long int'} in initialization"
+    - pattern: module 'collections' has no attribute 'Mutable(?:Sequence|Mapping)'
+      example: "AttributeError: module 'collections' has no attribute 'MutableSequence'"
+    - pattern: 'pyext/\w+\.cc:.*error: .*incomplete type \W?(?:PyFrameObject|_frame)'
+      example: "external/com_google_protobuf/python/google/protobuf/pyext/descriptor.cc:111:12: error: invalid use of incomplete type 'PyFrameObject' {aka 'struct _frame'}"
+
+- code: python-headers-incomplete
+  summary: The compiler cannot include Python.h, because it lacks a header which that one includes.
+  explanation: Up to Python 3.8, Python.h includes crypt.h. A compiler with a system root of its own,
+    such as conda-forge's, does not have it.
+  source: seen with conda-forge's GCC 7.5 and Python 3.7, on 1.13.1
+  check: doctor.compiler
+  cure:
+    advice:
+      - Install libxcrypt, or your system's libcrypt-dev. If it is in a prefix such as a Conda
+        environment, name that in `system_paths.prefix`.
+  log:
+    - cues: crypt.h
+      pattern: 'Python\.h:.*fatal error: \W?crypt\.h'
+      example: "python_include/Python.h:44:10: fatal error: crypt.h: No such file or directory"

@@ -85,3 +85,22 @@
           this rule is missing dependency declarations for the following files included by 'a.cu.cc':
             '/opt/rocm/llvm/lib/clang/16.0.0/include/stddef.h'
         says: /opt/rocm/llvm/lib/clang/16.0.0/include
+
+- code: rocm-too-new-for-release
+  summary: This ROCm is newer than any that the release can use.
+  explanation: ROCm 3.5 renamed the runtime library hip_hcc to amdhip64, and 3.9 moved its device
+    libraries and changed its overloads of min.
+  source: TensorFlow's commits a4db2bc15a2, 868395d7d02 and 8f4f90992c3
+  replaces: rocm-component-not-found
+  when:
+    tensorflow: "<=2.3"
+    product: [wheel, c, c++]
+    rocm: ">=3.9"
+    file: {path: tensorflow/core/kernels/reduction_gpu_kernels.cu.h, has: ' min\(blockDim\.y, num_rows'}
+  cure:
+    advice:
+      - Build 2.4 or later, or the branch of ROCm/tensorflow-upstream that is made for this ROCm.
+      - Or install a ROCm from the time of this release.
+  log:
+    - pattern: reduction_gpu_kernels\.cu\.h:.*call to 'min' is ambiguous
+      example: "./tensorflow/core/kernels/reduction_gpu_kernels.cu.h:430:9: error: call to 'min' is ambiguous"

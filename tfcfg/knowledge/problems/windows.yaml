@@ -338,3 +338,64 @@
   log:
     - pattern: LNK2038|/failifmismatch
       example: "a.lib(a.obj) : error LNK2038: mismatch detected for 'RuntimeLibrary'"
+
+- code: eigen-half-ambiguous
+  summary: The bundled Eigen does not compile on Windows for GPUs of capability 5.3 or later.
+  explanation: Its code for half precision calls __hadd, of which CUDA has two that fit.
+  source: [tensorflow/tensorflow#19198, the pinned Eigen of each tag from 1.10.0 to 1.13.1]
+  when:
+    tensorflow: ">=1.10,<=1.12"
+    system: windows
+    cuda: ">=9"
+    capability: ">=5.3"
+    file: {path: tensorflow/workspace.bzl, has: fd6845384b86, lacks: 'eigen\w*\.patch'}
+  cure:
+    advice:
+      - In Eigen/src/Core/arch/CUDA/Half.h of eigen_archive, convert both arguments of __hadd and
+        __hdiv to ::__half, or build 1.13, which has a later Eigen.
+      - Or keep `cuda.capabilities` at 5.2 or below.
+  log:
+    - pattern: more than one instance of overloaded function "__hadd"
+      example: 'Eigen/src/Core/arch/CUDA/Half.h(212): error: more than one instance of overloaded function "__hadd" matches the argument list:'
+
+- code: openmp-fails-with-bazel-5
+  summary: The bundled OpenMP library does not link on Windows with Bazel 5.
+  explanation: Its rule gives some definitions as copts, which no longer reach the assembler.
+  source: TensorFlow's commit c92c17d1a6a, and openmp.bzl of each tag from 2.6.0 to 2.9.0
+  cure:
+    advice:
+      - Use the Bazel of the tree's .bazelversion, or turn `mkl` off.
+      - Or, in third_party/llvm_openmp/openmp.bzl, give the /D options as defines, as release 2.9 does.
+  log:
+    - pattern: unresolved external symbol __kmp_invoke_microtask
+      example: "omp_dll.def : error LNK2001: unresolved external symbol __kmp_invoke_microtask"
+
+- code: python-header-hides-copysign
+  summary: A macro of Python's headers breaks MSVC's header <complex>.
+  explanation: It renames copysign, so a file fails if it includes Python.h first.
+  source: [tensorflow/tensorflow#46902, TensorFlow's commit 814883f0496]
+  cure:
+    advice:
+      - In the file that fails, such as tensorflow/python/util/fast_module_type.cc or tf_stack.cc,
+        include pybind11/complex.h and pybind11/pybind11.h before Python.h. Release 2.9 does so.
+  log:
+    - pattern: "error C(?:2039|3861): '_?copysign'"
+      example: "complex(354): error C2039: 'copysign': is not a member of '`global namespace''"
+
+- code: windows-runfiles-zip-too-large
+  summary: The archive from which the wheel is packed on Windows is empty.
+  explanation: Bazel's zipper cannot write more than 4 GB, and a CUDA build passes that.
+  source: [tensorflow/tensorflow#22390, tensorflow/tensorflow#22382, tensorflow/tensorflow#37802]
+  cure:
+    advice:
+      - line: build --define=no_tensorflow_py_deps=true
+        text: Add {line} to `extra_lines`, which keeps copies of TensorFlow out of it, and build again.
+      - Fewer entries in `cuda.capabilities` make it smaller too.
+      - Or delete the lines that name other .zip files from simple_console_for_windows.zip-0.params,
+        and run Bazel's zipper.exe on that file by hand.
+  log:
+    - cues: [cannot find zipfile directory, End-of-central-directory signature not found]
+      near: simple_console_for_windows
+      example: "unzip:  cannot find zipfile directory in one of ./bazel-bin/tensorflow/tools/pip_package/simple_console_for_windows.zip or"
+    - cues: Uncompressed input jar has size
+      example: Uncompressed input jar has size 4400000000

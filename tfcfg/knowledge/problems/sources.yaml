@@ -1,5 +1,104 @@
-# Sources that were written for another compiler or processor
+# Sources of the tree that one compiler or C library rejects
 # "Reproduced" means with the pinned source, or with the same construct in a few lines.
+
+- code: clang-offsetof-extension
+  summary: This Clang rejects the bundled upb library.
+  headline: this Clang rejects the bundled upb library, over -W{warning}
+  explanation: upb defines a type inside offsetof, and turns warnings into errors. Clang warns of
+    that from version 16, under a name that changed in later versions.
+  source: tensorflow/tensorflow#90459
+  when:
+    tensorflow: ">=2.2,<=2.20"
+    system: linux
+    product: [wheel, c, c++]
+    any:
+      - {clang: ">=16,<=18", unless: {option: ^--copt=-Wno-(error=)?(gnu-offsetof|c2.)-extensions}}
+      - {clang: ">=19", unless: {option: ^--copt=-Wno-(error=)?c2.-extensions}}
+    unless:
+      - {option: ^--copt=-w$}
+      - {system_lib: com_github_grpc_grpc}
+      - {file: {path: third_party/xla/third_party/grpc/upb_build.patch}}
+  repair: offsetof-warning
+  cure:
+    advice:
+      - line: build --copt=-Wno-{warning} --host_copt=-Wno-{warning}
+      - use: tested-compiler
+  details:
+    - \[-Werror,-W(?P<warning>gnu-offsetof-extensions|c2[3x]-extensions)
+  log:
+    - cues: ["error: defining a type within", cannot be defined in]
+      pattern: offsetof
+      examples:
+        - log: "upb.c:9:1: error: defining a type within 'offsetof' is a Clang extension [-Werror,-Wgnu-offsetof-extensions]"
+          says: --copt=-Wno-gnu-offsetof-extensions
+        - log: "upb.c:9:1: error: defining a type within 'offsetof' is a C2x extension [-Werror,-Wc2x-extensions]"
+          says: --copt=-Wno-c2x-extensions
+
+- code: missing-cstdint-include
+  summary: The sources rely on an older standard library.
+  headline: "{type} is undeclared: the sources rely on an older standard library"
+  explanation: They use fixed-width integers without including <cstdint>, which newer standard
+    libraries no longer include along with other headers.
+  source:
+    - rocm-arch/tensorflow-rocm#63
+    - the patches of Yocto for GCC 13 on 2.12 and 2.14, and of conda-forge for GCC 15 on 2.19
+    - reproduced with GCC 13 on the pinned Abseil of 1.12 to 2.9, and with GCC 15 on that of 2.13 to 2.19
+  when:
+    system: linux
+    any:
+      - tensorflow: "<=2.14"
+        libstdcxx: ">=13"
+        unless:
+          all:
+            - file: {path: tensorflow/lite/kernels/internal/spectrogram.cc, has: stdint}
+            - file:
+                - {path: tensorflow/tsl/lib/io/cache.h, has: stdint}
+                - {path: tensorflow/tsl/lib/io/cache.cc, has: stdint}
+      - {tensorflow: "<=2.21", libstdcxx: ">=15"}
+    unless: {option: stdint}
+  cure:
+    options: [--cxxopt=-include, --cxxopt=cstdint, --host_cxxopt=-include, --host_cxxopt=cstdint]
+    advice:
+      - text: On Linux this began with the headers of GCC 13, which Clang uses too. You can also set
+          `compiler.path` to GCC 12 or older.
+        when: {system: linux}
+      - A later release may have the missing line, or you can add it to that file.
+  log:
+    - cues: [not declared, not been declared, does not name a type, not a member of, is undefined]
+      pattern: ^(?!\S*(?:/c\+\+/|/usr/include/(?:\S*/)?(?:bits|sys)/|\.c:)).*?(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)\W{0,2} (?:was not|has not|does not|in namespace|is undefined|is not a member of \W{0,2}std\b)
+      examples:
+        - log: "a.h:1:1: error: 'uint8_t' does not name a type"
+          says: uint8_t
+        - log: "a.h:1:1: error: 'uintptr_t' in namespace 'std' does not name a type"
+          says: uintptr_t
+        - log: "a.h:1:1: error: ‘int64_t’ is not a member of ‘std’"
+          says: int64_t
+    - cues: [unknown type name, no type named, no member, undeclared identifier]
+      pattern: ^(?!\S*(?:/c\+\+/|/usr/include/(?:\S*/)?(?:bits|sys)/|\.c:)).*(?:named?|member|identifier) \W{0,2}(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)
+      examples:
+        - log: 'a.cu(2): error: namespace "std" has no member "uint64_t"'
+          says: uint64_t
+        - log: "a.h:1:1: error: unknown type name 'uint16_t'"
+          says: uint16_t
+        - log: "a.h:1:1: error: use of undeclared identifier 'uint32_t'"
+          says: uint32_t
+    - cues: ["Fehler:", erreur, ошибка, 错误, 錯誤, エラー]
+      pattern: (?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)
+      near: ["#include <cstdint>", 尚未声明, nicht de, pas été déclaré]
+      example:
+        log: |-
+          a.h:1:1: Fehler: »uint8_t« bezeichnet keinen Typ
+          a.h:1:1: Anmerkung: »uint8_t« ist in »<cstdint>«; »#include <cstdint>« vergessen?
+        says: uint8_t
+    - cues: "#include <cstdint>"
+      pattern: "note: .*?(?:std::)?(?P<type>u?int(?:_least|_fast)?(?:8|16|32|64|ptr|max)_t)"
+      near: "error:"
+      in_warning: true
+      example:
+        log: |-
+          a.h:7:1: error: expected ')'
+          a.h:2:1: note: 'uint8_t' is in '<cstdint>'; add '#include <cstdint>'
+        says: uint8_t
 
 - code: missing-limits-include
   summary: The bundled Abseil and ruy rely on an older standard library for std::numeric_limits.
@@ -54,6 +153,15 @@
   log:
     - pattern: 'could not convert \S+ from \W?std::unique_ptr<.* to \W?(?:absl::\w+::|tsl::|xla::)StatusOr'
       example: "mlir_dump.cc:93:10: error: could not convert 'dump_file' from 'std::unique_ptr<llvm::raw_fd_ostream>' to 'absl::lts_20220623::StatusOr<std::unique_ptr<llvm::raw_fd_ostream> >'"
+
+- code: mlir-needs-cxx14
+  summary: This GCC lacks C++14, which the MLIR code of this release is written in.
+  explanation: The rest of the release is C++11, so the build gets some way first.
+  source: [tensorflow/tensorflow#36892, tensorflow/ngraph-bridge#492, third_party/mlir/BUILD of 1.15.0]
+  when: {tensorflow: "1.15", product: wheel, option: with_xla_support=true, gcc: "<4.9"}
+  cure:
+    advice:
+      - Name GCC 7 in `compiler.path`. On CentOS 7 it comes as devtoolset-7.
 
 - code: gcc-ambiguous-constructor
   summary: GCC rejects a constructor in the converter of this release, which only Clang accepts.
@@ -164,110 +272,6 @@
       - Or add Highway's commits bd28820d, 16bbb825 and 4201022d to the patches in
         third_party/com_google_highway/workspace.bzl.
 
-- code: eigen-avx512-half
-  summary: The bundled Eigen does not compile with the half-precision instructions of AVX-512.
-  explanation: Flags such as -march=native on a Sapphire Rapids turn on code in Eigen that lacks some
-    conversions, and has others that GCC 13 refuses. The rest of AVX-512 is not affected.
-  source:
-    - EasyBuild's patches for 2.15.1 and 2.18.1, which cite Eigen's issues 2829 and 2835
-    - reproduced with GCC 13 on the pinned Eigen of 2.11 to 2.19
-  when:
-    any:
-      - {tensorflow: ">=2.11,<=2.19", gcc: ">=13", cpu_feature: avx512fp16}
-      - {tensorflow: ">=2.15,<=2.18", gcc: "12", cpu_feature: avx512fp16}
-      - {tensorflow: ">=2.15,<=2.18", clang: ">=14", cpu_feature: avx512fp16}
-    unless: {file: {path: third_party/eigen3/workspace.bzl, has: (?i)avx512}}
-  cure:
-    options: [--cxxopt=-mno-avx512fp16, --host_cxxopt=-mno-avx512fp16]
-    advice:
-      - Or leave AVX-512 out of `cpu.opt_flags`. The Eigen of release 2.20 has the repairs.
-  log:
-    - pattern: invalid \W?static_cast\W? from type \W?const Eigen::(?:half\W? to type \W?_Float16|internal::eigen_packet_wrapper<__vector\(4\) long long)
-      examples:
-        - "external/eigen_archive/Eigen/src/Core/arch/AVX512/PacketMathFP16.h:115:25: error: invalid 'static_cast' from type 'const Eigen::half' to type '_Float16'"
-        - "external/eigen_archive/Eigen/src/Core/MathFunctions.h:429:12: error: invalid 'static_cast' from type 'const Eigen::internal::eigen_packet_wrapper<__vector(4) long long int, 1>' to type '__vector(16) float'"
-
-- code: avx512-quantised-results
-  severity: warning
-  summary: The quantised operations of this release are reported to give wrong values with AVX-512.
-  explanation: The fault is in the tree's own fixed-point extension of Eigen. Operations on floats,
-    and TensorFlow Lite, do not use it.
-  source: [tensorflow/tensorflow#49944, EasyBuild's patches for every release from 2.5.0 to 2.18.1]
-  when:
-    tensorflow: ">=2.5,<=2.18"
-    product: [wheel, c, c++]
-    cpu_feature: [avx512dq, avx512bw]
-    unless:
-      file:
-        - {path: third_party/eigen3/unsupported/Eigen/CXX11/FixedPoint, lacks: '(?m)^#if.*_AVX512'}
-        - {path: tensorflow/tsl/framework/fixedpoint/FixedPoint.h, lacks: '(?m)^#if.*_AVX512'}
-        - {path: third_party/xla/third_party/tsl/tsl/framework/fixedpoint/FixedPoint.h, lacks: '(?m)^#if.*_AVX512'}
-        - {path: third_party/xla/xla/tsl/framework/fixedpoint/FixedPoint.h, lacks: '(?m)^#if.*_AVX512'}
-  cure:
-    advice:
-      - If you run quantised graphs, build for x86-64-v3. Or, in the tree's header FixedPoint, change
-        the #if that asks for AVX-512 to `#if 0`, so that the code for AVX2 is taken.
-
-- code: ruy-needs-avx512-loads
-  summary: The ruy library of this release uses AVX-512 intrinsics that this GCC lacks.
-  source: [tensorflow/tensorflow#32026, EasyBuild's patch for 2.0.0]
-  when:
-    tensorflow: "2.0"
-    product: [wheel, lite]
-    gcc: "<10"
-    cpu_feature: avx512bw
-    unless: {file: {path: tensorflow/lite/experimental/ruy/platform.h, has: '/\*#if|RUY_DONOTUSEDIRECTLY_AVX512 0\n//'}}
-  cure:
-    advice:
-      - Build for x86-64-v3, or define RUY_DONOTUSEDIRECTLY_AVX512 as 0 in
-        tensorflow/lite/experimental/ruy/platform.h.
-  log:
-    - pattern: 'ruy/.*error: \W?_mm\d*_(?:load|store)u_epi\d+\W? was not declared'
-      example: "tensorflow/lite/experimental/ruy/pack_avx512.cc:107:9: error: '_mm256_storeu_epi8' was not declared in this scope"
-
-- code: xnnpack-on-power
-  summary: XNNPACK does not support POWER, and the tree builds it there all the same.
-  source: [tensorflow/tensorflow#58768, EasyBuild's patches for 2.8.4 to 2.18.1]
-  when:
-    tensorflow: ">=2.8,<=2.18"
-    arch: ppc64le
-    unless: [{option: tflite_with_xnnpack=false}, {file: {path: tensorflow/lite/BUILD, has: ppc64le}}]
-  cure:
-    options: [--define=tflite_with_xnnpack=false]
-
-- code: power-backend-not-linked
-  summary: This release leaves a part of LLVM out of its libraries on POWER.
-  explanation: The build stops at its end, when it first imports TensorFlow.
-  source: [tensorflow/tensorflow#59326, EasyBuild's patch for 2.11.0]
-  when:
-    tensorflow: "2.11"
-    product: wheel
-    arch: ppc64le
-    unless: {file: {path: tensorflow/compiler/xla/mlir/transforms/runtime/BUILD, has: PowerPC}}
-  cure:
-    advice:
-      - Add @llvm-project//llvm:PowerPCAsmParser to the deps of jit_compiler, in
-        tensorflow/compiler/xla/mlir/transforms/runtime/BUILD.
-  log:
-    - cues: LLVMInitializePowerPCAsmParser
-      pattern: undefined symbol
-      example: "ImportError: _pywrap_tensorflow_internal.so: undefined symbol: LLVMInitializePowerPCAsmParser"
-
-- code: mcpu-reaches-xnnpack
-  severity: warning
-  summary: The flag -mcpu=native conflicts with the -march that XNNPACK gives each of its kernels.
-  source: [google/XNNPACK#5566, EasyBuild's easyblock for TensorFlow]
-  when:
-    tensorflow: ">=2.11"
-    product: [wheel, lite]
-    option: ^--copt=-mcpu=native$
-    arch: aarch64
-    compiler: gcc
-    unless: {option: tflite_with_xnnpack=false}
-  cure:
-    advice:
-      - Take it out of `cpu.opt_flags`, and set `cpu.target` to host, which chooses a -march.
-
 - code: clang-template-keyword
   summary: This Clang rejects the way in which XLA's AsyncValueRef uses the keyword template.
   explanation: From version 19, Clang wants a list of arguments after a name with that keyword.
@@ -309,15 +313,47 @@
     - pattern: no matching function for call to \W?MakeOneDnnStream|cannot convert .*OneDnnThreadPool.* to .*threadpool_iface
       example: "external/local_xla/xla/service/cpu/onednn_matmul.cc:186:24: error: no matching function for call to 'MakeOneDnnStream'"
 
-- code: cxx-standard-too-old
-  summary: An option asks for an older C++ standard than the release is written in.
-  explanation: It comes after the tree's own -std flag, and so it wins. The sources are C++14 from
-    2.1, and C++17 from 2.10.
-  source: the .bazelrc of each tag from 2.1.0 to 2.15.0
+- code: glibc-too-new
+  summary: A bundled library is older than this system's C library.
+  explanation: glibc 2.30 added gettid, which old versions of gRPC define themselves. glibc 2.34
+    made SIGSTKSZ a function call, which old versions of Abseil take for a constant.
+  source: [EasyBuild's patch for gRPC on 2.0.0, Yocto's on 1.13, the pinned gRPC of 1.13.1]
   when:
-    any:
-      - {tensorflow: ">=2.1", cxx_standard: "<14"}
-      - {tensorflow: ">=2.10", cxx_standard: "<17"}
+    tensorflow: "<=2.1"
+    system: linux
+    product: [wheel, c, c++]
+    glibc: ">=2.30"
+    unless:
+      - system_lib: grpc
+      - option: ^--override_repository=grpc=
+      - file: {path: tensorflow/workspace.bzl, has: '(?i)gettid|name = "grpc",[^)]*patch_file'}
   cure:
     advice:
-      - Remove that -std flag. `tfcfg explain` shows where it comes from.
+      - text: Up to 2.1, give the archive grpc in tensorflow/workspace.bzl a patch_file that renames
+          gettid in log_linux.cc, log_posix.cc and ev_epollex_linux.cc. Release 2.2 has a newer gRPC.
+        when: {tensorflow: "<=2.1"}
+      - Build in a container of a system from the release's time, or move to a later release.
+  log:
+    - pattern: 'error: .*(?:declaration of .{0,12}gettid|max\(long int, int\))'
+      example:
+        log: "log_linux.cc:4:1: error: ambiguating new declaration of 'long int gettid()'"
+        says: container
+
+- code: musl-lacks-glibc-extension
+  summary: The code uses a part of glibc that this C library lacks.
+  explanation: musl, as on Alpine, has neither backtraces nor mallinfo, and the tree takes every Linux
+    for one with glibc.
+  source: [tensorflow/tensorflow#45446, tensorflow/tensorflow#98766]
+  cure:
+    advice:
+      - Put the code that fails under `#ifdef __GLIBC__`. For LLVM, take HAVE_BACKTRACE and HAVE_MALLINFO
+        out of its config.bzl. Where the system has libexecinfo, -lexecinfo in `linkopts` supplies
+        the backtraces.
+      - Or build in a container of a system with glibc.
+      - Android, QNX and the BSDs lack these too. For them, check that the build names its platform,
+        so that the tree does not take it for Linux.
+  log:
+    - pattern: execinfo\.h\W+(?:No such|file not)|error(?!.*deprecated).*\bmallinfo\b|undefined.*\Wbacktrace(?:_symbols\w*)?\W?$
+      examples:
+        - "stacktrace.h:27:10: fatal error: execinfo.h: No such file or directory"
+        - "memory_info.cc:50:20: error: 'mallinfo' was not declared in this scope"
