@@ -1,16 +1,29 @@
-"""Rewrite the generated pages. Each module in generators/ has a `PAGE` and a `render()`."""
+"""Renew the generated parts of the manual.
 
-from __future__ import annotations
+A page marks such a part with a name, and the module of that name in generators/ renders it.
+"""
 
+import re
 import runpy
 from pathlib import Path
 
 DOCS = Path(__file__).parent
 
+_PART = re.compile(
+    r"(?s)(?P<start><!-- `make docs` generates this part: (?P<name>\w+) -->)"
+    r".*?(?P<end><!-- End of the generated part\. -->)"
+)
+
 
 def pages() -> dict[Path, str]:
-    generators = [runpy.run_path(str(path)) for path in sorted(DOCS.glob("generators/*.py"))]
-    return {DOCS / generator["PAGE"]: generator["render"]() for generator in generators}
+    """The text that each page should have."""
+    paths = sorted(DOCS.glob("*.md"))
+    return {path: _PART.sub(_rendered, path.read_text(encoding="utf-8")) for path in paths}
+
+
+def _rendered(part: re.Match[str]) -> str:
+    text = runpy.run_path(str(DOCS / "generators" / f"{part['name']}.py"))["render"]()
+    return f"{part['start']}\n\n{text.strip()}\n\n{part['end']}"
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
 """The manual's examples run, its links lead somewhere, and its generated pages are current."""
 
 import collections
+import functools
 import os
 import re
 import runpy
+import shlex
+import shutil
 import subprocess
 import sys
 
@@ -12,12 +15,14 @@ import pytest
 import tfcfg
 from tests.support import command
 from tests.support.programs import REPOSITORY, require_program, require_tool
-from tfcfg.base.tables import parse_yaml
 from tfcfg.knowledge.catalogue import Problem
-from tfcfg.knowledge.conditions import Condition
 
-PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
-ALL_PAGES = [*PAGES, *sorted(REPOSITORY.glob("examples/*/README.md"))]
+PAGES = [
+    REPOSITORY / "README.md",
+    REPOSITORY / "CONTRIBUTING.md",
+    *sorted(REPOSITORY.glob("docs/*.md")),
+]
+ALL_PAGES = [*PAGES, REPOSITORY / "CHANGELOG.md", *sorted(REPOSITORY.glob("examples/*/README.md"))]
 
 
 def blocks(language):
@@ -28,6 +33,14 @@ def blocks(language):
             re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"))
         )
     ]
+
+
+@functools.cache
+def anchors(page):
+    text = page.read_text("utf-8")
+    headings = re.findall(r"(?m)^#+ (.*)", text.lower())
+    from_headings = {re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings}
+    return from_headings | set(re.findall(r'<a id="(.+?)">', text))
 
 
 def test_generated_pages_are_current():
@@ -44,13 +57,37 @@ def test_links_lead_somewhere(page):
         path = page.parent / target if target else page
         assert path.exists(), target
         if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", path.read_text("utf-8").lower())
-            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+            assert anchor in anchors(path), f"{target}#{anchor}"
+
+
+def test_the_pages_that_the_sources_name_exist():
+    patterns = ["*.bazel", "tfcfg/**/*.py", "tfcfg/**/*.yaml", "starlark/**/*.bzl"]
+    sources = [path for pattern in patterns for path in REPOSITORY.glob(pattern)]
+    text = "\n".join(path.read_text("utf-8") for path in sources)
+    named = set(re.findall(r"(?<![\w/])docs/[\w-]+\.md", text))
+    assert named
+    assert [name for name in named if not (REPOSITORY / name).exists()] == []
 
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text(encoding="utf-8")
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    names = [page.relative_to(REPOSITORY).as_posix() for page in PAGES[1:]]
+    assert [name for name in names if f"({name})" not in readme] == []
+
+
+@pytest.mark.parametrize("name", ["tutorial.md", "hardware.md"])
+def test_commands_print_what_the_page_shows(tmp_path, name):
+    """They run in turn in the tutorial's project. `...` stands for lines that are left out."""
+    require_program("gcc")
+    generated = shutil.ignore_patterns(".tf_configure.*", "bazel-*")
+    project = shutil.copytree(REPOSITORY / "examples/minimal", tmp_path / "it", ignore=generated)
+    page = (REPOSITORY / "docs" / name).read_text("utf-8")
+    runs = re.findall(r"(?ms)^```console\n\$ tfcfg (.*?)\n(.*?)^```", page)
+    assert runs
+    for arguments, shown in runs:
+        done = command.tfcfg(*shlex.split(arguments), cwd=project)
+        pattern = r"(?:.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+        assert re.fullmatch(pattern, done.stdout or done.stderr), done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("text", blocks("yaml"))
@@ -62,8 +99,6 @@ def test_yaml_examples_are_accepted(tmp_path, text):
     elif text.startswith("- code:"):
         entry = Problem(text, path.name)
         assert all([entry.when, entry.advice, entry.log])
-    elif text.startswith("when:"):
-        assert Condition.parse(parse_yaml(text)["when"]).clauses
     else:
         assert tfcfg.Settings.from_file(path) != tfcfg.Settings()
 

@@ -48,7 +48,7 @@ def with_entry(tmp_path):
 
 
 def reference_page(clinic):
-    script = "from docs.generators.causes import render; print(render())"
+    script = "from docs.generators.codes import render; print(render())"
     root = Path(__file__).parents[1]
     path = f"{clinic.environ['PYTHONPATH']}:{root}"
     argv = [sys.executable, "-c", script]
@@ -74,7 +74,7 @@ def test_a_cure_that_adds_options_is_applied_unless_it_is_turned_off(with_entry)
     assert finding["settings"] == {"fixes+": ["invented-fault"]}
 
     assert OPTION in clinic.run("diagnose", "build.log").stdout
-    assert "### invented-fault" in reference_page(clinic)
+    assert "**`invented-fault`**" in reference_page(clinic)
 
 
 def test_a_cure_that_edits_the_source_is_advice_in_every_command(with_entry):

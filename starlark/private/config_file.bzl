@@ -1,4 +1,4 @@
-"""Reading tf_configure.json. docs/starlark.md in tfcfg describes the format."""
+"""Reading tf_configure.json. docs/reference.md in tfcfg describes the format."""
 
 load(":private/quoting.bzl", "quote")
 

@@ -69,7 +69,7 @@ def test_with_unknown_rules_the_releases_lists_rule_out_only_what_it_can(clinic)
     ],
 )
 def test_public_builds_for_sm_120_get_no_error(clinic, release, compiler, values):
-    """docs/recommend.md names them."""
+    """docs/tested.md names them."""
     cuda_tree(clinic, release).compiler(compiler)
     named = {"compiler.path": compiler.split()[0].lower()}
     assert clinic.examine(cuda(capabilities=["sm_120"], **values) | named).errors == []

@@ -5,13 +5,8 @@ import re
 from tests.starlark.conftest import OLDEST, USUAL, only_on
 from tests.support.programs import REPOSITORY
 
-BLOCKS = [
-    block
-    for page in ("starlark.md", "custom-ops.md")
-    for block in re.findall(
-        r"(?ms)^```starlark\n(.*?)^```", (REPOSITORY / "docs" / page).read_text("utf-8")
-    )
-]
+PAGE = (REPOSITORY / "docs/custom-ops.md").read_text("utf-8")
+BLOCKS = re.findall(r"(?ms)^```starlark\n(.*?)^```", PAGE)
 
 
 @only_on(OLDEST, USUAL)

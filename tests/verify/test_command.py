@@ -29,9 +29,10 @@ def test_json_has_evidence_for_every_fact(compiler, wheel_of):
 
 
 def test_the_docs_describe_every_fact(compiler, wheel_of):
-    page = (REPOSITORY / "docs/verify.md").read_text(encoding="utf-8")
+    page = (REPOSITORY / "docs/reference.md").read_text(encoding="utf-8")
+    table = page.partition("### The facts of `verify`")[2].partition("\n#")[0]
     facts = tfcfg("verify", wheel_of(compiler.elf()), "--json").json["facts"]
-    assert [name for name in facts if f"`{name}`" not in page] == []
+    assert [name for name in facts if f"`{name}`" not in table] == []
 
 
 def test_no_progress_bar_off_a_terminal(large_wheel):

@@ -43,7 +43,7 @@ class Finding:
     """Something that is wrong or worth knowing, with the way out."""
 
     code: str
-    """A stable name for the kind of finding, listed in docs/findings.md."""
+    """A stable name for the kind of finding, listed in docs/codes.md."""
     severity: Severity
     message: str
     fix: str = ""

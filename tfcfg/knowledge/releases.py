@@ -2,7 +2,7 @@
 
 Unless an entry names another source, it is how `configure.py` behaves at the release tags (for
 2.16 and later, in development snapshots). No copy of 2.18 was at hand, so it follows 2.19;
-docs/configure.md lists the doubts. What changes with every release, such as the versions of its
+docs/tested.md lists the doubts. What changes with every release, such as the versions of its
 tools, is in releases.yaml.
 """
 

@@ -9,7 +9,7 @@
 #   rows are joined, and two Bazel versions that their own release refuses are left out.
 # - `wheels` comes from the names of the published files. Where `measured` is true, the CUDA, cuDNN
 #   and GPU code are what `tfcfg verify` found in one of them.
-# - `pins` comes from installing wheels with today's packages; docs/recommend.md lists those runs.
+# - `pins` comes from installing wheels with today's packages; docs/tested.md lists those runs.
 # - The rest comes from the tree that the block's `source` names: its .bazelversion, .bazelrc,
 #   WORKSPACE and configure.py, and stream_executor's list of AMD's GPUs.
 

@@ -39,7 +39,7 @@ _NOT_ASKED_TO_RUN: Fact[Any] = not_applicable("it was only read; --run also runs
 
 @attrs.frozen(kw_only=True)
 class Facts:
-    """The names and their order are those of `verify --json`; docs/verify.md describes them."""
+    """The names and their order are those of `verify --json`, as in docs/reference.md."""
 
     release: Fact[str]
     wheel_name: Fact[str]
@@ -99,7 +99,7 @@ class Report:
     """What a build is, and how it differs from what it was compared with."""
 
     facts: Mapping[str, Any]
-    """By the names in docs/verify.md. None where one is unknown or does not apply."""
+    """By the names in docs/reference.md. None where one is unknown or does not apply."""
     evidence: Mapping[str, str]
     """For each fact, where it was read, or why it could not be."""
     unknown: tuple[str, ...]

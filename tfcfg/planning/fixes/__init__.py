@@ -53,6 +53,6 @@ def unknown_fixes(context: Context) -> Iterator[Finding]:
         if name not in usual and name not in (known := entries_by_fix()):
             yield Code("unknown-fix").finding(
                 f"there is no fix {name!r}",
-                fix=f"{did_you_mean(name, known)}docs/fixes.md lists them.",
+                fix=f"{did_you_mean(name, known)}docs/codes.md lists them.",
                 place=context.place(keys.FIXES),
             )
