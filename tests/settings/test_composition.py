@@ -4,8 +4,7 @@ import pytest
 
 from tests.support.sandbox import lines
 from tfcfg import InputError, Settings, read_target
-from tfcfg.base.versions import Version
-from tfcfg.settings.assignments import ReleaseRange
+from tfcfg.base.versions import Bounds, Version
 
 FILE = """\
 linkopts: [-ltop]
@@ -90,7 +89,7 @@ def test_a_target_is_a_value(sandbox):
     ],
 )
 def test_a_range_of_releases(text, inside, outside):
-    covers = ReleaseRange.parse(text).covers
+    covers = Bounds.parse(text).covers
     assert covers(Version.parse(inside))
     assert not covers(Version.parse(outside))
 

@@ -129,9 +129,14 @@ def errors_in(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity is Severity.ERROR]
 
 
-def listed(names: Iterable[object], conjunction: str = "and") -> str:
-    """Names as a sentence would list them: `a, b and c`."""
-    *others, last = [str(name) for name in names] or ["none"]
+def listed(
+    names: Iterable[object], conjunction: str = "and", *, most: int = 0, rest: str = "more"
+) -> str:
+    """Names as a sentence would list them: `a, b and c`. With `most`, `a, b and 7 more`."""
+    words = [str(name) for name in names] or ["none"]
+    if most and len(words) > most + 1:
+        words[most:] = [f"{len(words) - most} {rest}"]
+    *others, last = words
     return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 

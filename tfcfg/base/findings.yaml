@@ -373,6 +373,9 @@ opt-config-left-out:
 rc-bad-import:
   severity: error
   summary: An rc file's import is malformed or cannot be read.
+  fix: >-
+    Create it, or use `try-import`. Only a path that starts with %workspace%/ is relative to the
+    workspace; others are relative to the current directory.
 
 rc-byte-order-mark:
   severity: warning
@@ -404,6 +407,8 @@ rc-misplaced-option:
 rc-missing-value:
   severity: error
   summary: A Bazel option lacks its value.
+  fix: >-
+    Add one. Bazel drops an empty word (""), so an empty value is written `--name=`.
 
 rc-read-twice:
   severity: warning

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Sequence
+from operator import eq, ge, gt, le, lt, ne
 from typing import NamedTuple
 
 _NUMBER = r"[0-9]{1,9}"
@@ -17,6 +19,8 @@ _PYTHON = re.compile(
     rf"(?P<number>{_NUMBER}\.{_NUMBER}(\.{_NUMBER})?|[23][0-9]{{0,2}})((rc|a|b)[0-9]+)?"
     r"(?P<free>t|[-+ ](ft|nogil|free-?threaded))?"
 )
+_COMPARISON = re.compile(rf"(<=|>=|==|!=|<|>|) *[vr]?({_NUMBER}(?:\.{_NUMBER}){{0,2}})(?:\.[*x])?")
+_SIGNS = {"<=": le, ">=": ge, "==": eq, "!=": ne, "<": lt, ">": gt}
 
 
 class Version(tuple[int, ...]):
@@ -101,3 +105,28 @@ class Span(NamedTuple):
         if self.first and self.last:
             return f"{self.first} to {self.last}"
         return f"{self.first} and later" if self.first else f"up to {self.last}"
+
+
+class Bounds(NamedTuple):
+    """Comparisons that must all hold. A number stands for its series: 2.17.1 is `<=2.17`."""
+
+    comparisons: tuple[tuple[str, Version], ...]
+
+    @classmethod
+    def parse(cls, text: str) -> Bounds:
+        """Read `2.15`, `<=2.17` or `>=2.16, <2.20`; raise ValueError for anything else."""
+        parts = re.split(r" *, *|(?<=[0-9*x]) +", text.strip())
+        matches = [match for part in parts if (match := _COMPARISON.fullmatch(part))]
+        if len(matches) < len(parts):
+            raise ValueError(f"{text!r} is not a range of versions, such as '>=2.4,<2.15'")
+        return cls(tuple((match[1] or "==", Version.parse(match[2])) for match in matches))
+
+    def covers(self, version: Sequence[int]) -> bool:
+        """A version that leaves out a part stands for the newest of its series."""
+        newest = (*version, *[sys.maxsize] * 3)
+        return all(_SIGNS[sign](newest[: len(bound)], bound) for sign, bound in self.comparisons)
+
+    def is_empty(self) -> bool:
+        bounds = (bound for _sign, bound in self.comparisons)
+        near = ((*b[:-1], b[-1] + step, 0, 0) for b in bounds for step in (-1, 0, 1))
+        return not any(map(self.covers, near))

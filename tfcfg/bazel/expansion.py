@@ -86,7 +86,9 @@ def parse_options(words: Sequence[Option]) -> tuple[list[Option], list[Finding]]
         elif len(findings) >= _MAX_FAULTS:
             continue
         elif role is Role.UNFINISHED:
-            findings.append(_missing_value(word))
+            findings.append(
+                Code("rc-missing-value").finding(f"{text} needs a value", place=word.place)
+            )
         elif role is Role.LOOSE and (word.file or text.startswith("-")):
             findings.append(_stray(word, options[-1] if options else None))
         elif role is Role.END_OF_OPTIONS:
@@ -147,7 +149,8 @@ class _Expander:
         if len(chain) > MAX_DEPTH:
             raise _over_limit(f"configs are nested more than {MAX_DEPTH} deep", request.place)
         if config in request.configs:
-            self._report(_cycle(chain, request))
+            message = f"--config={config} expands to itself, a cycle: {' > '.join(chain)}"
+            self._report(Code("rc-config-cycle").finding(message, place=request.place))
             return
         if config not in self._lines:
             self._report_undefined(config, request)
@@ -158,7 +161,11 @@ class _Expander:
                 if word.text.startswith("--config="):
                     yield from self._flatten(word.value, word)
                 elif word.text == "--config":
-                    self._report(_split_config(word))
+                    message = "inside a config, Bazel refuses `--config NAME` as two words"
+                    fix = "Write --config=NAME."
+                    self._report(
+                        Code("rc-missing-value").finding(message, fix=fix, place=word.place)
+                    )
 
     def _parse(self, words: list[Option]) -> list[Option]:
         options, findings = parse_options(words)
@@ -211,28 +218,6 @@ def _over_limit(message: str, place: str) -> InputError:
         f"{message}, which is the limit",
         fix="Look for configs that name other configs more often than they need to.",
         place=place,
-    )
-
-
-def _cycle(chain: tuple[str, ...], request: Option) -> Finding:
-    return Code("rc-config-cycle").finding(
-        f"--config={chain[-1]} expands to itself, a cycle: {' > '.join(chain)}", place=request.place
-    )
-
-
-def _split_config(word: Option) -> Finding:
-    return Code("rc-missing-value").finding(
-        "inside a config, Bazel refuses `--config NAME` as two words",
-        fix="Write --config=NAME.",
-        place=word.place,
-    )
-
-
-def _missing_value(word: Option) -> Finding:
-    return Code("rc-missing-value").finding(
-        f"{word.text} needs a value",
-        fix='Add one. Bazel drops an empty word (""), so an empty value is written `--name=`.',
-        place=word.place,
     )
 
 

@@ -21,6 +21,9 @@ MAX_DEPTH = 100
 _IMPORTS = ("import", "try-import")
 _MAX_UNKNOWN_COMMANDS = 20
 _WORKSPACE_PREFIX = "%workspace%/"
+_SAVE_AS_UTF8 = (
+    "Save it as UTF-8 without a byte-order mark. Windows PowerShell's `>` writes UTF-16."
+)
 _BOM = "\ufeff"
 _NOTHING: Mapping[Path, str] = MappingProxyType({})
 
@@ -122,10 +125,12 @@ class _Reader:
         real_path = os.path.realpath(path)
         self._seen.add(real_path)
         if "\0" in text:
-            self.findings.append(_not_text(name))
+            message = "this file holds NUL bytes, as UTF-16 does, so Bazel cannot read its lines"
+            self.findings.append(Code("not-utf8").finding(message, fix=_SAVE_AS_UTF8, place=name))
             return None
         if re.search(r"\r[^\r\n]", text):
-            self.findings.append(_lone_carriage_return(name))
+            message = "some lines end in a carriage return (CR) alone, which Bazel reads as a space"
+            self._ignored(message, "Save the file with LF or CRLF line ends.", name)
         for number, (first, *words) in _lines_of(text):
             place = f"{name}:{number}"
             command, colon, config = first.partition(":")
@@ -149,22 +154,28 @@ class _Reader:
         if len(importers) > MAX_DEPTH:
             raise _over_limit(f"imports are nested more than {MAX_DEPTH} deep", place)
         if len(words) != 1:
-            self.findings.append(_malformed_import(verb, len(words), place))
+            message = f"`{verb}` takes one path, and this line has {len(words)} words after it"
+            fix = "Name one file, in double quotes if its path has a space."
+            self.findings.append(Code("rc-bad-import").finding(message, fix=fix, place=place))
             return None
         path = self._locate(words[0])
         name = shown_path(path, self._workspace)
         real_path = os.path.realpath(path)
         if real_path in importers:
-            self.findings.append(_import_cycle([*importers.values(), name], place))
+            message = f"the imports go round in a circle: {' > '.join([*importers.values(), name])}"
+            self.findings.append(Code("rc-import-cycle").finding(message, place=place))
             return None
         if real_path in self._seen:
-            self.findings.append(_read_twice(name, place))
+            message = f"{name} has been read before, so its options count twice"
+            self.findings.append(Code("rc-read-twice").finding(message, place=place))
         text = self._load(path)
         if text is None:
-            return _missing_import(name, place) if verb == "import" else None
+            message = f"cannot read {name}, which this line imports"
+            return Code("rc-bad-import").finding(message, place=place) if verb == "import" else None
         failure = self._read(path, text, importers)
         if failure and verb == "try-import":
-            self.findings.append(_forgiven(failure, place))
+            message = f"{failure.message}; Bazel silently skips the rest of what {place} imports"
+            self._ignored(message, failure.fix, failure.place)
             return None
         return failure
 
@@ -180,9 +191,25 @@ class _Reader:
         if self._unknown_commands > _MAX_UNKNOWN_COMMANDS:
             return
         if command.startswith(_BOM):
-            self.findings.append(_byte_order_mark(bool(words), place))
+            lost = "this line" if words else "any option put on this line"
+            message = f"a byte-order mark (BOM) makes Bazel ignore {lost}"
+            self.findings.append(Code("rc-byte-order-mark").finding(message, place=place))
+        elif command == "try-import-if-bazel-version":
+            message = "tfcfg does not follow this conditional import, which older Bazels ignore too"
+            fix = "To see the file's options, pass it as --bazelrc=FILE before the command."
+            self._ignored(message, fix, place)
         else:
-            self.findings.append(_unknown_command(command, place))
+            # Anything but a plain word may be the continuation of a credential.
+            is_plain = len(command) < 20 and command.replace("-", "").isalpha()
+            subject = f"`{command}`" if is_plain else "the first word"
+            hint = did_you_mean(command, [*SECTIONS, *_IMPORTS]) if is_plain else ""
+            fix = f"{hint}Start the line with a command, such as `build`, and a plain space."
+            self._ignored(
+                f"{subject} is not a Bazel command, so Bazel ignores this line", fix, place
+            )
+
+    def _ignored(self, message: str, fix: str, place: str | None) -> None:
+        self.findings.append(Code("rc-ignored-lines").finding(message, fix=fix, place=place))
 
 
 @lru_cache(maxsize=4)
@@ -194,82 +221,4 @@ def _lines_of(text: str) -> tuple[tuple[int, list[str]], ...]:
 def _over_limit(message: str, place: str) -> InputError:
     return Code("over-limit").error(
         f"{message}, which is the limit", fix="Import fewer files, and each once.", place=place
-    )
-
-
-def _not_text(name: str) -> Finding:
-    return Code("not-utf8").finding(
-        "this file holds NUL bytes, as UTF-16 does, so Bazel cannot make out its lines",
-        fix="Save it as UTF-8 without a byte-order mark. Windows PowerShell's `>` writes UTF-16.",
-        place=name,
-    )
-
-
-def _lone_carriage_return(name: str) -> Finding:
-    return Code("rc-ignored-lines").finding(
-        "some lines end in a carriage return (CR) alone, which Bazel reads as a space",
-        fix="Save the file with LF or CRLF line ends.",
-        place=name,
-    )
-
-
-def _malformed_import(verb: str, count: int, place: str) -> Finding:
-    return Code("rc-bad-import").finding(
-        f"`{verb}` takes one path, and this line has {count} words after it",
-        fix="Name one file, in double quotes if its path has a space.",
-        place=place,
-    )
-
-
-def _missing_import(name: str, place: str) -> Finding:
-    return Code("rc-bad-import").finding(
-        f"cannot read {name}, which this line imports",
-        fix="Create it, or use `try-import`. Only a path that starts with %workspace%/ is "
-        "relative to the workspace; others are relative to the current directory.",
-        place=place,
-    )
-
-
-def _forgiven(failure: Finding, place: str) -> Finding:
-    return Code("rc-ignored-lines").finding(
-        f"{failure.message}; Bazel silently skips the rest of what {place} imports",
-        fix=failure.fix,
-        place=failure.place,
-    )
-
-
-def _import_cycle(names: list[str], place: str) -> Finding:
-    return Code("rc-import-cycle").finding(
-        f"the imports go round in a circle: {' > '.join(names)}", place=place
-    )
-
-
-def _read_twice(name: str, place: str) -> Finding:
-    return Code("rc-read-twice").finding(
-        f"{name} has been read before, so its options count twice", place=place
-    )
-
-
-def _byte_order_mark(line_is_lost: bool, place: str) -> Finding:
-    consequence = "this line" if line_is_lost else "any option put on this line"
-    return Code("rc-byte-order-mark").finding(
-        f"a byte-order mark (BOM) makes Bazel ignore {consequence}", place=place
-    )
-
-
-def _unknown_command(command: str, place: str) -> Finding:
-    if command == "try-import-if-bazel-version":
-        return Code("rc-ignored-lines").finding(
-            "tfcfg does not follow this conditional import, which older Bazels ignore too",
-            fix="To see the file's options, pass it as --bazelrc=FILE before the command.",
-            place=place,
-        )
-    # Anything but a plain word may be the continuation of a credential.
-    is_plain = len(command) < 20 and command.replace("-", "").isalpha()
-    subject = f"`{command}`" if is_plain else "the first word"
-    hint = did_you_mean(command, [*SECTIONS, *_IMPORTS]) if is_plain else ""
-    return Code("rc-ignored-lines").finding(
-        f"{subject} is not a Bazel command, so Bazel ignores this line",
-        fix=f"{hint}Start the line with a command, such as `build`, and a plain space.",
-        place=place,
     )

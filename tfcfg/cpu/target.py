@@ -214,7 +214,7 @@ def common_target(targets: Sequence[Target]) -> Target:
         shared,
         tune=first.tune if all(target.tune == first.tune for target in others) else None,
         glibc=min((target.glibc for target in targets if target.glibc), default=None),
-        name=_some_of([target.name for target in targets]),
+        name=listed((target.name for target in targets), most=_MOST_NAMED),
         findings=(
             *(finding for target in targets for finding in target.findings),
             *_costs(targets, shared),
@@ -234,10 +234,5 @@ def _costs(targets: Sequence[Target], shared: frozenset[str]) -> Iterable[Findin
     for machines, features in lost.items():
         verb = "lacks" if len(machines) == 1 else "lack"
         yield Code("feature-not-shared").finding(
-            f"left out {listed(features)}, which {_some_of(machines)} {verb}"
+            f"left out {listed(features)}, which {listed(machines, most=_MOST_NAMED)} {verb}"
         )
-
-
-def _some_of(names: Sequence[str]) -> str:
-    rest = len(names) - _MOST_NAMED
-    return listed([*names[:_MOST_NAMED], f"{rest} more"] if rest > 1 else names)

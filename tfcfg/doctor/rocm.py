@@ -11,7 +11,6 @@ from tfcfg.knowledge import trees as known
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.settings import keys
 
-_MOST_NAMED = 5
 _NO_GPU = "gfx000"  # How rocm_agent_enumerator lists the CPU.
 
 
@@ -75,10 +74,8 @@ def _problem_of(build: Build, rule: str, folder: str) -> str | None:
         return None
     if len(missing) == len(wanted):
         return f"{folder} holds no ROCm: it lacks {missing[0]} and all else that the tree looks for"
-    names = list(dict.fromkeys(missing))
-    if len(names) > _MOST_NAMED + 1:
-        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more files"]
-    return f"{_name_of(host, folder)} lacks {listed(names)}, which the tree looks for"
+    names = listed(dict.fromkeys(missing), most=5, rest="more files")
+    return f"{_name_of(host, folder)} lacks {names}, which the tree looks for"
 
 
 def _headers(script: str) -> Iterator[tuple[str, list[str]]]:

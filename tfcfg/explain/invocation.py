@@ -20,29 +20,6 @@ _RC_SELECTORS = ("bazelrc", "home_rc", "ignore_all_rc_files", "system_rc", "work
 # Those that people put before the command by mistake.
 _BUILD_OPTIONS = ("action_env", "compilation_mode", "config", "copt", "define", "repo_env")
 
-_MOST_NAMED = 4
-
-# For each flag's pattern, the way out.
-_DISTINCT_HOST = {r"--(no)?distinct_host_configuration\b": "Remove it."}
-_RAM_AND_CPU = {
-    r"--local_ram_resources\b": "Use --local_resources=memory=MEGABYTES.",
-    r"--local_cpu_resources\b": "Use --local_resources=cpu=CORES.",
-}
-_ANY_RESOURCES = {
-    r"--local_resources\b": "Use --local_ram_resources=MEGABYTES and --local_cpu_resources=CORES."
-}
-_UNNAMED_RESOURCES = {
-    r"--local_resources=[^=]*\Z": "Name each resource: "
-    "--local_resources=memory=MEGABYTES --local_resources=cpu=CORES."
-}
-_CHANGED_FLAGS = (
-    (bazel_versions.REFUSES_DISTINCT_HOST_CONFIGURATION, Code("rc-refused-flag"), _DISTINCT_HOST),
-    (bazel_versions.DEPRECATES_RESOURCE_FLAGS, Code("rc-deprecated-flag"), _RAM_AND_CPU),
-    (bazel_versions.REFUSES_RESOURCE_FLAGS, Code("rc-refused-flag"), _RAM_AND_CPU),
-    (bazel_versions.REFUSES_LOCAL_RESOURCES, Code("rc-refused-flag"), _ANY_RESOURCES),
-    (bazel_versions.REFUSES_UNNAMED_RESOURCES, Code("rc-refused-flag"), _UNNAMED_RESOURCES),
-)
-
 
 class Invocation(NamedTuple):
     """`bazel STARTUP COMMAND ARGUMENTS`."""
@@ -89,8 +66,7 @@ def rc_paths(
         yield Path(windows_folder if host.os == System.WINDOWS else "/etc", "bazel.bazelrc")
     if invocation.is_on("workspace_rc", default=True):
         yield workspace / ".bazelrc"
-    home = host.environ.get("HOME") or host.environ.get("USERPROFILE")
-    if home and invocation.is_on("home_rc", default=True):
+    if (home := host.home_folder()) and invocation.is_on("home_rc", default=True):
         yield Path(home, ".bazelrc")
     if bazel is None or bazel_versions.READS_BAZELRC_VARIABLE.covers(bazel):
         names = filter(None, host.environ.get("BAZELRC", "").split(","))
@@ -135,15 +111,10 @@ def startup_options(invocation: Invocation, rc: RcFiles) -> tuple[list[Option], 
 
 
 def refused_flags(options: Iterable[Option], bazel: Version) -> Iterator[Finding]:
-    changes = [
-        (code, pattern, fix)
-        for versions, code, fixes in _CHANGED_FLAGS
-        if versions.covers(bazel)
-        for pattern, fix in fixes.items()
-    ]
-    for option, (code, pattern, fix) in product(options, changes):
+    changes = [change for change in bazel_versions.CHANGED_FLAGS if change[1].covers(bazel)]
+    for option, (verb, _versions, pattern, fix) in product(options, changes):
         if re.match(pattern, option.text):
-            verb = "refuses" if code is Code("rc-refused-flag") else "deprecates"
+            code = Code("rc-refused-flag") if verb == "refuses" else Code("rc-deprecated-flag")
             message = f"Bazel {bazel}, which .bazelversion names, {verb} {option.text}"
             yield code.finding(message, fix=fix, place=option.place)
 
@@ -197,10 +168,8 @@ def dropped_opt_flags(options: Sequence[Option], with_opt: Sequence[Option]) -> 
         if not re.match(r"--(host_)?copt=-Wno-|--define=with_default_optimizations=", option.text)
     ]
     if dropped:
-        names = list(dict.fromkeys(redacted(option.text) for option in dropped))
-        if len(names) > _MOST_NAMED + 1:
-            names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED} more"]
+        names = listed(dict.fromkeys(redacted(option.text) for option in dropped), most=4)
         yield Code("opt-config-left-out").finding(
-            f"without --config=opt, this command does not get {listed(names)}",
+            f"without --config=opt, this command does not get {names}",
             place=dropped[0].place,
         )

@@ -12,14 +12,23 @@ KNOWS_ALWAYS_SECTION = Span("6.3")
 READS_BAZELRC_VARIABLE = Span("9")
 HIDES_ACTION_ENV_FROM_REPOSITORIES = Span("9")
 RESOLVES_CC_TOOLCHAINS = Span("7")  # By default, and --crosstool_top is then ignored.
-REFUSES_DISTINCT_HOST_CONFIGURATION = Span("7")
 
 NAMES_RESOURCES = Span("7.1")  # As in --local_resources=memory=8192.
-REFUSES_LOCAL_RESOURCES = Span("4", "6")
-REFUSES_UNNAMED_RESOURCES = Span("7")
-DEPRECATES_RESOURCE_FLAGS = Span("7", "8")  # --local_ram_resources and --local_cpu_resources.
-REFUSES_RESOURCE_FLAGS = Span("9")
-
 ANSWERS_DEEP_CHECKS = Span("4")  # Earlier versions print `aquery` in another format.
 HAS_DISABLE_DOWNLOAD = Span("4")
 NAMES_DISABLE_DOWNLOAD = Span("7")  # Before, the option's name starts with `experimental_`.
+
+_NAME_MEMORY = "--local_resources=memory=MEGABYTES"
+_NAME_CPU = "--local_resources=cpu=CORES"
+_USE_OWN_FLAGS = "Use --local_ram_resources=MEGABYTES and --local_cpu_resources=CORES."
+_NAME_EACH = f"Name each resource: {_NAME_MEMORY} {_NAME_CPU}."
+# What some versions do with the flags that match a pattern, and the way out.
+CHANGED_FLAGS = (
+    ("refuses", Span("7"), r"--(no)?distinct_host_configuration\b", "Remove it."),
+    ("deprecates", Span("7", "8"), r"--local_ram_resources\b", f"Use {_NAME_MEMORY}."),
+    ("deprecates", Span("7", "8"), r"--local_cpu_resources\b", f"Use {_NAME_CPU}."),
+    ("refuses", Span("9"), r"--local_ram_resources\b", f"Use {_NAME_MEMORY}."),
+    ("refuses", Span("9"), r"--local_cpu_resources\b", f"Use {_NAME_CPU}."),
+    ("refuses", Span("4", "6"), r"--local_resources\b", _USE_OWN_FLAGS),
+    ("refuses", Span("7"), r"--local_resources=[^=]*\Z", _NAME_EACH),
+)

@@ -5,15 +5,14 @@ A condition holds, fails, or cannot be judged because a fact is unknown. The las
 
 from __future__ import annotations
 
-import operator
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import attrs
 
 from tfcfg.base import Span, System, Version, did_you_mean, listed
+from tfcfg.base.versions import Bounds
 
 Verdict = bool | None
 
@@ -60,8 +59,6 @@ WORDS: Mapping[str, tuple[str, ...]] = {
 # In the order in which they are asked. A fact that costs a run of a program comes late.
 _CHEAP = ("tensorflow", "system", "product", "config", "option", "arch", "gpu", "system_lib")
 _KEYS = tuple(dict.fromkeys([*_CHEAP, *VERSIONS, *WORDS, "file", "all", "any", "unless", "probe"]))
-_COMPARISON = re.compile(r"\s*(<=|>=|<|>|==|)\s*([0-9]{1,9}(?:\.[0-9]{1,9})*)\s*")
-_OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _PHRASES = {"<": "before {}", "<=": "up to {}", ">": "after {}", ">=": "{} or later"}
 
 
@@ -108,42 +105,26 @@ class Facts:
         return tuple(value) if is_many else (value,)  # type: ignore[arg-type]
 
 
-class _Range(NamedTuple):
-    """Comparisons that must all hold. A bound covers its series: 2.14.1 is `<=2.14`."""
+def _within(bounds: Bounds, value: Version | Span | str) -> Verdict:
+    """Unknown for a span of versions that lies on both sides of a bound."""
+    if not isinstance(value, Span):
+        number = re.match(r"[0-9]{1,9}(\.[0-9]{1,9})*", str(value))
+        return bounds.covers(Version.parse(number[0])) if number else None
+    low = (*Version.parse(value.first or "0"), 0, 0, 0)
+    high = Version.parse(value.last) if value.last else ()
+    halves = (
+        Bounds(((half, bound),))
+        for sign, bound in bounds.comparisons
+        for half in ((">=", "<=") if sign == "==" else (sign,))
+    )
+    return _all(h.covers(low) if h.covers(low) == h.covers(high) else None for h in halves)
 
-    comparisons: tuple[tuple[str, Version], ...]
 
-    @classmethod
-    def parse(cls, text: str) -> _Range:
-        comparisons = []
-        for part in text.split(","):
-            if not (match := _COMPARISON.fullmatch(part)):
-                raise ValueError(f"{text!r} is not a range of versions, such as '>=2.4,<2.15'")
-            signs = [match[1]] if match[1] in _OPERATORS else [">=", "<="]
-            comparisons += [(sign, Version.parse(match[2])) for sign in signs]
-        return cls(tuple(comparisons))
-
-    def judge(self, value: Version | Span | str) -> Verdict:
-        """A version that leaves out a part stands for the newest of its series."""
-        newest = (sys.maxsize,) * 3
-        if isinstance(value, Span):
-            low = (*Version.parse(value.first or "0"), 0, 0, 0)
-            ends = [low, (*Version.parse(value.last), *newest) if value.last else newest]
-        elif version := re.match(r"[0-9]{1,9}(\.[0-9]{1,9})*", str(value)):
-            ends = [(*Version.parse(version[0]), *newest)]
-        else:
-            return None
-        results = [
-            {_OPERATORS[sign](end[: len(bound)], tuple(bound)) for end in ends}
-            for sign, bound in self.comparisons
-        ]
-        return _all(result.pop() if len(result) == 1 else None for result in results)
-
-    def __str__(self) -> str:
-        bounds = dict(self.comparisons)
-        if bounds.keys() == {">=", "<="}:
-            return str(Span(str(bounds[">="]), str(bounds["<="])))
-        return " and ".join(_PHRASES[sign].format(bound) for sign, bound in self.comparisons)
+def _in_words(bounds: Bounds) -> str:
+    ends = dict(bounds.comparisons)
+    if ends.keys() == {">=", "<="}:
+        return str(Span(str(ends[">="]), str(ends["<="])))
+    return " and ".join(_PHRASES.get(sign, "{}").format(end) for sign, end in bounds.comparisons)
 
 
 class _TreeFile(NamedTuple):
@@ -225,7 +206,7 @@ def _alternatives(key: str, data: object) -> tuple[Any, ...]:
             raise ValueError(f"{key} is {listed(WORDS[key], 'or')}, not {item!r}")
     if key == "option":
         return tuple(map(_pattern, items))
-    return tuple(map(_Range.parse, items) if key in VERSIONS else items)
+    return tuple(map(Bounds.parse, items) if key in VERSIONS else items)
 
 
 def _tree_file(data: object) -> _TreeFile:
@@ -251,7 +232,7 @@ def _judge(key: str, wanted: tuple[Any, ...], facts: Facts) -> Verdict:
     if (values := facts.get(key)) is None:
         return None
     if key in VERSIONS:
-        return _any(each.judge(value) for each in wanted for value in values)
+        return _any(_within(each, value) for each in wanted for value in values)
     if key == "option":
         return any(re.search(pattern, value) for pattern in wanted for value in values)
     return not set(wanted).isdisjoint(values)
@@ -265,7 +246,7 @@ def _described(key: str, wanted: tuple[Any, ...]) -> str:
     if key == "option":
         return f"an option matches {listed((f'`{each}`' for each in wanted), 'or')}"
     name = "" if key == "file" else VERSIONS.get(key, key.replace("_", " "))
-    return f"{name} {listed(wanted, 'or')}".strip()
+    return f"{name} {listed(map(_in_words, wanted) if key in VERSIONS else wanted, 'or')}".strip()
 
 
 def _all(verdicts: Iterable[Verdict]) -> Verdict:

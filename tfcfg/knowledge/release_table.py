@@ -41,11 +41,6 @@ class Tested(NamedTuple):
     def uses_clang(self) -> bool:
         return self.compiler.startswith("Clang")
 
-    @property
-    def compiler_version(self) -> Version | None:
-        """None for Xcode and MSVC, whose numbers are not those of a compiler."""
-        return Version.search(self.compiler)
-
     def has_python(self, version: Version) -> bool:
         return any(span.covers(version) for span in self.pythons)
 

@@ -2,68 +2,19 @@
 
 from __future__ import annotations
 
-import operator
 import os
-import re
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 from tfcfg.base import Code, Finding, Version, did_you_mean, listed
+from tfcfg.base.versions import Bounds
 from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.cpu.target import Target
 from tfcfg.settings import keys, kinds
 from tfcfg.settings.declaration import Setting, Variable
 from tfcfg.settings.kinds import BadValueError, Raw
 from tfcfg.settings.references import Template, without_quotes
-
-_COMPARISONS = {
-    "<=": operator.le,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    ">": operator.gt,
-    "": operator.eq,
-}
-_CONDITION = r"(<=|>=|==|!=|<|>|) *[vr]?([0-9]{1,9}(?:\.[0-9]{1,9}){0,2})(?:\.[*x])?"
-
-
-class ReleaseRange(NamedTuple):
-    """Conditions that must all hold. A number stands for its series: 2.17.1 is `<=2.17`."""
-
-    conditions: tuple[tuple[str, Version], ...]
-
-    @classmethod
-    def parse(cls, text: str) -> ReleaseRange:
-        parts = re.split(r" *, *|(?<=[0-9*x]) +", text.strip())
-        matches = [match for part in parts if (match := re.fullmatch(_CONDITION, part))]
-        if len(matches) < len(parts):
-            raise BadValueError(
-                f"{text!r} is not a range of releases",
-                'Write "2.15", "<=2.17" or ">=2.16, <2.20", in quotes.',
-            )
-        parsed = cls(tuple((match[1], Version.parse(match[2])) for match in matches))
-        if not any(map(parsed.covers, parsed._releases_at_its_ends())):
-            raise BadValueError(
-                f"no release meets all of {text!r}",
-                "A comma means `and`. Give each range a section of its own.",
-            )
-        return parsed
-
-    def covers(self, release: Version) -> bool:
-        newest = (*release, sys.maxsize, sys.maxsize)  # 2.17 alone is the last of its series.
-        return all(
-            _COMPARISONS[sign](newest[: len(bound)], bound) for sign, bound in self.conditions
-        )
-
-    def _releases_at_its_ends(self) -> list[Version]:
-        return [
-            Version((*bound[:-1], bound[-1] + step, 0, 0))
-            for _, bound in self.conditions
-            for step in (-1, 0, 1)
-        ]
 
 
 class Assignment(NamedTuple):
@@ -76,7 +27,7 @@ class Assignment(NamedTuple):
     """Why the value cannot be used."""
     adds: bool = False
     """True if it adds to the list before it. From `in_force`, true if that list is the default."""
-    section: ReleaseRange | None = None
+    section: Bounds | None = None
     """The key under `releases` that it stands in."""
     template: Template | None = None
     """The value as it was typed, if it names an environment variable."""

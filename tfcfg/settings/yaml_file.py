@@ -8,10 +8,10 @@ import yaml
 
 from tfcfg.base import KIB, Code, Finding
 from tfcfg.base.files import read_text
+from tfcfg.base.versions import Bounds
 from tfcfg.base.yaml_nodes import compose, is_empty, line_of, pairs
 from tfcfg.settings.assignments import (
     Assignment,
-    ReleaseRange,
     assign,
     bad_assignment,
     setting_named,
@@ -150,11 +150,19 @@ def _as_table(entries: _Entries) -> list[str]:
     return table
 
 
-def _release_range(text: str, layer: list[Assignment]) -> ReleaseRange:
+def _release_range(text: str, layer: list[Assignment]) -> Bounds:
     for assignment in layer:
         if assignment.key in CHOOSE_THE_RELEASE:
             raise BadValueError(
                 f"{assignment.key} decides the release, so it cannot depend on the release",
                 "Move it to the top level or to a profile.",
             )
-    return ReleaseRange.parse(text)
+    try:
+        bounds = Bounds.parse(text)
+    except ValueError:
+        fix = 'Write "2.15", "<=2.17" or ">=2.16, <2.20", in quotes.'
+        raise BadValueError(f"{text!r} is not a range of releases", fix) from None
+    if bounds.is_empty():
+        fix = "A comma means `and`. Give each range a section of its own."
+        raise BadValueError(f"no release meets all of {text!r}", fix)
+    return bounds

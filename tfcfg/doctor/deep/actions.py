@@ -12,8 +12,6 @@ from tfcfg.base import Word, listed
 
 MNEMONICS = "CppCompile|CudaCompile|ObjcCompile"
 
-_MOST_LABELS_NAMED = 5
-
 
 class Language(Word):
     C = "C"
@@ -78,10 +76,7 @@ def read_actions(answer: IO[bytes]) -> Actions:
 
 def name_targets(compilations: Iterable[Compilation]) -> str:
     """The targets of these compilations for a message, shortened if there are many."""
-    labels = sorted({compilation.label for compilation in compilations})
-    if len(labels) > _MOST_LABELS_NAMED + 1:
-        labels[_MOST_LABELS_NAMED:] = [f"{len(labels) - _MOST_LABELS_NAMED} more targets"]
-    return listed(labels)
+    return listed(sorted({each.label for each in compilations}), most=5, rest="more targets")
 
 
 def _listed(answer: IO[bytes], name: str) -> Iterator[dict[str, Any]]:
