@@ -55,6 +55,12 @@ class Option(NamedTuple):
     def value(self) -> str:
         return self.text.partition("=")[2]
 
+    @property
+    def origin(self) -> str:
+        """What the user wrote to get it: the outermost config, or else the option itself."""
+        configs = [name for name in self.configs if name != "opt"]
+        return f"--config={configs[0]}" if configs else self.text
+
 
 class Expansion(NamedTuple):
     options: tuple[Option, ...]

@@ -69,7 +69,7 @@ def _choose_cudnn_version(context: CMakeContext) -> str | None:
         return _default_cudnn(context)
     if "tensorflow_CUDNN_VERSION" not in context.project.options:
         return None
-    asked = _read_version(context, keys.CUDA_CUDNN_VERSION)
+    asked = context.version(keys.CUDA_CUDNN_VERSION)
     return str(asked.major) if asked else _default_cudnn(context)
 
 
@@ -84,7 +84,7 @@ def _choose_cudnn_path(context: CMakeContext) -> str | None:
 def _cudnn(context: CMakeContext) -> Iterator[Outcome]:
     major = context.once(_choose_cudnn_version)
     if _has_fixed_cudnn(context):
-        asked = _read_version(context, keys.CUDA_CUDNN_VERSION)
+        asked = context.version(keys.CUDA_CUDNN_VERSION)
         if asked and str(asked.major) != major:
             yield problem("cuda-dll-missing").code.finding(
                 f"TensorFlow {context.release} cannot use cuDNN {asked}: its build hard-codes "
@@ -139,7 +139,7 @@ def _capabilities(context: CMakeContext) -> Iterator[Outcome]:
 def _choose_version(context: CMakeContext) -> tuple[Version, Setting[str]]:
     """The toolkit's version, and the setting that decides it. A folder's name may hold it."""
     path = context.location(keys.CUDA_PATH)
-    asked = _read_version(context, keys.CUDA_VERSION)
+    asked = context.version(keys.CUDA_VERSION)
     folder = _TOOLKIT_FOLDER.search(path or "")
     if not folder:
         default = Version.parse(context.look_up(releases.DEFAULT_CUDA))
@@ -185,15 +185,6 @@ def _refuse_other_toolkit(
             "or TensorFlow 1.5 to 1.10 with CUDA 9.0 and cuDNN 7.",
             place=context.place(decided_by),
         )
-
-
-def _read_version(context: CMakeContext, setting: Setting[str]) -> Version | None:
-    """A version from one of upstream's variables has not been checked yet."""
-    text = context.get(setting)
-    try:
-        return Version.parse(text.strip()) if text else None
-    except ValueError as error:
-        raise context.refuse(setting, str(error), fix="Use numbers and dots only.") from None
 
 
 def _has_fixed_cudnn(context: CMakeContext) -> bool:

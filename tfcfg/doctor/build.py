@@ -109,12 +109,6 @@ def adding_lines(*lines: str) -> Change:
     return {"extra_lines+": list(lines)}
 
 
-def origin_of(option: Option) -> str:
-    """What the user wrote to get this option: the outermost config, or else the option."""
-    configs = [name for name in option.configs if name != "opt"]
-    return f"--config={configs[0]}" if configs else option.text
-
-
 def _with_home_rc(effect: Effect, host: Host) -> Effect:
     """A plan must not depend on ~/.bazelrc, but the build will."""
     root, home = effect.draft.checkout.root, host.home_folder()

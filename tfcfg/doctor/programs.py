@@ -9,7 +9,7 @@ import attrs
 from tfcfg.base import Code, Finding, Severity, Span, System, Version, listed
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.checkout import read_bazel_version
-from tfcfg.doctor.build import Build, Change, adding_lines, origin_of
+from tfcfg.doctor.build import Build, Change, adding_lines
 from tfcfg.doctor.machine import tools_rc_imports
 from tfcfg.host import Host
 from tfcfg.host.interpreters import find_headers, find_module, interpreter_version
@@ -362,7 +362,7 @@ def _missing_folder(build: Build, folder: str, selected: str) -> Finding:
     option = build.effect.repository_option("DEVELOPER_DIR")
     line = f'build --action_env=DEVELOPER_DIR="{selected}"'
     return problem("xcode-not-selected").code.finding(
-        f"{origin_of(option) if option else 'DEVELOPER_DIR'} looks for Xcode in {folder}, and "
+        f"{option.origin if option else 'DEVELOPER_DIR'} looks for Xcode in {folder}, and "
         "there is no such folder",
         fix="Install Xcode there, or set DEVELOPER_DIR to what `xcode-select -p` prints.",
         place=option.place if option else "$DEVELOPER_DIR",

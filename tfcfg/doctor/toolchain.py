@@ -9,7 +9,7 @@ import attrs
 
 from tfcfg.base import Code, Finding, Severity, System, Version, listed
 from tfcfg.bazel.expansion import Option
-from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, origin_of, without
+from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, without
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.declarations import declarations_in, file_of
 from tfcfg.doctor.rocm import rule_text
@@ -51,7 +51,7 @@ def toolchain(build: Build) -> Iterator[Finding | Remediable]:
                 missing.setdefault(next(same, option), []).extend(absent)
     for option, paths in missing.items():
         needed = f"{listed(dict.fromkeys(paths))}, which this machine lacks"
-        message = f"{origin_of(option)} selects a toolchain that needs {needed}"
+        message = f"{option.origin} selects a toolchain that needs {needed}"
         finding = build.finding("toolchain-not-here", message=message, place=option.place)
         yield Remediable(finding, chain(_own_compilers(build), without(build, option)))
 
@@ -89,7 +89,7 @@ def _sysroot(build: Build) -> Iterator[Finding]:
     is_passed_over = build.has(releases.HERMETIC_CUDA) and not build.resolved.rocm
     outcome = "so the result will need this machine's glibc" if is_passed_over else "so it fails"
     yield problem("toolchain-not-here").code.finding(
-        f"{origin_of(option) if option else 'TF_SYSROOT'} compiles against the system in {folder}, "
+        f"{option.origin if option else 'TF_SYSROOT'} compiles against the system in {folder}, "
         f"which this machine lacks, {outcome}",
         fix="TensorFlow's build containers have that folder, for wheels that run on older systems. "
         "To build for this machine's libraries, empty TF_SYSROOT.",
@@ -119,7 +119,7 @@ def _android_ndk(build: Build) -> Iterator[Finding]:
     is_declared = "android_ndk_repository" in (build.checkout.read("WORKSPACE") or "")
     if not (is_declared or build.variable("ANDROID_NDK_HOME")):
         yield Code("not-found").finding(
-            f"{origin_of(option)} compiles with Android's NDK, and none is set",
+            f"{option.origin} compiles with Android's NDK, and none is set",
             fix="Turn `android.enabled` on, and name the NDK in `android.ndk_path`.",
             place=option.place,
         )
@@ -137,7 +137,7 @@ def contradictions(build: Build) -> Iterator[Finding | Remediable]:
 def _clash(
     build: Build, option: Option, message: str, fix: str = "", *changes: Change
 ) -> Remediable:
-    fix = fix or f"Remove {origin_of(option)}."
+    fix = fix or f"Remove {option.origin}."
     finding = Code("contradictory-options").finding(message, fix=fix, place=option.place)
     return Remediable(finding, chain(changes, without(build, option)))
 
@@ -150,7 +150,7 @@ def _other_system(build: Build) -> Iterator[Remediable]:
     for option in filter(None, map(build.effect.last, ("cpu", "platforms", "host_platform"))):
         for system, pattern in known.SYSTEM_PATTERNS.items():
             if system != build.host.os and re.search(pattern, option.value):
-                message = f"{origin_of(option)} builds only on {system.label}"
+                message = f"{option.origin} builds only on {system.label}"
                 yield _clash(build, option, f"{message}, and this is {build.host.os.label}")
                 return
 
@@ -159,7 +159,7 @@ def _two_architectures(build: Build) -> Iterator[Remediable]:
     cpu, platform = build.effect.last("cpu"), build.effect.last("platforms")
     first, second = (option and architecture_in(option) for option in (cpu, platform))
     if cpu and platform and first and second and first != second:
-        message = f"{origin_of(cpu)} builds for {first}, and {origin_of(platform)} for {second}"
+        message = f"{cpu.origin} builds for {first}, and {platform.origin} for {second}"
         yield _clash(build, cpu, message, "Remove one of the two.")
 
 
@@ -167,7 +167,7 @@ def _gpus(build: Build) -> Iterator[Remediable]:
     """The GPU code is compiled by a wrapper that only that platform's own toolchain has."""
     with_cuda, with_rocm = cuda_switch(build.effect), rocm_switch(build.effect)
     if with_cuda and with_rocm:
-        message = f"{origin_of(with_cuda)} and {origin_of(with_rocm)} each need their own toolchain"
+        message = f"{with_cuda.origin} and {with_rocm.origin} each need their own toolchain"
         yield _clash(build, with_rocm, message, "Build for CUDA and for ROCm in two profiles.")
         return
     switch, name, setting = (
@@ -181,9 +181,7 @@ def _gpus(build: Build) -> Iterator[Remediable]:
     if with_rocm and build.host.os != System.LINUX:
         yield _clash(build, switch, "TensorFlow supports ROCm only on Linux", "Turn it off.", off)
     elif crosstool and re.search("embedded_arm|android|cross_compile", crosstool.value):
-        message = (
-            f"{origin_of(crosstool)} replaces {name}'s toolchain by one without a GPU compiler"
-        )
+        message = f"{crosstool.origin} replaces {name}'s toolchain by one without a GPU compiler"
         fix = f"Build on the target machine itself, or turn {name} off."
         finding = Code("contradictory-options").finding(message, fix=fix, place=crosstool.place)
         yield Remediable(finding, chain([off], without(build, switch)))
@@ -198,11 +196,11 @@ def _no_cross_compiler(build: Build) -> Iterator[Remediable]:
     )
     if option and trial and trial.run("-dumpmachine").stdout.startswith(build.host.arch):
         crosstool = crosstool_option(build.effect)
-        whose = f"that {origin_of(crosstool)} selects" if crosstool else "in effect"
+        whose = f"that {crosstool.origin} selects" if crosstool else "in effect"
         yield _clash(
             build,
             option,
-            f"{origin_of(option)} builds for {architecture_in(option)}, but the toolchain {whose} "
+            f"{option.origin} builds for {architecture_in(option)}, but the toolchain {whose} "
             f"runs {compiler.path}, which compiles for {build.host.arch}",
             "Build on the target machine itself, or keep only a cross toolchain.",
         )
@@ -219,7 +217,7 @@ def _foreign_flags(build: Build) -> Iterator[Remediable]:
         if arch and not trial_of(build, compiler):
             for option in build.effect.named(name):
                 if what := _what_refuses(build, option.value, arch):
-                    foreign.setdefault((origin_of(option), what), []).append(option)
+                    foreign.setdefault((option.origin, what), []).append(option)
     every = [option for options in foreign.values() for option in options]
     for (origin, what), options in foreign.items():
         flags = listed(dict.fromkeys(option.value for option in options))
@@ -245,7 +243,7 @@ def _what_refuses(build: Build, flag: str, arch: str) -> str | None:
 def _arm_library(build: Build) -> Iterator[Remediable]:
     option, arch = build.effect.last("define", "build_with_mkl_aarch64"), build.resolved.cpu.arch
     if option and option.value.endswith("=true") and arch not in (None, "aarch64"):
-        message = f"{origin_of(option)} builds oneDNN for aarch64, and this build is for {arch}"
+        message = f"{option.origin} builds oneDNN for aarch64, and this build is for {arch}"
         yield _clash(build, option, message)
 
 

@@ -15,9 +15,8 @@ from tfcfg.diagnose import diagnose_log
 from tfcfg.doctor.build import Build
 from tfcfg.host import Completed, Host
 from tfcfg.knowledge.catalogue import Kind, problem
-from tfcfg.knowledge.compilers import TAKES_NEXT_WORD
+from tfcfg.knowledge.compilers import INSTRUCTIONS, TAKES_NEXT_WORD
 from tfcfg.planning.effect import assigned_value
-from tfcfg.planning.known_problems import INSTRUCTIONS
 from tfcfg.resolved import Compiler
 
 _TIME_LIMIT = 120.0

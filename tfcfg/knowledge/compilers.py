@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from posixpath import basename
+from typing import NamedTuple
 
 from tfcfg.base import Span, Word
 from tfcfg.base.tables import tables_beside
@@ -21,6 +22,17 @@ class Family(Word):
         return {Family.GCC: "GCC", Family.CLANG: "Clang", Family.MSVC: "MSVC"}.get(self, str(self))
 
 
+class Kernels(NamedTuple):
+    """A row of `xnnpack_kernels` in compilers.yaml."""
+
+    family: str
+    flag: str
+    arch: str
+    since: str
+    gcc: str
+    clang: str
+
+
 # The flag that silences Clang's warning about a type defined inside offsetof, by Clang's version.
 # The last row that applies is the one that it needs. The warning came with LLVM's D133574.
 CLANG_OFFSETOF_FLAGS: Mapping[Span, str] = {
@@ -34,6 +46,8 @@ LINKERS_WITH_MMA = Span("2.35")
 _TABLES = tables_beside(__file__)
 TAKES_NEXT_WORD = frozenset(_TABLES["takes_next_word"].split())
 ARCHITECTURES_WITHOUT_SSE42 = frozenset(_TABLES["architectures_without_sse42"].split())
+XNNPACK_KERNELS = tuple(Kernels(*row) for row in _TABLES["xnnpack_kernels"])
+INSTRUCTIONS: str = _TABLES["instructions"]
 LANGUAGE_STANDARD = re.compile(r"--?std=.*")
 
 # Launchers that act as the compiler whose name they are linked to.

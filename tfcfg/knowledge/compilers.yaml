@@ -27,3 +27,43 @@ chosen_at_run_time:
     - crc_memcpy_x86\w*
     # By custom, such a file carries the name of its instruction set: `gemm_avx2.cc`.
     - .*[_.-](?:s?sse[0-9]+|avx\w*|fma3?|f16c|amx\w*|neon\w*|sve\w*|i8mm|dotprod|vsx)(?![a-z]).*
+
+# The families of XNNPACK's kernels, each of which `--define=xnn_enable_FAMILY=false` leaves out. A
+# row has the family, its flag and architecture, the first release of TensorFlow that builds it, and
+# the first GCC and Clang that know the flag. From the BUILD file of the XNNPACK that each tree pins,
+# and from Spack and conda-forge.
+xnnpack_kernels:
+  - [arm_bf16, -march=armv8.2-a+bf16, aarch64, 2.13, 10, 11]
+  - [arm_i8mm, -march=armv8.2-a+i8mm, aarch64, 2.15, 10, 11]
+  - [avxvnni, -mavxvnni, x86_64, 2.16, 11, 12]
+  - [avx512vnni, -mavx512vnni, x86_64, 2.17, 8, 6]
+  - [avx512amx, -mamx-int8, x86_64, 2.17, 11, 11]
+  - [avx512fp16, -mavx512fp16, x86_64, 2.17, 12, 14]
+  - [avxvnniint8, -mavxvnniint8, x86_64, 2.18, 13, 16]
+
+# A source file that sends the assembler one instruction of each set that the flags turn on.
+instructions: |
+  #if defined __AVX2__
+  __asm__("vpaddd %ymm0, %ymm1, %ymm2");
+  #endif
+  #if defined __AVX512F__
+  __asm__("vpaddd %zmm0, %zmm1, %zmm2");
+  #endif
+  #if defined __AVX512VNNI__
+  __asm__("vpdpbusd %zmm0, %zmm1, %zmm2");
+  #endif
+  #if defined __AVX512BF16__
+  __asm__("vdpbf16ps %zmm0, %zmm1, %zmm2");
+  #endif
+  #if defined __AVX512FP16__
+  __asm__("vaddph %zmm0, %zmm1, %zmm2");
+  #endif
+  #if defined __AVXVNNI__
+  __asm__("{vex} vpdpbusd %ymm0, %ymm1, %ymm2");
+  #endif
+  #if defined __AVXVNNIINT8__
+  __asm__("vpdpbssd %ymm0, %ymm1, %ymm2");
+  #endif
+  #if defined __AMX_INT8__ || defined __AMXINT8__
+  __asm__("tdpbssd %tmm0, %tmm1, %tmm2");
+  #endif

@@ -125,6 +125,14 @@ class Context:
         value: T = self._at_home(assignment.value) if setting.kind.holds_paths else assignment.value
         return value
 
+    def version(self, setting: Setting[str]) -> Version | None:
+        """As `get`. A version from one of upstream's variables has not been checked yet."""
+        text = self.get(setting)
+        try:
+            return Version.parse(text.strip()) if text else None
+        except ValueError as error:
+            raise self.refuse(setting, str(error), fix="Use numbers and dots only.") from None
+
     @property
     def products(self) -> list[str]:
         """Those that the settings ask for. Looking does not count as using that setting."""

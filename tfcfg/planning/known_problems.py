@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from tfcfg.base import InputError, Span, System, Version
 from tfcfg.bazel.expansion import Option, subject_of
@@ -14,7 +14,7 @@ from tfcfg.host import Completed
 from tfcfg.host.tools import bazel_version, macros_in, print_macros
 from tfcfg.knowledge import catalogue, releases, trees
 from tfcfg.knowledge.catalogue import Problem
-from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.compilers import INSTRUCTIONS, XNNPACK_KERNELS, Family, Kernels
 from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.products import Product
@@ -29,45 +29,7 @@ from tfcfg.settings import keys
 
 _T = TypeVar("_T")
 
-
-class Kernels(NamedTuple):
-    """A family of XNNPACK's kernels, which `--define=xnn_enable_FAMILY=false` leaves out."""
-
-    family: str
-    flag: str
-    arch: str
-    releases: Span
-    gcc: int
-    """The first version that knows the flag."""
-    clang: int
-
-
 XNNPACK = "xnnpack-compiler-too-old"
-# From the BUILD file of the XNNPACK that each tree pins, and from Spack and conda-forge.
-_KERNELS = (
-    Kernels("arm_bf16", "-march=armv8.2-a+bf16", "aarch64", Span("2.13"), gcc=10, clang=11),
-    Kernels("arm_i8mm", "-march=armv8.2-a+i8mm", "aarch64", Span("2.15"), gcc=10, clang=11),
-    Kernels("avxvnni", "-mavxvnni", "x86_64", Span("2.16"), gcc=11, clang=12),
-    Kernels("avx512vnni", "-mavx512vnni", "x86_64", Span("2.17"), gcc=8, clang=6),
-    Kernels("avx512amx", "-mamx-int8", "x86_64", Span("2.17"), gcc=11, clang=11),
-    Kernels("avx512fp16", "-mavx512fp16", "x86_64", Span("2.17"), gcc=12, clang=14),
-    Kernels("avxvnniint8", "-mavxvnniint8", "x86_64", Span("2.18"), gcc=13, clang=16),
-)
-
-# Each instruction set that the flags turn on sends one of its instructions to the assembler.
-INSTRUCTIONS = "".join(
-    f'#if {" || ".join(f"defined {macro}" for macro in macros)}\n__asm__("{line}");\n#endif\n'
-    for line, *macros in (
-        ("vpaddd %ymm0, %ymm1, %ymm2", "__AVX2__"),
-        ("vpaddd %zmm0, %zmm1, %zmm2", "__AVX512F__"),
-        ("vpdpbusd %zmm0, %zmm1, %zmm2", "__AVX512VNNI__"),
-        ("vdpbf16ps %zmm0, %zmm1, %zmm2", "__AVX512BF16__"),
-        ("vaddph %zmm0, %zmm1, %zmm2", "__AVX512FP16__"),
-        ("{vex} vpdpbusd %ymm0, %ymm1, %ymm2", "__AVXVNNI__"),
-        ("vpdpbssd %ymm0, %ymm1, %ymm2", "__AVXVNNIINT8__"),
-        ("tdpbssd %tmm0, %tmm1, %tmm2", "__AMX_INT8__", "__AMXINT8__"),
-    )
-)
 
 
 def known_problems(context: Context, effect: Effect) -> Iterator[Change]:
@@ -164,8 +126,8 @@ class Survey:
         """Those of XNNPACK's kernels that are on and do not compile, with any complaint."""
         built = [
             each
-            for each in _KERNELS
-            if each.releases.covers(self._context.release) and each.arch == self.resolved.cpu.arch
+            for each in XNNPACK_KERNELS
+            if self._context.has(Span(each.since)) and each.arch == self.resolved.cpu.arch
             if self._effect.assigned("define", f"xnn_enable_{each.family}") != "false"
         ]
         refused: dict[Kernels, str | None] = dict.fromkeys(filter(self._is_too_old_for, built))
@@ -180,7 +142,7 @@ class Survey:
     def _is_too_old_for(self, kernels: Kernels) -> bool:
         version = self.resolved.compilers.target.version
         first = {"gcc": kernels.gcc, "clang": kernels.clang}.get(_or_unknown(self._family) or "")
-        return bool(version and first and version.major < first)
+        return bool(version and first and version.major < int(first))
 
     def lacks_gnu_realpath(self) -> bool:
         program = self.program("realpath")

@@ -20,7 +20,7 @@ from tfcfg.doctor.trial import known_cause
 from tfcfg.host import Completed
 from tfcfg.host.resources import usable_cores
 from tfcfg.knowledge.catalogue import problem
-from tfcfg.planning.known_problems import INSTRUCTIONS
+from tfcfg.knowledge.compilers import INSTRUCTIONS
 from tfcfg.rendering.goals import Goals
 
 _MOST_FILES_IN_A_SAMPLE = 4

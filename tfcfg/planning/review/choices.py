@@ -95,10 +95,9 @@ def compiler(context: Context, effect: Effect) -> Iterator[Finding]:
     elif request.family == Family.GCC and request.path:
         option = effect.last(CUDA_COMPILER_OPTION)
         if option and option.value == Family.CLANG:
-            cause = f"--config={option.configs[0]}" if option.configs else option.text
             yield Code("choice-loses").lost_choice(
-                f"{key} names GCC, but {cause} gives the CUDA code and its options to Clang",
-                fix=f"Name a Clang, or leave out {cause}. With cuda.enabled, GCC gets nvcc.",
+                f"{key} names GCC, but {option.origin} gives the CUDA code and options to Clang",
+                fix=f"Name a Clang, or leave out {option.origin} and let cuda.enabled choose nvcc.",
                 place=request.source,
                 severity=severity,
             )
@@ -143,12 +142,11 @@ def gpu_choices(context: Context, effect: Effect, resolved: Resolved) -> Iterato
     if not (wish and wish in context.used and not wish.problem and runs and option):
         return
     if wish.value != (option.value == Family.CLANG) and wish.value != (runs.family == Family.CLANG):
-        cause = f"--config={option.configs[0]}" if option.configs else option.text
         # A script that answers ./configure and then names a config means that config.
         report = Code("choice-loses").finding if wish.variable else Code("choice-loses").lost_choice
         yield report(
-            f"{wish.name} is {'on' if wish.value else 'off'}, but {cause} gives the CUDA code "
-            f"to {'nvcc' if wish.value else 'Clang'}",
+            f"{wish.name} is {'on' if wish.value else 'off'}, but {option.origin} gives the CUDA "
+            f"code to {'nvcc' if wish.value else 'Clang'}",
             fix="Remove one of the two.",
             place=wish.source,
         )

@@ -24,7 +24,7 @@ def libraries_by_name(context: Context) -> Iterator[Outcome]:
     yield _path_flag(context, keys.CUDA_PATH, "CUDA", toolkit)
     yield _version_flag(context, keys.CUDA_VERSION, str(cuda))
 
-    cudnn = _version(context, keys.CUDA_CUDNN_VERSION, "7").major
+    cudnn = (context.version(keys.CUDA_CUDNN_VERSION) or Version.parse("7")).major
     yield _path_flag(context, keys.CUDA_CUDNN_PATH, "cuDNN", _cudnn(context, toolkit, cudnn))
     yield _version_flag(context, keys.CUDA_CUDNN_VERSION, str(cudnn))
 
@@ -36,7 +36,7 @@ def libraries_by_name(context: Context) -> Iterator[Outcome]:
 
 def _cuda_version(context: Context) -> Version:
     default = context.look_up(releases.DEFAULT_CUDA_VERSION)
-    return _version(context, keys.CUDA_VERSION, default).series
+    return (context.version(keys.CUDA_VERSION) or Version.parse(default)).series
 
 
 def find_toolkit(context: Context) -> str:
@@ -112,7 +112,7 @@ def _nccl(context: Context, toolkit: str) -> Iterator[Flag]:
     if not (default or context.get(keys.CUDA_NCCL_VERSION)):
         yield _version_flag(context, keys.CUDA_NCCL_VERSION, "")
         return
-    major = _version(context, keys.CUDA_NCCL_VERSION, default).major
+    major = (context.version(keys.CUDA_NCCL_VERSION) or Version.parse(default)).major
     if not (major == 1 and context.has(releases.BUNDLES_NCCL_1)):
         libraries, headers = _nccl_folders(context, toolkit, major)
         why = context.because("Where NCCL is.", keys.CUDA_NCCL_PATH)
@@ -139,13 +139,6 @@ def _nccl_folders(context: Context, toolkit: str, major: int) -> tuple[str, str 
     if not host.exists(f"{headers}/nccl.h"):
         raise context.not_found(keys.CUDA_NCCL_PATH, f"{headers} has no nccl.h", code=_MISSING)
     return (os.path.dirname(library), headers) if split else (root, None)
-
-
-def _version(context: Context, setting: Setting[str], default: str) -> Version:
-    try:
-        return Version.parse(context.get(setting) or default)
-    except ValueError as error:
-        raise context.refuse(setting, str(error), fix="Use numbers and dots only.") from None
 
 
 def _file_names(host: Host, library: str, version: str, linux_folders: list[str]) -> list[str]:
