@@ -33,6 +33,7 @@ from .planning.rules.registry import RULES as RULES
 from .resolved import Provider as Provider
 from .resolved import Resolved as Resolved
 from .settings import Settings as Settings
+from .source.update import update_source as update_source
 from .starlark import Vendored as Vendored
 from .starlark import vendor_macros as vendor_macros
 from .verify import Report as Report

@@ -16,18 +16,24 @@ from tfcfg.host import Host
 from tfcfg.host.installation import Installation, read_installation
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.trees import relative_at
-from tfcfg.settings import keys
+from tfcfg.settings import FILE_NAME, keys
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.layers import Settings, in_force, value_of
+from tfcfg.source import (
+    CHECKOUT,
+    Source,
+    held_source,
+    is_workspace,
+    outside_checkout,
+    wanted_source,
+)
 
 RC_NAME = ".tf_configure.bazelrc"
 USER_RC_NAME = ".bazelrc.user"
 
 _MAX_FILE_SIZE = 4 * MIB
 
-
-_MARKERS = ("WORKSPACE", "WORKSPACE.bazel", "MODULE.bazel", "REPO.bazel")
 _VERSION_BZL = "tensorflow/tf_version.bzl"
 _VERSION_HEADER = "tensorflow/core/public/version.h"
 
@@ -47,6 +53,13 @@ class Checkout:
     """The TensorFlow that another workspace builds."""
     chosen_by: Assignment | None = None
     """The setting that names either of those two."""
+    source: Source | None = None
+    """What a recipe's checkout holds. None for any other workspace."""
+
+    @property
+    def folder(self) -> Path:
+        """Where the settings and the results belong: the recipe's folder, or else the root."""
+        return outside_checkout(self.root) if self.source else self.root
 
     @property
     def sources(self) -> Checkout:
@@ -99,14 +112,33 @@ def read_tree_file(path: Path) -> str | None:
 def read_checkout(
     workspace: str | os.PathLike[str], settings: Settings, host: Host | None = None
 ) -> Checkout:
-    root = workspace_root(workspace)
+    folder, host = outside_checkout(workspace), host or Host()
+    wanted = wanted_source(folder, settings, host)
+    source = _ready_source(folder, wanted) if wanted else None
+    root = workspace_root(folder / CHECKOUT if source else workspace)
     if release := read_release(root):
         checkout = Checkout(root, release, is_tensorflow=True)
     else:
-        checkout = _other_workspace(root, settings, host or Host())
+        checkout = _other_workspace(root, settings, host)
     rc = checkout.read_rc()
     imported = os.path.realpath(checkout.rc_path) in map(os.path.realpath, rc.files)
-    return attrs.evolve(checkout, configs=checkout.configs | rc.configs, imports_output=imported)
+    configs = checkout.configs | rc.configs
+    return attrs.evolve(checkout, configs=configs, imports_output=imported, source=source)
+
+
+def tree_in(folder: Path) -> Path:
+    """A workspace itself, or a recipe's checkout, whichever source that holds."""
+    if is_workspace(folder) or not ((folder / FILE_NAME).exists() or held_source(folder)):
+        return workspace_root(folder)
+    _ready_source(folder, None)
+    return folder / CHECKOUT
+
+
+def _ready_source(folder: Path, wanted: Source | None) -> Source:
+    if (held := held_source(folder)) and wanted in (held, None):
+        return held
+    message = f"the recipe's checkout does not hold {wanted or 'its source'} yet"
+    raise Code("source-not-ready").error(message, place=CHECKOUT)
 
 
 def find_workspace(start: Path) -> Path:
@@ -117,7 +149,8 @@ def find_workspace(start: Path) -> Path:
             return folder
     raise Code("no-workspace").error(
         "neither this folder nor one above it is a Bazel workspace",
-        fix="Run tfcfg inside a TensorFlow checkout, or name one with --workspace.",
+        fix="Run tfcfg inside a TensorFlow checkout, or name one with --workspace. Or have it get "
+        "one, with `source` in tfcfg.yaml, which `tfcfg recommend` writes.",
         place=str(start),
     )
 
@@ -133,15 +166,6 @@ def workspace_root(folder: str | os.PathLike[str]) -> Path:
         fix="Name the top folder of a TensorFlow checkout, or of your own workspace.",
         place=os.fspath(folder),
     )
-
-
-def is_workspace(folder: Path) -> bool:
-    return marker_of(folder) is not None
-
-
-def marker_of(folder: Path) -> Path | None:
-    """The file that makes the folder a workspace."""
-    return next(filter(os.path.isfile, (folder / name for name in _MARKERS)), None)
 
 
 def read_release(root: Path) -> Version | None:

@@ -12,6 +12,7 @@ import pytest
 import tfcfg
 from tests.build.projects import files_in, finding
 from tests.support.command import TFCFG
+from tests.support.programs import require_program
 from tfcfg.build import run_build
 from tfcfg.cli.build import read_axis
 
@@ -253,3 +254,34 @@ def test_the_library_reports_through_its_callbacks(scripted, capfd):
     assert "from Bazel\n" in texts
     assert findings == result.findings != []
     assert tuple(capfd.readouterr()) == ("", "")
+
+
+def planned(scripted, *options):
+    settings = tfcfg.Settings.from_file(scripted.root / "tfcfg.yaml")
+    plan = tfcfg.make_plan(scripted.root, settings, host=scripted.sandbox.host())
+    return plan.with_flags(*map(tfcfg.Flag, options))
+
+
+def test_a_script_builds_its_own_plan_and_then_another(scripted):
+    planned(scripted, "--copt=-DFIRST").write()
+    for option in ("--copt=-DSECOND", "--copt=-DTHIRD"):
+        result = tfcfg.run_build(scripted.root, planned(scripted, option), skip=["doctor", "deep"])
+        assert option in result.artifacts[0].path.read_text()
+    assert f"build {option}" in scripted.record["builds"][0]["options"]
+
+
+def test_a_plan_is_held_against_the_arguments_of_its_build(scripted):
+    scripted.sandbox.program("bin/gcc", f'PATH=/usr/bin:/bin exec {require_program("gcc")} "$@"')
+    settings = 'tensorflow: "2.21"\ncompiler: {path: gcc}\ncpu: {target: core2}\n'
+    scripted.sandbox.file("tree/tfcfg.yaml", settings)
+    plan = planned(scripted, "--copt=-DOWN").without_flags("--copt=-mssse3")
+    with pytest.raises(tfcfg.InputError, match="contradicts-target"):
+        tfcfg.run_build(scripted.root, plan, arguments=["--copt=-mavx2"], dry_run=True)
+    result = tfcfg.run_build(scripted.root, plan, arguments=["--jobs=3"], dry_run=True)
+    used = result.variants[0].plan
+    assert (used.flags, used.facts["jobs"]) == (plan.flags, 3)
+
+
+def test_a_plan_of_another_workspace_is_refused(scripted):
+    with pytest.raises(ValueError, match="the plan is for"):
+        tfcfg.run_build(scripted.sandbox.root, planned(scripted))

@@ -73,7 +73,7 @@ def test_a_packaged_wrapper_that_refuses_the_tree(clinic):
     clinic.checkout("2.12").program(
         "bin/bazel", "# runs bazel-real; see Bazelisk\necho 'requires Bazel 5.3.0' >&2; exit 1"
     )
-    assert "Install Bazel 5.3.0" in clinic.examine().about("bazel-version-mismatch")
+    assert "installs Bazel 5.3.0" in clinic.examine().about("bazel-version-mismatch")
 
 
 @pytest.mark.parametrize(

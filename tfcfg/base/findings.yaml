@@ -68,6 +68,41 @@ unknown-setting:
   severity: error
   summary: A key is not one of tfcfg's settings.
 
+# Recipes
+
+source-patch-failed:
+  severity: error
+  summary: One of a recipe's patches does not apply.
+  fix: >-
+    The checkout is left as it was. A patch is a unified diff, whose lines must all match. To see the
+    tree that it must fit, run `tfcfg write` without it in source.patches.
+
+source-edited:
+  severity: warning
+  summary: >-
+    A recipe's checkout has edits that are in no patch. It is an error if an update would lose them.
+
+source-not-fetched:
+  severity: error
+  summary: git cannot get the revision that `source` names.
+  fix: >-
+    Check source.git, source.ref and the network. git may not ask for a password here, so a private
+    repository needs a credential helper or an SSH key.
+
+source-not-ready:
+  severity: error
+  summary: A recipe's checkout is missing or out of date, and this command only reads.
+  fix: >-
+    Run `tfcfg write` with the same options. Like `tfcfg build`, it gets the source. In Python, call
+    `update_source`.
+
+source-not-used:
+  severity: warning
+  summary: The settings have a `source`, but the folder is a Bazel workspace, which builds itself.
+  fix: >-
+    To build that source, put the settings and the patches in a folder of their own. To build this
+    workspace, remove `source`.
+
 # Planning the build
 
 bad-build-request:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -14,7 +15,8 @@ from tfcfg.build.delivery import folder_names, new_log
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
 from tfcfg.build.packaging import foresee_version
 from tfcfg.build.run import Run
-from tfcfg.doctor import examine
+from tfcfg.checkout import read_tree_file
+from tfcfg.doctor import check_plan, examine
 from tfcfg.doctor.deep.session import needed_in_workspace, with_goals
 from tfcfg.host import Host
 from tfcfg.knowledge.products import ProductName
@@ -22,8 +24,12 @@ from tfcfg.planning.foreign_files import dropped_configuration
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import make_plan
 from tfcfg.rendering.goals import goals_of
+from tfcfg.rendering.rc_file import origin_of
 from tfcfg.settings import Settings, keys, layers
 from tfcfg.settings.assignments import assign
+from tfcfg.source import outside_checkout
+from tfcfg.source.git import Git
+from tfcfg.source.update import switch, update_source
 
 __all__ = ["Artifact", "BuildResult", "run_build"]
 
@@ -34,7 +40,7 @@ _ANSWERED_BY_BUILD = ("stale-configuration", "wheel-version-needs-build")
 
 def run_build(
     workspace: str | os.PathLike[str],
-    settings: Settings | Mapping[str, Settings] | None = None,
+    settings: Settings | Plan | Mapping[str, Settings | Plan] | None = None,
     *,
     products: Sequence[ProductName] = (),
     arguments: Sequence[str] = (),
@@ -48,29 +54,35 @@ def run_build(
     on_finding: Callable[[Finding], None] | None = None,
     terminal_width: int | None = None,
 ) -> BuildResult:
-    """Build, and put the results in `out`, which defaults to `dist` in the workspace.
+    """Build a workspace or a recipe, and put the results in `out`, which defaults to its `dist`.
 
-    `settings` may be a matrix: the settings of each variant, by its name. `arguments` are Bazel's
-    options and targets. `skip` names checks to leave out: `doctor`, `deep`, `verify` or `run`.
-    With `strict`, a warning that is not accepted stops the build. `fetch` only fills the repository
-    cache, and `dry_run` only plans.
+    `settings` may be a plan of that workspace, or a matrix: the settings or the plan of each
+    variant, by its name. `arguments` are Bazel's options and targets. `skip` names checks to leave
+    out: `doctor`, `deep`, `verify` or `run`. With `strict`, a warning that is not accepted stops
+    the build. `fetch` only fills the repository cache, and `dry_run` only plans.
 
     `output` gets Bazel's text as it comes, with a live progress bar if there is a
     `terminal_width`, and `on_finding` gets each finding at once. A failed build is a result with
-    an error among its findings. Bad input raises InputError before anything is written.
+    an error among its findings. Bad input raises InputError before anything is built.
     """
     matrix = settings if isinstance(settings, Mapping) else {"": settings or Settings()}
     if not matrix:
         raise ValueError("the matrix has no variant")
     skipped = set(Check) if fetch else set(map(Check, skip))
-    host, show = host or Host(), output or (lambda _text: None)
+    host = host or next((each.host for each in matrix.values() if isinstance(each, Plan)), Host())
+    show = output or (lambda _text: None)
+    get_source = partial(update_source, host=host, output=show, terminal_width=terminal_width)
     writes = not fetch and list(matrix) == [""]  # A matrix has no one configuration to leave.
     variants, early_findings = [], {}
     for (name, given), folder in zip(matrix.items(), folder_names(matrix), strict=True):
-        words = (*given.bazel_options, *arguments)
-        own = with_goals(_online(given) if fetch else given, products, arguments)
+        own = given.settings if isinstance(given, Plan) else given
+        words = (*own.bazel_options, *arguments)
+        own = with_goals(_online(own) if fetch else own, products, arguments)
+        findings = [] if dry_run else get_source(workspace, own)
+        planned = _for_this_run(given, workspace, own) if isinstance(given, Plan) else own
         unchecked = {Check.DOCTOR} if dry_run else skipped
-        plan, findings = _planned(workspace, own, host, unchecked, products, words)
+        plan, found = _planned(workspace, planned, host, unchecked, products, words)
+        findings += (item for item in found if item.code not in _ANSWERED_BY_BUILD)
         goals = goals_of(plan.checkout, plan.resolved, own, products, words)
         variants.append(Variant(name, folder, plan, goals))
         findings += foresee_version(variants[-1])
@@ -82,9 +94,9 @@ def run_build(
             variant.findings += [*early_findings[variant.name], *_in_workspace(variant, writes)]
         return BuildResult(tuple(variants), None)
 
-    root = variants[0].plan.checkout.root
-    results = Path(os.path.abspath(out)) if out else root / "dist"
-    with exclusive_use(root, show) as scratch, new_log(results) as file:
+    checkout = variants[0].plan.checkout
+    results = Path(os.path.abspath(out)) if out else checkout.folder / "dist"
+    with exclusive_use(checkout.root, show) as scratch, new_log(results) as file:
         path = Path(file.name)
         log = Log(file, shown_path(path), show, terminal_width)
         run = Run(results, log, path, scratch, skipped, strict, on_finding or (lambda _item: None))
@@ -103,23 +115,34 @@ def run_build(
     return BuildResult(tuple(variants), path)
 
 
+def _for_this_run(plan: Plan, workspace: str | os.PathLike[str], settings: Settings) -> Plan:
+    """If the run adds to a plan's settings, it is made again, and gets the caller's changes."""
+    if outside_checkout(workspace).resolve() != outside_checkout(plan.checkout.root).resolve():
+        raise ValueError(f"the plan is for {plan.checkout.folder}, and not for {workspace}")
+    if settings == plan.settings:
+        return plan
+    again = partial(make_plan, workspace, host=plan.host, rules=plan.rules)
+    before, after = again(plan.settings), again(settings)
+    removed = [flag for flag in after.flags if flag in before.flags and flag not in plan.flags]
+    added = [flag for flag in plan.flags if flag not in before.flags]
+    return after.without_flags(*removed).with_flags(*added) if removed or added else after
+
+
 def _planned(
     workspace: str | os.PathLike[str],
-    settings: Settings,
+    given: Settings | Plan,
     host: Host,
     skipped: set[Check],
     products: Sequence[str],
     arguments: Sequence[str],
-) -> tuple[Plan, list[Finding]]:
+) -> tuple[Plan, Sequence[Finding]]:
     if Check.DOCTOR in skipped:
-        plan = make_plan(workspace, settings, host=host)
-        findings = list(plan.findings)
-    else:
-        deep = Check.DEEP not in skipped
-        plan, findings = examine(
-            workspace, settings, host, products=products, arguments=arguments, deep=deep
-        )
-    return plan, [item for item in findings if item.code not in _ANSWERED_BY_BUILD]
+        plan = given if isinstance(given, Plan) else make_plan(workspace, given, host=host)
+        return plan, plan.findings
+    if isinstance(given, Plan):
+        return given, check_plan(given, host=host)
+    deep = Check.DEEP not in skipped
+    return examine(workspace, given, host, products=products, arguments=arguments, deep=deep)
 
 
 def _with_losses_as_errors(plan: Plan, findings: Sequence[Finding]) -> list[Finding]:
@@ -134,7 +157,9 @@ def _in_workspace(variant: Variant, writes: bool) -> Iterator[Finding]:
     plan = variant.plan
     if writes:
         rc_file = writer.File(plan.checkout.rc_path, plan.bazelrc())
-        yield from dropped_configuration(rc_file, plan.settings)
+        earlier = origin_of(read_tree_file(rc_file.path) or "")
+        if not (plan.is_from_script and earlier and earlier.is_script):  # It may replace its own.
+            yield from dropped_configuration(rc_file, plan.settings)
     elif needed := needed_in_workspace(plan):
         yield Code("needs-write").finding(
             f"Bazel needs {listed(needed)} up to date, and this run leaves the workspace as it is"
@@ -161,7 +186,8 @@ def _traits(plan: Plan) -> tuple[str, ...]:
     target_code = [option for option in options if re.match(r"--(c|cxx|conly)opt=", option)]
     gpu_code = resolved.cuda and resolved.cuda.capabilities and resolved.cuda.capabilities.value
     python = resolved.python.version and resolved.python.version.value
-    return tuple(map(str, (every_compile, features, target_code, gpu_code, python)))
+    traits = (plan.checkout.source, every_compile, features, target_code, gpu_code, python)
+    return tuple(map(str, traits))
 
 
 def _in_turn(variants: Sequence[Variant], log: Log, verb: str) -> Iterator[Variant]:
@@ -169,6 +195,8 @@ def _in_turn(variants: Sequence[Variant], log: Log, verb: str) -> Iterator[Varia
         if variant.status == Status.PLANNED:
             if variant.name:
                 log.say(f"{verb} {variant.name} ({number} of {len(variants)}).")
+            if source := variant.plan.checkout.source:  # A recipe's variants share one checkout.
+                switch(Git(variant.plan.checkout.root, variant.plan.host), source)
             yield variant
 
 

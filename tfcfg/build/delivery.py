@@ -88,7 +88,7 @@ class _Delivery:
 
     def carry_out(self, variant: Variant) -> tuple[list[Artifact], list[Finding]]:
         usual = self.out / variant.folder
-        own = folder_name("-".join(self.entry["profiles"]) or variant.plan.checkout.root.name)
+        own = folder_name("-".join(self.entry["profiles"]) or variant.plan.checkout.folder.name)
         others = (self.out / name for name in numbered(variant.folder or own))
         tried = ((folder, self._in_the_way(folder)) for folder in chain([usual], others))
         folder, outdated = next((folder, paths) for folder, paths in tried if paths is not None)

@@ -21,6 +21,8 @@ from tfcfg.planning.foreign_files import copy_of
 from tfcfg.planning.plan import Plan
 from tfcfg.settings import keys
 from tfcfg.settings.layers import in_force
+from tfcfg.source.git import Git
+from tfcfg.source.update import edited_files
 
 RECORD_NAME = "tfcfg-build.json"
 CHECKSUMS_NAME = "SHA256SUMS"
@@ -115,6 +117,14 @@ def is_rebuild(new: Entry, old: Entry) -> bool:
 
 def _commit(plan: Plan) -> dict[str, Any]:
     """`modified` says whether a tracked file differs from the commit."""
+    if source := plan.checkout.source:
+        edited = edited_files(Git(plan.checkout.root, plan.host))
+        asked = {"git": source.git, "ref": source.ref, "patches": source.patches, "edited": edited}
+        return {
+            "commit": source.commit,
+            "modified": bool(source.patches or edited),
+            "source": asked,
+        }
     root = str(plan.checkout.root)
     if git := plan.host.which("git"):
         with suppress(InputError):

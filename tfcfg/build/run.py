@@ -143,7 +143,7 @@ class Run:
             self.log.say(f"Verifying {'and running ' if run else ''}the results.")
             self._report(variant, _verified(variant, staging, run=run))
         has_failed = self._has_failed(variant)
-        out = variant.plan.checkout.root / REJECTED if has_failed else self.out
+        out = variant.plan.checkout.folder / REJECTED if has_failed else self.out
         if has_failed and not (out / ".gitignore").exists():
             writer.write([writer.File(out / ".gitignore", "*\n")])
         status = Status.FAILED_VERIFY if has_failed else Status.BUILT

@@ -4,7 +4,7 @@ import itertools
 import math
 import re
 import shlex
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,11 @@ from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, sho
 from tfcfg.build.record import RECORD_NAME
 from tfcfg.cli import output
 from tfcfg.cli.options import PATH, Request, plan_options
+from tfcfg.host import Host
+from tfcfg.settings import Settings
 from tfcfg.settings.assignments import setting_named
+from tfcfg.settings.layers import checked
+from tfcfg.source import held_source, wanted_source
 
 MOST_VARIANTS = 256
 
@@ -35,7 +39,7 @@ _MOST_FILES_LISTED = 20
     metavar="KEY=A,B",
     help="Build with each of these values of a setting, or of `profile`.",
 )
-@click.option("--out", type=PATH, metavar="DIR", help="Default: dist in the workspace.")
+@click.option("--out", type=PATH, metavar="DIR", help="Default: dist in the workspace or recipe.")
 @click.option(
     "--skip", multiple=True, type=click.Choice(list(map(str, Check))), help="Leave out this check."
 )
@@ -54,9 +58,9 @@ def command(
 ) -> None:
     """Go from the settings to checked results in dist/, and fail early if it must fail.
 
-    It runs `doctor`, `write`, the checks of `doctor --deep`, Bazel, the packaging step and
-    `verify --run`. Bazel's options and targets go after `--`. Outside a TensorFlow checkout the
-    default target is //...
+    In a recipe it first gets the `source`. It runs `doctor`, `write`, the checks of `doctor
+    --deep`, Bazel, the packaging step and `verify --run`. Bazel's options and targets go after
+    `--`. Outside a TensorFlow checkout the default target is //...
 
     \b
         tfcfg build --product wheel --product c
@@ -71,19 +75,27 @@ def command(
     settings = {name: own.settings(root) for name, own in variant_requests(request, matrix).items()}
     if lost := output.lost_remarks():
         raise InputError(*(attrs.evolve(item, severity=Severity.ERROR) for item in lost))
-    result = run_build(
-        root,
-        settings,
-        skip=skip,
-        strict=bool(click.get_current_context().meta.get(output.STRICT)),
-        host=request.host(),
-        output=output.show,
-        on_finding=lambda finding: output.print_findings([finding]),
-        terminal_width=output.terminal_width(),
-        **options,
+    waiting = dict(_steps_for_sources(root, settings, request.host())) if options["dry_run"] else {}
+    ready = {name: own for name, own in settings.items() if name not in waiting}
+    result = (
+        BuildResult((), None)
+        if not ready
+        else run_build(
+            root,
+            ready,
+            skip=skip,
+            strict=bool(click.get_current_context().meta.get(output.STRICT)),
+            host=request.host(),
+            output=output.show,
+            on_finding=lambda finding: output.print_findings([finding]),
+            terminal_width=output.terminal_width(),
+            **options,
+        )
     )
     out = options["out"] or root / "dist"
     steps = {v.name: list(_steps(v, skip, out, fetch=options["fetch"])) for v in result.variants}
+    steps |= waiting
+    statuses = {variant.name: variant.status for variant in result.variants}
     if as_json:
         output.print_json(
             result.findings,
@@ -91,8 +103,8 @@ def command(
             rejected=[_as_json(item, v) for v in result.variants for item in v.rejected],
             log=result.log and str(result.log),
             variants=[
-                {"name": v.name or None, "status": v.status, "steps": steps[v.name]}
-                for v in result.variants
+                {"name": name or None, "status": statuses.get(name, Status.PLANNED), "steps": lines}
+                for name, lines in steps.items()
             ],
         )
     elif result.log:
@@ -142,6 +154,16 @@ def read_axis(text: str) -> tuple[str, list[str]]:
 
 def _bad(problem: str) -> click.BadParameter:
     return click.BadParameter(problem, param_hint="--matrix")
+
+
+def _steps_for_sources(
+    root: Path, matrix: Mapping[str, Settings], host: Host
+) -> Iterator[tuple[str, list[str]]]:
+    """A dry run fetches nothing, so it cannot plan a variant whose source is not checked out."""
+    for name, settings in matrix.items():
+        if (source := wanted_source(root, settings, host)) and source != held_source(root):
+            checked(settings)
+            yield name, [f"Get {source}.", "Build it. For those steps, first run `tfcfg write`."]
 
 
 def _steps(variant: Variant, skip: Collection[str], out: Path, *, fetch: bool) -> Iterator[str]:

@@ -25,8 +25,11 @@ def command(request: Request, **flags: bool) -> None:
     `tfcfg schema` lists. For tensorflow.dll: --set cmake.shared_library=true
     """
     root, mode = request.root(), Mode(**flags)
-    plan = make_cmake_plan(root, request.settings(root), host=request.host())
-    if not (mode.check or mode.diff or mode.stdout):
+    settings = request.settings(root)
+    if mode.writes:
+        request.get_source(root, settings)
+    plan = make_cmake_plan(root, settings, host=request.host())
+    if mode.writes:
         protect_own_scripts(plan.checkout)
     mode.deliver(
         outputs(plan),

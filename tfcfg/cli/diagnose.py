@@ -68,8 +68,9 @@ def _plan(request: Request) -> Plan | None:
         root = request.root()
         # A missing compiler or library, which may be why the build failed, leaves most of the plan.
         return attempt_plan(root, checked(request.settings(root)), request.host()).plan
-    except InputError:
-        if request.workspace or request.file or request.profiles or request.values:
+    except InputError as error:
+        is_asked_for = request.workspace or request.file or request.profiles or request.values
+        if is_asked_for and error.findings[0].code != "source-not-ready":
             raise
         return None
 

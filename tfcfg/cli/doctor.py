@@ -16,6 +16,7 @@ from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import attempt_plan
 from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE, NO_BAZEL
 from tfcfg.rendering.goals import goals_of
+from tfcfg.source import CHECKOUT
 
 _WITHOUT_BAZEL = (NO_BAZEL.name, BAZEL_OUT_OF_RANGE.name)
 _PRODUCT_NAMES = {
@@ -64,6 +65,8 @@ def command(
     settings, host = with_goals(request.settings(root), products, arguments), request.host()
     commands: list[list[str]] = []
     built = ""
+    if deep:
+        request.get_source(root, settings)
     if cmake or takes_cmake_route(root, settings):
         findings = check_cmake_route(root, settings, host)
         if deep:
@@ -79,6 +82,7 @@ def command(
             commands = output.typed_commands(goals)
             names = [_PRODUCT_NAMES[name] for name in goals.recipes]
             built = listed([*names, *(["these targets"] if goals.user_targets else [])])
+            built += f", in {CHECKOUT}" if plan.checkout.source else ""
     if as_json:
         output.print_json(findings, build_commands=commands)
     else:

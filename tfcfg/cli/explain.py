@@ -6,7 +6,7 @@ import attrs
 import click
 
 from tfcfg.base import SystemName
-from tfcfg.cli.options import chosen_workspace, host_options, workspace_option
+from tfcfg.cli.options import Request, host_options, workspace_option
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
 from tfcfg.explain import explain_command
 from tfcfg.explain.views import full_view, narrowed, summary_view
@@ -47,7 +47,7 @@ def command(
       tfcfg explain --all -- --bazelrc=ci.bazelrc test
     """
     explanation = explain_command(
-        chosen_workspace(workspace),
+        Request(workspace).root(),
         arguments or ["build"],
         host=Host(os=host_os, arch=host_arch),
         cwd=Path.cwd(),

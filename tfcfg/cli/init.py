@@ -13,6 +13,7 @@ from tfcfg.cli.options import PATH, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim, say
 from tfcfg.rendering.rc_file import origin_of
 from tfcfg.settings import FILE_NAME
+from tfcfg.source import CHECKOUT, is_workspace
 
 
 @click.command("init", short_help="Start a tfcfg.yaml, from the configuration that is there now.")
@@ -56,13 +57,17 @@ def command(
             "this file is there already", place=str(request.file or FILE_NAME)
         )
     settings = request._replace(file=None).settings(None)
+    if not stdout:
+        request.get_source(root, settings)
     starter = make_starter(
         root,
         path,
         settings,
         request.host(),
         with_fixes=not no_fixes,
-        rc=None if no_rc else _rc_to_take_over(root, from_rc),
+        rc=None
+        if no_rc
+        else _rc_to_take_over(root if is_workspace(root) else root / CHECKOUT, from_rc),
         environ={} if request.isolated else os.environ,
     )
     files = [starter.settings_file]

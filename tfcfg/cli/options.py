@@ -4,15 +4,16 @@ import functools
 import os
 import shlex
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import click
 
 from tfcfg.base import Code, Finding, InputError, SystemName
-from tfcfg.checkout import find_workspace, workspace_root
+from tfcfg.checkout import find_workspace, read_release, workspace_root
 from tfcfg.cli import acceptance
-from tfcfg.cli.output import remark
+from tfcfg.cli.output import remark, show, terminal_width
 from tfcfg.host import OPERATING_SYSTEMS, Host
 from tfcfg.planning.context import EVERY_FIX
 from tfcfg.planning.fixes import entries_by_fix
@@ -20,6 +21,8 @@ from tfcfg.settings import FILE_NAME, Settings, keys, layers
 from tfcfg.settings.assignments import Assignment, assign, bad_assignment, setting_named
 from tfcfg.settings.kinds import BadValueError, Kind, Raw
 from tfcfg.settings.yaml_file import read_brackets
+from tfcfg.source import is_workspace, outside_checkout
+from tfcfg.source.update import update_source
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -41,8 +44,7 @@ PATH_OR_NAME = _UserPath(readable=False)
 
 def _complete_profile(ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
     try:
-        path = ctx.params.get("file")
-        path = path or (ctx.params.get("workspace") or find_workspace(Path.cwd())) / FILE_NAME
+        path = ctx.params.get("file") or Request(ctx.params.get("workspace")).root() / FILE_NAME
         return _starting_with(typed, layers.read_file(path, FILE_NAME).profiles)
     except InputError:  # The command will say so, when it runs.
         return []
@@ -64,33 +66,57 @@ class Request(NamedTuple):
     """The shared options as they were given. Nothing is read until it is asked for."""
 
     workspace: Path | None
-    file: Path | None
-    profiles: tuple[str, ...]
-    values: tuple[str, ...]
-    fixes: tuple[str, ...]
-    targets: tuple[str, ...]
-    isolated: bool
-    host_os: SystemName | None
-    host_arch: str | None
+    file: Path | None = None
+    profiles: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()
+    fixes: tuple[str, ...] = ()
+    targets: tuple[str, ...] = ()
+    isolated: bool = False
+    host_os: SystemName | None = None
+    host_arch: str | None = None
 
     def root(self) -> Path:
-        return chosen_workspace(self.workspace)
+        """The workspace, or the recipe's folder. Within a TensorFlow checkout, it is that."""
+        here = outside_checkout(self.workspace or Path.cwd())
+        folders = [here] if self.workspace else [here, *here.parents]
+        workspace = next(filter(is_workspace, folders), None)
+        if self.file and self.file.is_file() and not self.workspace:
+            folder = outside_checkout(self.file.parent)
+        else:
+            folder = next((f for f in folders if f == workspace or (f / FILE_NAME).exists()), here)
+        own = Settings()
+        if folder != workspace and not (workspace and read_release(workspace)):
+            file = self.file or folder / FILE_NAME  # A pipe can be read only once.
+            own = self._replace(workspace=folder).file_settings(folder) if file.is_file() else own
+            given = chain(own.assignments, *own.profiles.values(), map(_assignment, self.values))
+            if any(assignment.key.startswith("source.") for assignment in given):
+                return folder
+        try:
+            return workspace_root(self.workspace) if self.workspace else find_workspace(here)
+        except InputError as error:
+            raise InputError(*own.problems, *error.findings) from None
 
     def host(self) -> Host:
         return Host(os=self.host_os, arch=self.host_arch)
 
+    def get_source(self, root: Path, settings: Settings) -> None:
+        """For a command that writes: in a recipe, get the source first."""
+        remark(
+            *update_source(
+                root, settings, host=self.host(), output=show, terminal_width=terminal_width()
+            )
+        )
+
     def settings(self, root: Path | None) -> Settings:
         """Every layer in order. Bad values are held back: `make_plan` or `checked` raises them."""
-        settings = self.with_variables(self.file_settings(root))
+        settings = self.file_settings(root)
+        settings = settings if self.isolated else settings.with_environ(os.environ)
         for profile in self.profiles:
             settings = layers.add_profile(settings, profile)
         settings = layers.add(settings, map(_assignment, self.values))
         settings = layers.add(settings, self._shorthands())
         acceptance.use(settings, root, self.host())
         return settings
-
-    def with_variables(self, settings: Settings) -> Settings:
-        return settings if self.isolated else settings.with_environ(os.environ)
 
     def file_settings(self, root: Path | None) -> Settings:
         if self.file:
@@ -112,10 +138,6 @@ class Request(NamedTuple):
             yield assign(keys.CPU_TARGET.key, list(self.targets), "--target", os.curdir)
         if self.fixes:
             yield assign("fixes+", ",".join(self.fixes), "--fix", os.curdir)
-
-
-def chosen_workspace(given: Path | None) -> Path:
-    return workspace_root(given) if given else find_workspace(Path.cwd())
 
 
 def _files_passed_over(root: Path) -> Iterator[Finding]:
@@ -162,7 +184,7 @@ workspace_option = click.option(
     "--workspace",
     type=PATH,
     metavar="DIR",
-    help="The Bazel workspace. Default: the one around this folder.",
+    help="The Bazel workspace or the recipe. Default: the one around this folder.",
 )
 host_options = _stack(
     click.option(

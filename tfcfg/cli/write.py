@@ -21,6 +21,7 @@ from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE, NO_BAZEL
 from tfcfg.rendering.rc_file import Origin, origin_of
 from tfcfg.rendering.summary import summary
 from tfcfg.settings import Settings
+from tfcfg.source import CHECKOUT
 
 _COMMITTED = (JSON_NAME, ".bazelignore")
 _ABOUT_PROGRAMS = (
@@ -56,6 +57,8 @@ def command(request: Request, product: ProductName, portable: bool, **flags: boo
         raise click.UsageError("--portable needs --check or --diff.")
     root = request.root()
     settings, host = request.settings(root), request.host()
+    if mode.writes:
+        request.get_source(root, settings)
     if portable:
         plan, files, findings = _portable_plan(root, settings, host)
     else:
@@ -63,7 +66,7 @@ def command(request: Request, product: ProductName, portable: bool, **flags: boo
         files, findings = outputs(plan), list(plan.findings)
 
     if mode.diff:
-        remember_written_secrets(root, settings)
+        remember_written_secrets(plan.checkout.root, settings)
     earlier = origin_of(read_tree_file(plan.checkout.rc_path) or "") or Origin()
     advice = ""
     if earlier.profiles and earlier.profiles != settings.chosen_profiles:
@@ -81,12 +84,13 @@ def command(request: Request, product: ProductName, portable: bool, **flags: boo
         findings.append(_written_by_script())
 
     commands = plan.build_commands(product)
+    heading = f"In {CHECKOUT}, build with:" if plan.checkout.source else "Build with:"
     mode.deliver(
         files,
         root=root,
         text=plan.bazelrc(),
         findings=findings,
-        summary=[*summary(plan.resolved), "Build with:", *(f"  {shlex.join(c)}" for c in commands)],
+        summary=[*summary(plan.resolved), heading, *(f"  {shlex.join(c)}" for c in commands)],
         advice=advice,
         options=[_as_json(flag) for flag in plan.options if mode.as_json],
         facts=plan.facts,

@@ -19,13 +19,14 @@ from tfcfg.knowledge.cmake import TESTED
 from tfcfg.knowledge.release_table import BuildTool, Tested, tested_with
 from tfcfg.settings import Settings
 from tfcfg.settings.layers import checked
+from tfcfg.source import CHECKOUT
 
 _TESTED_SWIG = Version.parse("3.0.10")  # From the README of tensorflow/contrib/cmake.
 
 
 def takes_cmake_route(root: Path, settings: Settings) -> bool:
     """True before 1.10, where it is the only choice, and for 1.10 with a `cmake.*` setting."""
-    release = read_release(root)
+    release = read_release(root) or read_release(root / CHECKOUT)
     if release is None or not TESTED.covers(release):
         return False
     asked_for = any(

@@ -21,6 +21,7 @@ from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.release_table import BuildTool
 from tfcfg.knowledge.trees import PYTHON_PACKAGES, ROCM_RULE_FOLDERS
 from tfcfg.planning.resolution.toolchains import Toolchain, crosstool_option, toolchain_of
+from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE, NO_BAZEL, how_to_get_bazel
 from tfcfg.rendering.goals import uses_pywrap
 from tfcfg.settings import keys
 
@@ -119,10 +120,9 @@ def _wrapper_python(build: Build) -> Iterator[Finding]:
 
 def bazel(build: Build) -> Iterator[Finding]:
     if not (program := build.resolved.bazel):
-        if not build.context.peek(
-            keys.BAZEL_PATH
-        ):  # Otherwise planning has said that it is missing.
-            yield build.finding("bazel-not-installed")
+        # Planning has reported a named one that is missing.
+        if not build.context.peek(keys.BAZEL_PATH):
+            yield NO_BAZEL.finding("Bazel is not on PATH", fix=how_to_get_bazel(build.context))
         return
     version, place, label, answer = bazel_version(build.host, program, build.checkout.root)
     if version:
@@ -162,7 +162,7 @@ def _unread_configs(build: Build, version: Version) -> Iterator[Finding]:
         return
     if tools_rc_imports(build) == 0:
         line = f"import %workspace%/{_TOOLS_RC}"
-        yield problem("bazel-version-mismatch").code.finding(
+        yield BAZEL_OUT_OF_RANGE.finding(
             f"Bazel {version} does not read {_TOOLS_RC}, which holds this tree's configs",
             fix=f"Use Bazel {READS_TOOLS_RC.last}, or put this line first in .bazelrc: {line}",
             place=_TOOLS_RC,
@@ -194,9 +194,7 @@ def _is_known_to_fail(build: Build, version: Version, good: list[Span]) -> bool:
 
 
 def _mismatch(build: Build, message: str, place: str | None) -> Finding:
-    good = _known_to_work(build)
-    facts = {"wanted": good[0].last} if good else {}
-    return build.finding("bazel-version-mismatch", facts, message=message, place=place)
+    return BAZEL_OUT_OF_RANGE.finding(message, fix=how_to_get_bazel(build.context), place=place)
 
 
 def python(build: Build) -> Iterator[Finding]:

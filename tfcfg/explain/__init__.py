@@ -14,7 +14,7 @@ from tfcfg.bazel.expansion import Option, Override, expand, find_overrides
 from tfcfg.bazel.reader import MAX_SIZE, read_rc_files
 from tfcfg.bazel.redaction import is_secret_name, redacted, redacted_findings, remember_secrets
 from tfcfg.bazel.syntax import split_file
-from tfcfg.checkout import RC_NAME, read_bazel_version, read_release, read_tree_file
+from tfcfg.checkout import RC_NAME, read_bazel_version, read_release, read_tree_file, tree_in
 from tfcfg.explain.invocation import (
     as_read_by,
     dropped_opt_flags,
@@ -30,6 +30,7 @@ from tfcfg.knowledge import releases
 from tfcfg.rendering.rc_file import HEADER
 from tfcfg.settings import FILE_NAME, Settings
 from tfcfg.settings.layers import read_file
+from tfcfg.source import outside_checkout
 
 __all__ = ["ExplainedOption", "Explanation", "Winner", "explain_command"]
 
@@ -90,7 +91,7 @@ def explain_command(
     """
     if isinstance(arguments, str):
         raise TypeError("arguments must be a sequence of words, not one string")
-    root = Path(workspace).resolve()
+    root = tree_in(Path(workspace).resolve())
     here = Path(cwd or root).resolve()
     host = host or Host()
     bazel = read_bazel_version(root)
@@ -110,7 +111,7 @@ def explain_command(
     options, expansion_findings = expand(rc, invocation.command, invocation.arguments, os=host.os)
     remember_secrets(host.environ, [option.text for option in (*startup, *options)])
     with suppress(InputError):  # Bazel needs no settings file, and so neither does this.
-        remember_written_secrets(root, read_file(root / FILE_NAME, FILE_NAME))
+        remember_written_secrets(root, read_file(outside_checkout(root) / FILE_NAME, FILE_NAME))
 
     findings = [*rc.findings, *startup_findings, *expansion_findings]
     if limits := [finding for finding in findings if finding.code == "over-limit"]:

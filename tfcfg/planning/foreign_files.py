@@ -93,7 +93,7 @@ def dropped_configuration(new: writer.File, settings: Settings) -> Iterator[Find
             advice = f"`tfcfg init --from-rc {RC_NAME}` turns its lines into settings."
             yield _refusal("tfcfg did not write this file", advice, gone)
     elif origin.is_script and not by_build:
-        advice = "To build with it, run the Bazel command of that script's `plan.build_commands()`."
+        advice = "To build with it, have that script pass its plan to `tfcfg.run_build`."
         yield _refusal("a script wrote this file", advice, gone)
     elif not origin.is_script and (added := _added_by_hand(old.text, new.text)):
         advice = f"Put these lines in `extra_lines` in {FILE_NAME}, or in .bazelrc."

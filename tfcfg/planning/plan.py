@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +14,7 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
 from tfcfg.host import Host
 from tfcfg.knowledge.products import ProductName
-from tfcfg.planning.context import Context
+from tfcfg.planning.context import Context, Rule
 from tfcfg.planning.effect import Draft, Effect
 from tfcfg.planning.foreign_files import copies_of_foreign
 from tfcfg.planning.resolution import resolve
@@ -39,6 +39,7 @@ class Plan(Draft):
     """What Bazel will do with it."""
     used: tuple[Assignment, ...]
     """The assignments that some rule read."""
+    rules: Mapping[str, Rule] = attrs.field(eq=False, repr=False)
     lost_choices: tuple[Finding, ...] = ()
     """The warnings that say that the result would not be what was chosen. `build` stops on them."""
     is_from_script: bool = False

@@ -138,6 +138,7 @@ def _attempt(context: Context, rules: Mapping[str, Rule], usual: Sequence[Flag])
         host=context.host,
         resolved=resolved,
         used=used,
+        rules=rules,
         lost_choices=tuple(
             item
             for item in warnings

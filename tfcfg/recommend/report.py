@@ -48,7 +48,7 @@ def settings_file(wishes: Wishes, wheel: WheelAdvice | None, recipe: Recipe) -> 
         sections.append(_comment(f"Upstream tested this combination{purpose}."))
     if sentences := list(_cautions(recipe, wishes)):
         sections.append(_bullets("Take care:", sentences))
-    sections.append(_comment("Save this as tfcfg.yaml in the checkout. Then run `tfcfg build`."))
+    sections.append(_comment("Save this as tfcfg.yaml in an empty folder. Then run `tfcfg build`."))
     heading = "\n#\n".join("\n".join(lines) for lines in sections)
     return "\n".join([heading, "version: 1", *_yaml(entries(recipe, wishes)), ""])
 
@@ -81,6 +81,11 @@ def facts(wishes: Wishes, wheel: WheelAdvice | None, recipe: Recipe) -> dict[str
 
 def entries(recipe: Recipe, wishes: Wishes) -> Iterator[Entry]:
     """The settings that follow from a recipe."""
+    reason = (
+        "`tfcfg build` gets this source. If this file is in a checkout, it builds that instead."
+    )
+    yield Entry("source.git", "https://github.com/tensorflow/tensorflow", reason)
+    yield Entry("source.ref", f"v{recipe.tag}")
     if wishes.products != (Product.WHEEL,):
         yield Entry("products", list(map(str, wishes.products)))
     if wishes.python and releases.HERMETIC_PYTHON.covers(recipe.release):

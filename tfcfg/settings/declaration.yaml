@@ -6,6 +6,20 @@ tensorflow:
     The release to configure for, in a workspace that is not a TensorFlow checkout. Without a patch
     number, the newest of the series.
 
+source.git:
+  help: >-
+    The git repository to build, without credentials. It makes a folder that is no Bazel workspace a
+    recipe, whose checkout is in .tfcfg/source.
+  planned: false
+
+source.ref:
+  help: The tag, commit or branch to build. A branch is fetched again for each build.
+  planned: false
+
+source.patches:
+  help: The patch files to apply to that revision, in order.
+  planned: false
+
 fixes:
   help: >-
     The repairs of ./configure's traps to apply. Default: `all`. A list means only those, so `[]`

@@ -1,10 +1,15 @@
 """Every setting with its type, named after its key. declaration.yaml says what each one means."""
 
+from typing import Any
+
 from tfcfg.settings import kinds, readers
 from tfcfg.settings.declaration import SETTINGS as SETTINGS
-from tfcfg.settings.declaration import declare
+from tfcfg.settings.declaration import Setting, declare
 
 TENSORFLOW = declare("tensorflow", kinds.RELEASE)
+SOURCE_GIT = declare("source.git", readers.GIT_REPOSITORY)
+SOURCE_REF = declare("source.ref", readers.GIT_REF)
+SOURCE_PATCHES = declare("source.patches", readers.PATHS)
 FIXES = declare("fixes", kinds.CODES)
 ACCEPT = declare("accept", kinds.CODES)
 EXTRA_LINES = declare("extra_lines", kinds.LINES)
@@ -128,5 +133,8 @@ CMAKE_OPTIONS = declare("cmake.options", readers.CMAKE_OPTIONS)
 
 FORMAT_VERSION = 1
 SECTIONS = tuple(dict.fromkeys(key.rpartition(".")[0] for key in SETTINGS if "." in key))
-CHOOSE_THE_RELEASE = (TENSORFLOW.key, DOWNSTREAM_INSTALLED.key, DOWNSTREAM_CHECKOUT.key)
+SOURCE: tuple[Setting[Any], ...] = (SOURCE_GIT, SOURCE_REF, SOURCE_PATCHES)
+CHOOSE_THE_RELEASE = [
+    s.key for s in (TENSORFLOW, DOWNSTREAM_INSTALLED, DOWNSTREAM_CHECKOUT, *SOURCE)
+]
 VARIABLES = frozenset(v.name for setting in SETTINGS.values() for v in setting.variables)

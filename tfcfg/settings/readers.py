@@ -25,6 +25,11 @@ _MIB_PER_UNIT = {"m": 1, "g": 1024, "t": 1024**2}
 _LEAST_MIB = 512
 _CHOOSES_RC_FILES = r"--(no)?(bazelrc|(home|system|workspace)_rc|ignore_all_rc_files)(=|$)"
 _ADDRESS = r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?(?:/[\w.~%/+=-]*)?"
+_GIT_URL = r"(?:https?|git|ssh)://(?:\w[\w.-]*@)?[\w\[][^\s@]*|file://.+"
+_SSH_ADDRESS = r"(?:\w[\w.-]*@)?\w[\w.-]+:(?![-:]|//)[^@]+"
+_CREDENTIALS = r"(?i)(?!ssh:|file:)\w+://(?:.*@|.*[?#])|(?:ssh://)?[^/@]+:[^/@]*@"
+# Beside what git refuses in a name, a leading sign would make it an option or a refspec.
+_NOT_A_REF = r"^$|^[-+/.]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|[/.]$"
 _YEARS = ("2015", "2017", "2019", "2022")
 
 
@@ -164,6 +169,31 @@ def _read_folder(raw: Raw, folder: str | None) -> str:
     return kinds.PATH.read(raw, folder)
 
 
+def _read_git_repository(raw: Raw, folder: str | None) -> str:
+    text = kinds.TEXT.read(raw, None).strip()
+    if re.match(_CREDENTIALS, text):
+        raise BadValueError(
+            "the URL holds credentials or a query",
+            "Leave them out. git takes them from its credential helper, ~/.netrc or an SSH key.",
+        )
+    if re.fullmatch(f"{_GIT_URL}|{_SSH_ADDRESS}", text):
+        return text
+    if re.match(r"-|[^/\\:]{2,}:", text):  # To git, that colon ends a host's or a transport's name.
+        raise BadValueError(
+            "this is neither a folder nor the URL of a git repository",
+            "Write https://HOST/PATH, ssh://HOST/PATH, USER@HOST:PATH or ./FOLDER.",
+        )
+    return kinds.PATH.read(text, folder)
+
+
+def _read_git_ref(text: str) -> str:
+    if re.search(_NOT_A_REF, text.strip()):
+        raise BadValueError(
+            "this cannot name a tag, branch or commit", "Write one such as v2.21.0."
+        )
+    return text.strip()
+
+
 def _read_cmake_option(text: str) -> str:
     option = text.strip().removeprefix("-D")
     if re.search(r"\s(-D)?tensorflow_\w+=", option):
@@ -216,6 +246,8 @@ VARIABLES = kinds.table(r"[^\s=:]+", needs_values=False)
 STARTUP = list_of(scalar("option", _read_startup_option, type="string"), str.split, "list of words")
 FOLDER = Kind("path", kinds.PATH.schema, _read_folder, holds_paths=True)
 FOLDERS = list_of(FOLDER, _split_at_commas, "list of paths")
+GIT_REPOSITORY = Kind("URL or path", kinds.PATH.schema, _read_git_repository, holds_paths=True)
+GIT_REF = scalar("text", _read_git_ref, **kinds.TEXT.schema)
 CACHE_SERVER = _server("grpc", "grpcs", "http", "https")
 EXECUTOR = _server("grpc", "grpcs")
 REPOSITORY = _name(

@@ -36,6 +36,7 @@ from tfcfg.resolved import Compiler, Provider, Resolved, Sourced
 from tfcfg.settings import Settings, keys
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.layers import checked, value_of
+from tfcfg.source import is_workspace, outside_checkout
 from tfcfg.verify.fact import BASELINES, Fact, Facts, shown, unused_baselines, version_in
 from tfcfg.verify.targets import compare_with_target
 
@@ -158,11 +159,14 @@ def read_inputs(
     with_targets: bool,
 ) -> Inputs:
     plan, settings = (given, given.settings) if isinstance(given, Plan) else (None, given)
-    root, checkout = workspace_root(workspace) if workspace else None, None
+    root, checkout = outside_checkout(workspace) if workspace else None, None
     if plan:
         checkout = plan.checkout
-    elif root and read_release(root):
-        checkout = read_checkout(root, checked(settings), host)
+    elif root and value_of(checked(settings), keys.SOURCE_GIT) and not is_workspace(root):
+        with suppress(InputError):  # The machine that checks a result need not have the checkout.
+            checkout = read_checkout(root, settings, host)
+    elif workspace and read_release(workspace_root(workspace)):
+        checkout = read_checkout(workspace, checked(settings), host)
     elif named := value_of(checked(settings), keys.TENSORFLOW):
         checkout = _without_tree(Version.parse(named))
     context = Context(checkout or _without_tree(None), settings, host)

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from tfcfg.base import MIB, Code, Finding, InputError
 from tfcfg.base.files import unreadable
-from tfcfg.checkout import is_workspace
 from tfcfg.host import Host
 from tfcfg.host.installation import find_tensorflow
 from tfcfg.knowledge.catalogue import problem
+from tfcfg.source import is_workspace
 from tfcfg.verify.audit import audit
 from tfcfg.verify.fact import Facts, shown
 from tfcfg.verify.package import read_package

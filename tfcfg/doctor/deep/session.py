@@ -21,9 +21,10 @@ from tfcfg.diagnose import UNKNOWN_FAILURE, diagnose_log
 from tfcfg.host import Host
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.macros import LOCAL_FOLDER
+from tfcfg.planning.context import Context
 from tfcfg.planning.foreign_files import JSON_NAME
 from tfcfg.planning.plan import Plan, outputs
-from tfcfg.planning.rules.workspace import NO_BAZEL
+from tfcfg.planning.rules.workspace import NO_BAZEL, how_to_get_bazel
 from tfcfg.rendering.goals import Goals
 from tfcfg.settings import Settings, keys, layers
 from tfcfg.settings.assignments import assign
@@ -41,11 +42,8 @@ class Session(Bazel):
     @classmethod
     def of(cls, plan: Plan, log: Log, scratch: Path) -> Session:
         if not (program := plan.resolved.bazel):
-            raise NO_BAZEL.error(
-                "Bazel is not on PATH",
-                fix="Install Bazelisk under the name bazel; it fetches the version in "
-                ".bazelversion. Or name a Bazel in bazel.path.",
-            )
+            fix = how_to_get_bazel(Context(plan.checkout, plan.settings, plan.host))
+            raise NO_BAZEL.error("Bazel is not on PATH", fix=fix)
         # The shell may have put a secret into an option, and a tool may print its variables.
         for option in (*(flag.option for flag in plan.options), *plan.settings.bazel_options):
             if variable := re.fullmatch(r"(?s)--\w+_env=(\w+)=(.*)", option):
