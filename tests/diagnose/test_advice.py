@@ -73,3 +73,47 @@ def test_the_plan_gives_the_release_and_the_users_own_flags(sandbox):
 def test_a_log_of_another_release_overrules_the_plan(sandbox):
     plan = sandbox.checkout("2.15").plan({})
     assert "HERMETIC" not in finding_for(WHEEL.format("2.12.0"), plan).fix
+
+
+@pytest.mark.parametrize(
+    ("log", "wrong"),
+    [
+        ("/usr/bin/bash: line 1: realpath: command not found", "brew install"),
+        (COMPILING + "a.cc(9): error C2001: newline in constant", "code page"),
+        (
+            "a.cc:(.text+0x1): undefined reference to `tensorflow::Read(std::__cxx11::string)'\n"
+            "a.cc:(.text+0x2): undefined reference to `tensorflow::Env::Default()'",
+            "_GLIBCXX_USE_CXX11_ABI",
+        ),
+        ("NotFoundError: a.so: undefined symbol: _ZN3tsl1fB5cxx11Ev", "_GLIBCXX_USE_CXX11_ABI"),
+        ("failure_signal_handler.cc:1:1: error: no function 'max(long int, int)'", "gettid in"),
+        ("/w/tensorflow-src/tensorflow/lite/a.h:3:1: error: expected ')'", "another release that"),
+        ("a.h:1:1: error: no member named 'result_of' in namespace 'std'", "is declared in"),
+        ("a.h:1:1: error: cannot convert 'absl::string_view' to 'std::string'", "older C++"),
+        ("a.h:1:1: error: ambiguous template instantiation for 'A<long int>'", "integer types"),
+        ('java.lang.UnsatisfiedLinkError: cannot locate symbol "f"', "install Bazel"),
+    ],
+)
+def test_a_line_that_only_resembles_a_cause_is_not_blamed_on_it(log, wrong):
+    finding = finding_for(log + "\n")
+    assert wrong not in f"{finding.message}\n{finding.fix}"
+
+
+@pytest.mark.parametrize(
+    ("target", "status", "advice"),
+    [("//tensorflow/python:bfloat16_lib", 1, "numpy<1.19"), ("//a:b", 4, "fewer `jobs`")],
+)
+def test_a_step_without_its_output_still_gives_a_clue(target, status, advice):
+    log = f"ERROR: BUILD:1:1: C++ compilation of rule '{target}' failed (Exit {status})\n"
+    assert advice in finding_for(log).fix
+
+
+def test_the_last_frame_of_a_traceback_names_the_package_to_look_at():
+    log = """Traceback (most recent call last):
+  File "/v/site-packages/tensorflow/__init__.py", line 1, in <module>
+    import tensorflow.python
+  File "/v/site-packages/h5py/__init__.py", line 2, in <module>
+    start()
+TypeError: odd
+"""
+    assert "installed package h5py" in finding_for(log).fix

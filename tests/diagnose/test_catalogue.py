@@ -149,3 +149,10 @@ def test_a_clue_comes_before_general_advice_which_is_kept_short():
     clued = problem.finding(failure="error in part")
     assert clued.fix.startswith("Add `build --define=part=0` to `extra_lines`.\nFirst.")
     assert clued.settings == {"extra_lines+": ["build --define=part=0"]}
+
+
+@every_problem
+def test_every_text_is_a_whole_sentence(problem):
+    """YAML takes the rest of an unquoted line for a comment from a word such as #if."""
+    texts = [problem.code.summary, problem.explanation, *(each.text for each in problem.advice)]
+    assert [text for text in texts if text and not text.rstrip().endswith(".")] == []

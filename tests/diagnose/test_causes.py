@@ -133,7 +133,7 @@ def test_a_note_after_the_error_gives_the_first_advice():
         "a.cc:1:1: note: 'std::sort' is defined in header '<algorithm>'; "
         "did you forget to '#include <algorithm>'?"
     )
-    assert finding.fix.split("\n")[2].startswith("Add `#include <algorithm>` to that file")
+    assert finding.fix.split("\n")[1].startswith("Add `#include <algorithm>` to that file")
 
 
 def test_a_class_is_not_presented_as_a_sure_cause():

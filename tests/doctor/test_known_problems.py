@@ -35,6 +35,17 @@ def found(**facts):
 FP16 = {"cpu_feature": "avx512fp16"}
 MAC = {"system": "macos"}
 APPLE = ["--crosstool_top=@local_config_apple_cc//:toolchain"]
+POWER = {"arch": "ppc64le"}
+ARM = {"arch": "aarch64"}
+X86 = {"arch": "x86_64"}
+
+
+def tree(path, text):
+    return {"file": {path: text}.get}
+
+
+ROCM_RULES = "third_party/gpus/rocm_configure.bzl"
+KERNEL_RULES = "tensorflow/core/kernels/mlir_generated/build_defs.bzl"
 # A code, a release and the facts with which it fails, and a change after which it does not.
 CASES = [
     ("missing-limits-include", "2.5.0", gcc("11.4"), {"tensorflow": "2.6.0"}),
@@ -66,13 +77,42 @@ CASES = [
     ("nvcc-rejects-neon", "2.16.1", nvcc("12.3") | {"arch": "aarch64"}, {"arch": "x86_64"}),
     ("nccl-rule-outdated", "2.1.0", nvcc("10.2"), {"option": "--define=no_nccl_support=true"}),
     ("gpu-too-old-for-release", "2.22.0", {"capability": ["5.2", "8.6"]}, {"capability": "6.0"}),
-    ("archive-repacked", "2.21.0", {}, {"file": {".bazelrc": ""}.get}),
+    ("download-checksum-mismatch", "2.21.0", {}, {"file": {".bazelrc": ""}.get}),
     ("clang-template-keyword", "2.17.0", clang("19.1.0"), clang("18.1.8")),
     ("onednn-openmp-breaks-xla", "2.16.1", {"option": "--define=build_with_openmp=true"}, MAC),
     ("release-predates-apple-silicon", "2.4.1", MAC | {"arch": "aarch64"}, {"arch": "x86_64"}),
     ("xcode-14-linker", "2.12.0", MAC | {"xcode": "14.2"}, {"xcode": "14.3"}),
     ("apple-sdk-too-new", "2.16.1", MAC | {"xcode": "16.3"}, {"xcode": "16.2"}),
     ("macos-refuses-wrapper", "2.20.0", MAC | {"macos": "26.0", "option": APPLE}, {"macos": "15"}),
+    ("eigen-packing-on-power", "2.9.1", POWER, {"tensorflow": "2.8.0"}),
+    ("eigen-atan-on-power", "2.11.0", POWER, X86),
+    ("jpeg-lacks-header-on-power", "2.12.0", POWER, {"system_lib": "libjpeg_turbo"}),
+    ("boringssl-lacks-processor", "2.13.0", POWER, {"tensorflow": "2.12.0"}),
+    ("boringssl-lacks-processor", "2.9.0", {"arch": "s390x"}, {"system_lib": "boringssl"}),
+    ("hwloc-lacks-platform", "2.4.0", ARM | {"option": "--define=with_numa_support=true"}, X86),
+    ("neon-dot-product-cast", "2.8.0", ARM | gcc("9.4") | {"cpu_feature": "dotprod"}, clang("14")),
+    ("nvcc-rejects-float128", "2.3.0", POWER | nvcc("10.1") | gcc("8") | {"glibc": "2.28"}, X86),
+    ("gcc-crashes-under-nvcc", "2.5.0", nvcc("11.2") | gcc("10.3"), gcc("9.3")),
+    ("cuda-macro-breaks-libstdcxx", "2.11.0", {"rocm": "5.4"} | gcc("12.2"), gcc("11.3")),
+    ("hipcc-moved", "2.13.0", {"rocm": "6.0"} | tree(ROCM_RULES, "/hip/bin/hipcc"), {"rocm": ()}),
+    (
+        "rocm-headers-undeclared",
+        "2.13.0",
+        {"rocm": "5.6"} | tree(ROCM_RULES, "/llvm/lib/clang/15.0.0/include"),
+        tree(ROCM_RULES, "/llvm/lib/clang/16.0.0/include"),
+    ),
+    (
+        "gpu-kernels-built-for-x86",
+        "2.19.0",
+        POWER | nvcc("12.2") | tree(KERNEL_RULES, "x86_64-unknown-linux-gnu"),
+        {"gpu": "none"},
+    ),
+    (
+        "system-openssl-not-linked",
+        "2.21.0",
+        {"system_lib": "boringssl", "option": "--repo_env=USE_PYWRAP_RULES=True"},
+        {"system_lib": ()},
+    ),
     (
         "intel-config-on-apple-silicon",
         "2.22.0",

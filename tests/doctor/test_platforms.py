@@ -138,18 +138,18 @@ def target(clinic, glibc, arch="x86_64"):
 def test_the_glibc_of_the_hermetic_sysroot(clinic, glibc, sysroot, severities):
     clinic.checkout("2.21", f"{clinic.HERMETIC}\nbuild --repo_env=SYSROOT_DIST={sysroot}")
     findings = clinic.examine(target(clinic, glibc))
-    assert [f.severity for f in findings if f.code == "target-older-glibc"] == severities
+    assert [f.severity for f in findings if f.code == "glibc-too-old"] == severities
 
 
 def test_the_glibc_of_this_machines_compiler(clinic):
     clinic.checkout("2.21", clinic.HERMETIC)
     values = target(clinic, "2.27") | {"compiler.path": str(clinic.real_compiler("gcc"))}
-    assert clinic.examine(values).change_for("target-older-glibc") == {"compiler.path": ""}
+    assert clinic.examine(values).change_for("glibc-too-old") == {"compiler.path": ""}
 
 
 def test_the_glibc_of_a_cross_toolchain(tree):
     values = target(tree, "2.31", "aarch64") | {"cpu.cross_config": "arm64"}
-    assert "GCC 11.3 builds against glibc 2.33" in tree.examine(values).about("target-older-glibc")
+    assert "GCC 11.3 builds against glibc 2.33" in tree.examine(values).about("glibc-too-old")
     values["cpu.cross_config"] = "cross"
     assert "glibc 2.31 is not compared" in tree.examine(values).about("check-skipped")
 

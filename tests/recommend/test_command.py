@@ -14,7 +14,7 @@ def recommend(*words, **options):
 def test_the_whole_file(snapshot, tmp_path):
     result = recommend("--gpu", "NVIDIA GeForce RTX 5090", "--python", "3.12", "--release", "2.21")
     assert result.returncode == 0
-    assert "[archive-repacked]" in result.stderr
+    assert "[download-checksum-mismatch]" in result.stderr
     assert result.stdout == snapshot
     (tmp_path / "tfcfg.yaml").write_text(result.stdout)
     assert Settings.from_file(tmp_path / "tfcfg.yaml").value("cuda.version") == "12.8.1"

@@ -103,7 +103,7 @@ def test_each_target_is_judged_on_its_own(compiler, wheel_of):
 
 
 @pytest.mark.parametrize(
-    ("glibc", "code"), [("2.17", "target-older-glibc"), ("2.25", "no-conflict-found")]
+    ("glibc", "code"), [("2.17", "glibc-too-old"), ("2.25", "no-conflict-found")]
 )
 def test_the_glibc_floor_is_that_of_the_neediest_library(compiler, wheel_of, glibc, code):
     source = "int getentropy(); int seed(void) { return getentropy(); }"  # new in 2.25

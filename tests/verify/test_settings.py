@@ -105,14 +105,14 @@ def test_the_interpreter_counts_only_where_this_machine_has_it(compiler, wheel_o
 
 def test_the_settings_own_targets(compiler, wheel_of):
     wheel = wheel_of(compiler.elf("-mavx"))
-    assert "target-lacks-instructions" in codes(compared(wheel, {"cpu.target": ["x86-64-v2"]}))
+    assert "cpu-lacks-instructions" in codes(compared(wheel, {"cpu.target": ["x86-64-v2"]}))
     assert "features-unused" in codes(compared(wheel, {"cpu.target": ["x86-64-v3"]}))
 
 
 @pytest.mark.parametrize(
     ("flag", "target", "status", "expected"),
     [
-        ("-mavx", "x86-64-v2", 1, ["target-lacks-instructions"]),
+        ("-mavx", "x86-64-v2", 1, ["cpu-lacks-instructions"]),
         ("-mavx", "x86-64-v3", 1, ["no-conflict-found", "features-unused"]),
         ("-msse3", "x86-64-v2", 0, ["no-conflict-found", "features-unused", "as-asked"]),
         ("-march=haswell", "x86-64-v4", 0, ["no-conflict-found", "features-unused", "as-asked"]),
@@ -306,7 +306,7 @@ def test_a_target_file_that_went_during_the_build(sandbox, compiler, wheel_of):
     plan = plan_for(sandbox, {"cpu.target": [str(target)]})
     target.unlink()
     assert "as-asked" in codes(verify_build(wheel_of(compiler.elf("-msse3")), plan))
-    assert "target-lacks-instructions" in codes(verify_build(wheel_of(compiler.elf("-mavx")), plan))
+    assert "cpu-lacks-instructions" in codes(verify_build(wheel_of(compiler.elf("-mavx")), plan))
 
 
 def test_a_cross_build_that_came_out_for_this_machine(compiler, wheel_of):

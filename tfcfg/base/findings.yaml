@@ -660,18 +660,10 @@ run-failed:
   severity: error
   summary: The build cannot be installed or linked, or does not compute.
 
-target-lacks-instructions:
-  severity: error
-  summary: The build needs instructions that a target lacks.
-
 target-older-driver:
   severity: error
   summary: The build needs a newer driver than a target has.
   fix: Upgrade the driver there, or build with an older CUDA.
-
-target-older-glibc:
-  severity: error
-  summary: The build needs a newer glibc than a target has.
 
 target-only-ptx:
   severity: warning

@@ -178,7 +178,7 @@ def _classified(failure: Failure, build: Build, name: str) -> Finding:
         message=_UNKNOWN_REASON if failure.reason else _NO_REASON,
         place=f"{name}:{failure.decisive.number}",
         evidence=failure.evidence,
-        failure=failure.text if failure.reason else "",
+        failure=failure.text if failure.reason or failure.step else "",
     )
     return attrs.evolve(finding, fix=f"{failure.description}\n{finding.fix}".lstrip())
 

@@ -23,7 +23,7 @@ _NEARBY_LINES = 3
 _CHILD_FAILED = "CalledProcessError"
 _LONGEST_OUTPUT = 2000  # In lines.
 
-_EXIT = re.compile(r"\(Exit -?\d+\): [\w.+-]*")
+_EXIT = re.compile(r"\(Exit -?\d+\)(?:: [\w.+-]*)?")
 # Bazel gives the reason itself when it cannot start a step, or refuses its result.
 _STEP_WITH_REASON = re.compile(
     r"(?:Compiling|Linking|Executing genrule|Action) \S+(?: \[for \w+\])? failed: \w"

@@ -200,6 +200,17 @@ release_ranges:
     last: "2.16"
   - pattern: (?:C\+\+ compilation|Linking) of rule '
     last: "2.7"
+  - pattern: external/rules_ml_toolchain/
+    first: "2.20"
+  - pattern: external/local_(?:xla|tsl)/
+    first: "2.15"
+    last: "2.21"
+  - pattern: tensorflow/(?:compiler/xla|tsl)/[\w/]*BUILD:\d
+    last: "2.14"
+  - pattern: tensorflow/stream_executor/[\w/]*BUILD:\d
+    last: "2.11"
+  - pattern: tensorflow/contrib/[\w/]*BUILD:\d|external/protobuf_archive/
+    last: "1.15"
 
 # Versions for a bug report, by their label there.
 versions:

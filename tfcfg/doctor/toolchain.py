@@ -286,7 +286,7 @@ def glibc(build: Build) -> Iterator[Finding | Remediable]:
             if needed
             else "may not load there"
         )
-        finding = Code("target-older-glibc").finding(
+        finding = problem("glibc-too-old").code.finding(
             f"{compiler.path or attrs.evolve(compiler, provider=Provider.MACHINE)} builds against "
             f"glibc {used} and the target has {target.glibc}, so the result {outcome}",
             fix=f"Build in a container or with a toolchain that has glibc {target.glibc} or older.",

@@ -11,6 +11,9 @@ own-remedy:
     around: '(?P<command>\b(?:apt(?:-get)?|yum|dnf|brew) install [a-z][\w.+-]*\w)(?=[''`\"]|\s+#)'
 
 standard-header:
+  - text: A later C++ standard removed that name. Take out any -std option of your own that asks for a
+      newer one than the release's, or use an older standard library.
+    matching: '\A.*error.*\b(?:result_of|unary_function|binary_function|auto_ptr|random_shuffle|bind2nd|ptr_fun|is_literal_type)\W.*\bstd\b'
   - text: That name is declared in <limits>. Add `#include <limits>` to that file.
     matching: '\A.*error.*(?:\b(?:numeric_limits)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
   - text: That name is declared in <algorithm>. Add `#include <algorithm>` to that file.
@@ -62,7 +65,7 @@ suspect-system-libs:
 other-python:
   - text: This script seems to run under a Python that it was not written for. Put one that the
       release supports first on PATH, as python and python3, and name it in `python.path`.
-    matching: SyntaxError|module '(?:ast|collections|importlib|inspect|pkgutil|typing)' has no
+    matching: SyntaxError|'type' object is not subscriptable|for \|. 'type' and|module '(?:ast|collections|importlib|inspect|pkgutil|typing)' has no
 
 fetch-again:
   - After changing the machine, run `bazel clean --expunge`, because Bazel keeps what it found out
@@ -78,7 +81,7 @@ ways-around:
     matching: "[/@]boringssl/"
   - text: The failure is in the oneDNN code. If you turned on `mkl` or one of the mkl configs, try
       without it. From 2.5 a plain x86 build has oneDNN too, which TF_ENABLE_ONEDNN_OPTS=1 turns on.
-    matching: /mkl/|mkl_(?:dnn|cblas)|i_malloc\.h|[/@]onednn|compute_library|llvm_openmp
+    matching: /mkl[/:]|:mkl_|mkl_(?:dnn|cblas)|i_malloc\.h|[/@]onednn|compute_library|llvm_openmp
   - text: The failure is in the S3 support. Add noaws to `configs` to leave it out.
     when: {tensorflow: <=2.17}
     matching: "[/@]aws[/-]|platform/s3/"
@@ -109,8 +112,8 @@ ways-around:
     matching: config_rocm|/rocm[/-]
   - text: The failure is in CUDA code, and {release} was tested with {tested_cuda}.
     matching: '(?s)\A(?!.*(?:rocm|\bicp?c\b)).*(?:\.cu\b|config_cuda|/cuda[/_-]|\.(?:h|cc)\(\d+\): error: |ptxas |\b(?:cu(?:da|dnn|blas|sparse|solver|pti)|CU(?:DA|DNN|BLAS|SPARSE|PTI)?_)[A-Z])'
-  - text: The failure is in CUDA code, so check first that the versions of CUDA and cuDNN suit the
-      release and the compiler. `tfcfg doctor` compares them.
+  - text: The failure is in CUDA code. Build with the CUDA and cuDNN that the release was tested with, and
+      with a compiler that this CUDA supports. `tfcfg doctor` names them.
     matching: '(?s)\A(?!.*(?:rocm|\bicp?c\b)).*(?:\.cu\b|config_cuda|/cuda[/_-]|\.(?:h|cc)\(\d+\): error: |ptxas |\b(?:cu(?:da|dnn|blas|sparse|solver|pti)|CU(?:DA|DNN|BLAS|SPARSE|PTI)?_)[A-Z])'
     unless: tested_cuda
   - text: The failure is in the setup of Python. Check that `python.path` names a working
@@ -146,8 +149,3 @@ refusals:
   - 错误
   - 錯誤
   - エラー
-
-# Sources
-
-unrecorded:
-  - model-labelled, from public reports and the programs' own messages, of which none is recorded

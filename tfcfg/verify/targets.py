@@ -143,14 +143,14 @@ def _conflicts(facts: Facts, target: Target, rebuild: str) -> Iterator[Finding]:
         )
         return
     if lacking := [name for name in facts.cpu_features.value or () if name not in target.features]:
-        yield Code("target-lacks-instructions").finding(
+        yield problem("cpu-lacks-instructions").code.finding(
             f"this build needs {listed(map(str.upper, lacking))}, which {target.name} lacks",
             evidence=f"baseline_isa {facts.baseline_isa.value}: {facts.baseline_isa.evidence}",
             fix=f'The import would abort there, or die of "Illegal instruction".\n{rebuild}',
         )
     floor = version_in(facts.glibc_floor)
     if floor and target.glibc and target.glibc < floor:
-        yield Code("target-older-glibc").finding(
+        yield problem("glibc-too-old").code.finding(
             f"this build needs glibc {floor}, but {target.name} has {target.glibc}",
             evidence=facts.glibc_floor.evidence,
             fix=f"Build on a system, or in a container, with glibc {target.glibc} or older.",

@@ -134,6 +134,10 @@
       - text: If .tf_configure.bazelrc exists, check that .bazelrc has the line `try-import
           %workspace%/.tf_configure.bazelrc`.
         matching: (?:value|file:) \W?opt\b
+      - text: TensorFlow's own rc file defines that config, so Bazel has not read it. Run Bazel in the checkout, or
+          copy the config into your project's .bazelrc. Up to 1.12 it is in tools/bazel.rc, which
+          Bazel 0.19 and later read only if .bazelrc imports it.
+        matching: (?:value|file:) \W?(?:cuda|monolithic|mkl|android_arm(?:64)?)\b(?!_)
       - Check its spelling, or take {config} off the command line and out of `configs`.
       - Run `tfcfg write`; `tfcfg explain` then shows which file asks for each config.
   log:
@@ -192,8 +196,8 @@
 - code: downstream-not-configured
   summary: The build lacks an option or variable that TensorFlow's code needs.
   headline: the build's configuration lacks {missing}
-  explanation: In a project that builds on TensorFlow, Bazel reads none of TensorFlow's rc files, so
-    the project's own configure step or .bazelrc has to supply it.
+  explanation: TensorFlow's rc files supply it. Bazel does not read those in a project that builds on
+    TensorFlow, and an option of your own can overrule them.
   source: tensorflow/io#1715
   check: doctor.machine
   cure:
@@ -241,7 +245,7 @@
   summary: An unattended ./configure ran out of attempts.
   headline: an unattended ./configure ran out of attempts at {variable}
   explanation: With nobody to answer, it offered itself the same unusable default ten times.
-  source: {use: unrecorded}
+  source: configure.py of 2.10.0
   cure:
     advice:
       - Install what {variable} should point to, or set it.

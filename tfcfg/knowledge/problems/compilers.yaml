@@ -105,6 +105,8 @@
         when: {tensorflow: ">=2.18"}
         settings: {fixes+: [cuda-toolchain]}
       - Set `compiler.path` to the tested Clang, and for a CUDA build set `cuda.clang` to true.
+      - If you have switched compilers, set CC to the one that you mean and run `bazel clean --expunge`,
+        because Bazel keeps the options that it chose for the first.
       - use: flag-origin
   details:
     - \A.*?(?P<cuda_flag>--cuda-[a-z-]+|-Xcuda-\w+|-nvcc_options)
@@ -125,7 +127,7 @@
   summary: A flag that is only for C++ reaches a C file.
   headline: "{flag} is only for C++, but reaches a C file"
   explanation: Bazel gives --copt to both languages, and that is where `cpu.opt_flags` go.
-  source: {use: unrecorded}
+  source: reproduced with Clang 14
   replaces: [compiler-too-old, compiler-flag-rejected]
   cure:
     advice:
@@ -175,7 +177,7 @@
   headline: the compiler rejects {flag}
   explanation: The flag is misspelt, newer than this compiler, or meant for another compiler or
     architecture.
-  source: {use: unrecorded}
+  source: reproduced with GCC 12 and binutils
   check: doctor.compiler
   cure:
     advice:
@@ -191,6 +193,17 @@
       - text: Every compiler for x86 knows that flag, so this one builds for another processor. Take
           the flag out, or name the right processor in `cpu.target` or CMAKE_SYSTEM_PROCESSOR.
         matching: 'option \W-m(?:sse[\d.]*|ssse3|avx)[^\w.]'
+      - text: Apple's Clang has no OpenMP. Turn `mkl` off, or take -fopenmp out of the rule that adds it.
+        matching: unsupported option '-fopenmp'
+      - text: This compiler cannot work out the processor by itself. Take -march=native out of `cpu.opt_flags`, and
+          name the processor in `cpu.target`. On POWER the flag is -mcpu=native.
+        matching: -march=native|\Wnative\W.*-march
+      - text: The value of `cpu.opt_flags` (CC_OPT_FLAGS) is a list of flags. An answer such as y or n to that
+          question of ./configure ends up on every command line, so configure again.
+        matching: '(?:directory: ''|error: )(?:[YyNn]|[Yy]es|[Nn]o)[:'']'
+      - text: That is an option of Bazel, and has reached the compiler. Take it out of `cpu.opt_flags`
+          (CC_OPT_FLAGS), and give it to Bazel.
+        matching: \W--(?:config|copt|cxxopt|define)=
       - text: That option is for GCC or Clang, and MSVC runs. Take it out of `cpu.opt_flags`, or build with
           clang-cl, through win_clang in `configs`.
         matching: D8021.*'/W
@@ -255,6 +268,10 @@
           ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
           error: unknown warning option '-Wnew' [-Werror,-Wunknown-warning-option]
         says: -Wnew
+    - pattern: 'error: (?:unknown|invalid) (?:value|feature modifier) \W(?P<flag>[\w.+-]+)\W (?:for|in) \W?-m'
+      example:
+        log: "cc1: error: unknown value 'native' for -march"
+        says: cpu.target
 
 - code: clang-missing-libstdcxx
   summary: The compiler cannot find its C++ standard library.
@@ -300,7 +317,7 @@
   headline: the assembler does not know {instruction}
   explanation: GCC hands its output to the `as` of binutils, which is older than GCC or is for
     another processor.
-  source: {use: unrecorded}
+  source: reproduced with GCC 12 and binutils
   check: doctor.compiler
   cure:
     advice:
@@ -325,7 +342,7 @@
   summary: The compiler cannot run the linker that the build asks for.
   headline: the compiler cannot run the {linker} linker, which the build asks for
   explanation: The tree's configs choose a linker with -fuse-ld, and it is a separate package.
-  source: {use: unrecorded}
+  source: reproduced with GCC 12 and binutils
   replaces: [compiler-flag-rejected]
   check: doctor.compiler
   cure:
@@ -368,6 +385,10 @@
       - text: Bazel has not recorded Clang's own headers. Name Clang by its real path in `compiler.path`,
           such as /usr/lib/llvm-18/bin/clang, so that CC and the CUDA settings name the same compiler.
         around: /lib(?:64)?/(?:llvm\S*/)?clang/[\d.]+/include
+      - text: The headers are GCC's own. If GCC was upgraded or switched, run `bazel clean --expunge`. If its folder
+          is reached through a link, name the real path in `compiler.path`. In a toolchain of your own, add
+          {gcc_headers} to cxx_builtin_include_directories.
+        around: '\n\s*''(?P<gcc_headers>/[\w/.+-]*/gcc/[\w.-]+/[\d.]+/include)'
       - Set `compiler.path` to the compiler's real path, not to ccache or a link, then run `tfcfg write`
         and `bazel clean --expunge`.
       - If the files listed are the project's own, add the library that has them to that rule's `deps`, or
@@ -391,16 +412,22 @@
 - code: libstdcxx-too-old
   summary: The libstdc++ that is loaded is older than the code needs.
   headline: the libstdc++ that is loaded lacks {symbols}, which the code was built against
-  explanation: The compiler is newer than the system's or Conda's libstdc++, and Bazel runs its
-    tools without LD_LIBRARY_PATH.
+  explanation: The code was compiled by a newer GCC than the one that this libstdc++ came with.
   source: tensorflow/tensorflow#40860
   replaces: [import-from-source-tree]
   cure:
     advice:
+      - text: That program is Bazel's own, and some rules start it without your environment. Use a Bazel that
+          is linked statically, as the published ones are, or give the rule use_default_shell_env = True.
+        matching: 'process-wrapper|build-runfiles|linux-sandbox'
+      - text: Bazel runs the build's tools without your LD_LIBRARY_PATH. Set it in `bazel.action_env` to the lib64
+          folder of the compiler. A rule that still drops it needs use_default_shell_env = True.
+        around: bazel-out/|\.runfiles
       - >-
         For the build, link it statically: add `build --repo_env=BAZEL_LINKLIBS=-l%:libstdc++.a:-lm`
         to `extra_lines`.
-      - For an import, update the libstdc++ that the line names (libstdcxx-ng in Conda).
+      - For an import, update the libstdc++ that the line names (libstdcxx-ng in Conda), or put
+        the lib64 folder of the compiler on LD_LIBRARY_PATH.
   log:
     - cues: [": version", ", version"]
       pattern: version \W{0,2}(?P<symbols>(?:GLIBCXX|CXXABI)_[\d.]*\d)
@@ -445,7 +472,7 @@
   headline: Bazel refuses the include path {folder}
   explanation: An -I or -isystem option may name only the build's own folders and those that the
     compiler searches by itself.
-  source: {use: unrecorded}
+  source: the messages of CppCompileAction in Bazel 6.5
   cure:
     advice:
       - Take that option out, and name the folder above include/ in `system_paths.prefix` instead, so
@@ -461,7 +488,7 @@
   summary: Clang is given options that only GCC has.
   headline: Clang is given {flag}, which only GCC has
   explanation: Bazel set up its toolchain for GCC, and the compiler that then runs is Clang.
-  source: {use: unrecorded}
+  source: reproduced with Clang 14
   replaces: compiler-flag-rejected
   cure:
     advice:

@@ -44,7 +44,7 @@
   summary: Clang is given options that are meant for nvcc.
   explanation: Only the wrapper around nvcc understands -nvcc_options. The tree wrote its options
     for nvcc, and then selected a toolchain that runs Clang directly.
-  source: {use: unrecorded}
+  source: reproduced with Clang 14
   replaces: [compiler-flag-rejected]
   cure:
     advice:
@@ -91,6 +91,26 @@
           /llvm/__clang_cuda_texture_intrinsics.h:6:1: error: no template named 'texture'
         says: nvcc
 
+- code: nvcc-rejects-float128
+  summary: This nvcc does not know the 128-bit floating-point type of POWER.
+  explanation: glibc declares functions of that type from 2.26, and CUDA knows it from 11.
+  source: EasyBuild's patch for POWER on 2.3.1
+  replaces: nvcc-rejects-system-header
+  when:
+    product: [wheel, c, c++]
+    arch: ppc64le
+    nvcc: "<11"
+    gcc: ">=8"
+    glibc: ">=2.26"
+    unless: [{option: mno-float128}, {file: {path: tensorflow/tensorflow.bzl, has: mno-float128}}]
+  cure:
+    advice:
+      - Add -nvcc_options=compiler-options=-mno-float128 to the options for CUDA code in
+        tensorflow/tensorflow.bzl, or use CUDA 11.
+  log:
+    - pattern: identifier "__ieee128" is undefined
+      example: '/usr/include/bits/floatn.h(79): error: identifier "__ieee128" is undefined'
+
 - code: nvcc-rejects-system-header
   summary: A header of the host compiler is beyond nvcc.
   headline: nvcc cannot read {header}, which belongs to the host compiler or the C library
@@ -99,6 +119,9 @@
   source: [tensorflow/tensorflow#58381, abseil/abseil-cpp#1665]
   cure:
     advice:
+      - text: The AVX-512 headers of this GCC are beyond this nvcc. Name another GCC that the toolkit supports in
+          `compiler.path`, such as 4.9, 5.4 or 6 in place of 5.5.
+        matching: /5(?:\.5[\d.]*)?/include/avx512
       - text: >-
           Keep that header from nvcc, by putting its #include under `#ifndef __CUDACC__`. In 2.16 and 2.17
           Abseil includes it, where ABSL_INTERNAL_HAVE_ARM_NEON is defined in absl/base/config.h.
@@ -142,7 +165,7 @@
   summary: The ptxas or nvlink that runs is older than the compiler that wrote its input.
   explanation: Clang and XLA write the PTX of the CUDA that they assume, and an older toolkit, or an older
     ptxas first on PATH, refuses it.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#66716, the messages of XLA's GPU compiler]
   cure:
     advice:
       - Use a newer toolkit, in `cuda.version` or `cuda.path`, and put its bin folder first on PATH.
@@ -152,6 +175,9 @@
       example: "ptxas a.s, line 5; fatal   : Unsupported .version 8.5; current version is '8.2'"
     - cues: newer than toolkit
       example: "nvlink fatal   : Input file 'functions.cu.o' newer than toolkit (101 vs 100)"
+    - cues: XLA requires ptxas version
+      in_warning: true
+      example: "W op_kernel.cc:1839] OP_REQUIRES failed at xla_ops.cc:580 : INTERNAL: XLA requires ptxas version 11.8 or higher"
 
 - code: nvcc-rejects-abseil
   summary: The nvcc of CUDA 11 cannot compile the Abseil of this release.
@@ -195,9 +221,12 @@
       example: "/usr/include/c++/11/bits/std_function.h:435:145: error: parameter packs not expanded with '...':"
 
 - code: gcc-crashes-under-nvcc
-  summary: This GCC crashes on its own header <chrono>, as nvcc has rewritten it.
-  explanation: That is GCC's bug 100102, which came with version 10.3.
+  formerly: gcc-may-crash-under-nvcc
+  severity: warning
+  summary: GCC 10.3 crashes on its own header <chrono> under nvcc, unless its distributor has patched it.
+  explanation: That is GCC's bug 100102. The build stops at its first GPU kernel.
   source: tensorflow/tensorflow#48890
+  when: {system: linux, product: [wheel, c, c++], nvcc: "<=11.3", gcc: "10.3"}
   cure:
     advice:
       - text: Name GCC 9 in `compiler.path`.
@@ -206,16 +235,6 @@
     - cues: "internal compiler error:"
       pattern: 'c\+\+/[\d.]+/chrono:\d'
       example: "/usr/include/c++/10/chrono:428:27: internal compiler error: Segmentation fault"
-
-- code: gcc-may-crash-under-nvcc
-  severity: warning
-  summary: GCC 10.3 crashes on CUDA code, unless its distributor has patched it.
-  explanation: That is GCC's bug 100102. The build stops at its first GPU kernel.
-  source: tensorflow/tensorflow#48890
-  when: {system: linux, product: [wheel, c, c++], nvcc: "<=11.3", gcc: "10.3"}
-  cure:
-    advice:
-      - Name GCC 9 in `compiler.path`.
 
 - code: nvcc-rejects-protobuf-map
   summary: The first nvcc of CUDA 10.1 garbles a template in protobuf's map.h.
@@ -279,3 +298,22 @@
       - text: Name one of those, or a GCC, in `compiler.path`.
         unless: cudas
       - They take {cudas}.
+
+- code: cuda-macro-breaks-libstdcxx
+  summary: A macro of the GPU toolkit's headers breaks the C++ standard library under this Clang.
+  explanation: CUDA and HIP define __noinline__, which libstdc++ uses as an attribute from version 12.
+  source: [llvm/llvm-project#57544, tensorflow/tensorflow#58900]
+  when:
+    system: linux
+    product: [wheel, c, c++]
+    any:
+      - {cuda: "<=12.0", clang: "<=15", libstdcxx: ">=12", gpu_compiler: clang}
+      - {rocm: "<=5.4", libstdcxx: ">=12"}
+  cure:
+    advice:
+      - For CUDA, name Clang 17 or later in `compiler.path`, or set `cuda.clang` to false, so that nvcc
+        compiles the CUDA code.
+      - For ROCm, use a later version, or a system with the libstdc++ of GCC 11.
+  log:
+    - pattern: use of undeclared identifier 'noinline'
+      example: "/usr/include/c++/12/bits/shared_ptr_base.h:196:22: error: use of undeclared identifier 'noinline'; did you mean 'inline'?"

@@ -118,10 +118,11 @@
       example: "cusparse_11_0.inc:100:1: error: 'csrsv2Info_t' has not been declared"
 
 - code: cuda-too-old-for-release
+  formerly: nvcc-lacks-standard
   summary: This CUDA is older than the release needs.
   explanation: The nvcc of CUDA 10.1 cannot compile the Abseil of 2.7. From 2.10 the sources are
     C++17, which nvcc knows from CUDA 11.
-  source: [tensorflow/tensorflow#54498, the C++ standard in the .bazelrc of each tag]
+  source: [tensorflow/tensorflow#54498, tensorflow/tensorflow#56362, the C++ standard in the .bazelrc of each tag]
   when:
     product: [wheel, c, c++]
     any:
@@ -129,19 +130,12 @@
       - {tensorflow: ">=2.10", nvcc: "<11"}
   cure:
     advice:
-      - Install the CUDA that the release was tested with, and name it in `cuda.version`.
-
-- code: nvcc-lacks-standard
-  summary: This nvcc does not know the C++ standard that the tree uses.
-  headline: this nvcc does not know {standard}, which the tree uses
-  explanation: From 2.10 the sources are C++17, which nvcc knows from CUDA 11.
-  source: tensorflow/tensorflow#56362
-  cure:
-    advice:
-      - Use CUDA 11 or later, and name it in `cuda.version`. For CUDA 10, build an earlier release.
+      - Install the CUDA that the release was tested with, and name it in `cuda.version`. From 2.10
+        that is CUDA 11 or later.
+      - For CUDA 10, build a release before 2.10, and for 10.1 one before 2.7.
   log:
     - cues: is not defined for option
-      pattern: Value '(?P<standard>c\+\+\d\w)' is not defined for option 'std'
+      pattern: Value 'c\+\+\d\w' is not defined for option 'std'
       example: "nvcc fatal   : Value 'c++17' is not defined for option 'std'"
 
 - code: cudart-version-misread
@@ -356,11 +350,14 @@
   cure:
     settings: {cuda.tensorrt: false}
     advice:
-      - Turn `cuda.tensorrt` off (TF_NEED_TENSORRT=0), or name a TensorRT 8.6 in `cuda.tensorrt_path`.
+      - Turn `cuda.tensorrt` off (TF_NEED_TENSORRT=0), or name an older one in `cuda.tensorrt_path`.
+        That is TensorRT 8.6, or 7 for a release before 2.7.
   log:
     - cues: ["cannot stat", "No such file", "file not found", "missing input file"]
       pattern: NvUtils\.h
       example: "cp: cannot stat '/usr/include/x86_64-linux-gnu/NvUtils.h': No such file or directory"
+    - pattern: error. (?:looser (?:exception|throw) specifi|exception specification of overriding).*(?:nvinfer1|tensorrt::)
+      example: "convert_nodes.cc:3:1: error: looser exception specification on overriding virtual function 'virtual void tensorflow::tensorrt::Logger::log(nvinfer1::ILogger::Severity, const char*)'"
 
 - code: tensorrt-too-old
   summary: This TensorRT is older than the release needs.

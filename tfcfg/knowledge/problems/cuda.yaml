@@ -48,6 +48,9 @@
       - text: From cuDNN 8 the version is in cudnn_version.h, so install that header too. Releases before
           2.3 look only in cudnn.h, and need cuDNN 7.
         matching: cudnn(?:_version)?\.h|CUDNN_MAJOR
+      - text: NCCL is needed only for work across several GPUs. Leave `cuda.nccl_version` unset, so that the bundled one
+          is built, or add nonccl to `configs`.
+        matching: nccl\.h|libnccl
       - Version {version} was asked for.
       - text: >-
           {tensorrt_file} belongs to TensorRT, which --config=cuda_clang turns on in 2.15 even if
@@ -124,11 +127,14 @@
   headline: "{library} is not found when TensorFlow is imported"
   explanation: A GPU build loads the very CUDA and cuDNN versions that it was built for, by file
     name.
-  source: {use: unrecorded}
+  source: tensorflow/python/platform/self_check.py of 1.12.0
   replaces: [import-from-source-tree]
   check: [cmake.cuda, doctor.cmake]
   cure:
     advice:
+      - text: The build itself imports TensorFlow here. Set LD_LIBRARY_PATH in `bazel.action_env` to the folder
+          of that library. Without a driver, that is the toolkit's lib64/stubs, with a link named libcuda.so.1.
+        around: \.runfiles|api_gen|Executing genrule
       - text: That file comes with NVIDIA's driver, and not with the toolkit. Install the driver, or
           start the container with --gpus all.
         matching: 'libcuda\.so|nvcuda\.dll'
@@ -168,7 +174,7 @@
   headline: the build asks for --config={platform}, but the tree is not configured for it
   explanation: The config selects the toolchain, but the variables that set that toolchain up do not
     reach the repository rules.
-  source: {use: unrecorded}
+  source: cuda_configure.bzl and rocm_configure.bzl of 2.10.0
   cure:
     advice:
       - text: Set `{platform}.enabled` to true and run `tfcfg write`, or leave the config out.

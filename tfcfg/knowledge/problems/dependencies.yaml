@@ -33,25 +33,51 @@
         says: Take com_google_absl out of `system_libs`
 
 - code: download-checksum-mismatch
-  summary: A download differs from its pinned checksum.
+  formerly: archive-repacked
+  severity: warning
+  summary: A download is reported to differ from the checksum that the tree pins.
   headline: the download for @{repository} differs from its pinned checksum
-  explanation: Either the transfer went wrong, or the server has packed the files anew.
-  source: tensorflow/addons#2802
+  source:
+    - tensorflow/addons#2802
+    - Yocto's meta-tensorflow, a patch of 2026 for the LLVM of 2.21.0
+    - Spack's llvm-mirror.patch
+    - EasyBuild's patch for the ICU of 1.13.1
   replaces: [download-failed]
+  when:
+    any:
+      - tensorflow: "2.21.0"
+        any:  # Snapshots have this version too, so a tree that is at hand must pin that archive.
+          - file:
+              path: third_party/xla/third_party/llvm/workspace.bzl
+              has: 3f986184ee126677dbd77edb16d6b82c057ec869fefd7a9871979941e52e837a
+              lacks: mirror\.bazel\.build
+          - unless: {file: {path: .bazelrc}}
+      - tensorflow: ">=1.12,<=1.13"
+        file: {path: third_party/icu/workspace.bzl, has: e15ffd846063, lacks: mirror\.tensorflow\.org}
+        unless: {system_lib: icu}
+    unless: {option: "^--(distdir|repository_cache|override_repository)="}
   cure:
     advice:
       - text: That is the checksum of an empty file, so nothing arrived. Check the proxy and the
           free space.
         around: 'Checksum was e3b0c44298fc'
-      - text: This is the LLVM of 2.21.0, which GitHub is reported to have packed anew. In
+      - text: GitHub is reported to have packed the LLVM of 2.21.0 anew. In
           third_party/xla/third_party/llvm/workspace.bzl, add the same URL under https://mirror.bazel.build/
-          to `urls`, which keeps the checksum.
-        matching: 3f986184ee126677
-      - Try again. If it persists, find a copy whose SHA-256 is {wanted}.
-      - Bazel takes such a copy from a folder of `cache.distdir`.
-      - If every try gives the same checksum, the archive was packed anew. Compare its files with the
-        pinned commit, and then correct the checksum in the tree's workspace.bzl. It guards against
-        tampering, so do not skip that comparison.
+          to `urls`, which keeps the checksum. Or set LLVM_SHA256 to that of the new archive,
+          00b1077e029fa57e6f2d9ac24936a49acf23ebc051b04f487131116258be6248.
+        when: {tensorflow: "2.21"}
+        matching: 3f986184ee126677|\A\Z
+      - text: GitHub has packed the ICU of 1.12 and 1.13 anew. In third_party/icu/workspace.bzl, replace
+          its URL by the same one under http://mirror.tensorflow.org/.
+        when: {tensorflow: "<=1.13"}
+        matching: e15ffd846063|\A\Z
+      - text: Try again, since the transfer may have gone wrong. If every try gives the same checksum, the
+          server has packed the archive anew. Compare its files with the pinned commit, and then correct
+          the checksum in the tree's workspace.bzl. It guards against tampering, so do not skip that
+          comparison.
+        matching: \S
+      - Or find a copy whose SHA-256 is {wanted}.
+      - Bazel takes a copy that has the pinned checksum from a folder of `cache.distdir`.
   details:
     - but wanted (?P<wanted>[0-9a-f]{64})
     - fetch of repository '@*(?P<repository>[\w.~+-]+)'
@@ -60,14 +86,8 @@
       example:
         log: "Error downloading [https://example.org/a.zip]: Checksum was 0000000000000000000000000000000000000000000000000000000000000000 but wanted ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff"
         says: ffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffffff
-    - cues: Checksum was
-      near:
-        - error occurred during the fetch
-        - failed to fetch
-        - ": fetching"
-        - Error download
-        - Error in download
-      in_warning: true
+    - step: during the fetch
+      near: Checksum was
       example:
         log: |-
           WARNING: Download failed: Checksum was 00 but wanted ff
@@ -80,7 +100,7 @@
   explanation: >-
     Every mirror failed: there is no network, a proxy or certificate is in the way, or the archive
     is gone.
-  source: {use: unrecorded}
+  source: reproduced with Bazel 6.5
   cure:
     advice:
       - text: The server's name cannot be looked up, so check DNS. Behind a proxy, export
@@ -109,7 +129,7 @@
   headline: this offline build lacks the archive of {repository}
   explanation: Downloads are turned off, and the archive is in neither the repository cache nor a
     distdir. Which archives are needed depends on the options and the target.
-  source: {use: unrecorded}
+  source: the messages of DownloadManager in Bazel 6.5
   cure:
     advice:
       - On a machine with a network, run `tfcfg build --fetch` with the same settings, or Bazel with
@@ -154,7 +174,7 @@
   summary: Bazel cannot use the remote cache or executor.
   explanation: The server cannot be reached, refuses these credentials, or has lost a file. The
     tree's rbe_ configs work only for Google's own accounts.
-  source: {use: unrecorded}
+  source: the messages of RemoteModule in Bazel 6.5
   cure:
     advice:
       - Check `cache.remote` and `cache.executor`, and the credentials in your own ~/.bazelrc.
@@ -215,39 +235,6 @@
         In file included from external/nasm/output/outelf.c:49:0:
         /opt/include/python3.7m/eval.h:10:12: error: unknown type name 'PyObject'
 
-- code: archive-repacked
-  severity: warning
-  summary: An archive that this release pins is reported to be no longer served with its checksum.
-  explanation: GitHub now packs the same commit into other bytes, and the mirror that the tree names
-    has no copy. A build fails in its first minutes, unless Bazel has the old archive in its cache.
-  source:
-    - Yocto's meta-tensorflow, a patch of 2026 for the LLVM of 2.21.0
-    - Spack's llvm-mirror.patch
-    - EasyBuild's patch for the ICU of 1.13.1
-  when:
-    any:
-      - tensorflow: "2.21.0"
-        any:  # Snapshots have this version too, so a tree that is at hand must pin that archive.
-          - file:
-              path: third_party/xla/third_party/llvm/workspace.bzl
-              has: 3f986184ee126677dbd77edb16d6b82c057ec869fefd7a9871979941e52e837a
-              lacks: mirror\.bazel\.build
-          - unless: {file: {path: .bazelrc}}
-      - tensorflow: ">=1.12,<=1.13"
-        file: {path: third_party/icu/workspace.bzl, has: e15ffd846063, lacks: mirror\.tensorflow\.org}
-        unless: {system_lib: icu}
-    unless: {option: "^--(distdir|repository_cache|override_repository)="}
-  cure:
-    advice:
-      - text: In third_party/xla/third_party/llvm/workspace.bzl, add the same URL under
-          https://mirror.bazel.build/ to `urls`. That keeps the checksum. Or set LLVM_SHA256 to
-          00b1077e029fa57e6f2d9ac24936a49acf23ebc051b04f487131116258be6248, which is that of the
-          archive that GitHub is reported to serve now.
-        when: {tensorflow: "2.21"}
-      - text: In third_party/icu/workspace.bzl, replace GitHub's URL by the same one under
-          http://mirror.tensorflow.org/.
-        when: {tensorflow: "<=1.13"}
-
 - code: system-lib-missing
   summary: A header, library or program of `system_libs` is missing.
   headline: "{library} is to come from the system, but the build will not find {parts}"
@@ -271,3 +258,40 @@
   log:
     - pattern: grpc_ares\S+ fatal error. '?ares\.h
       example: "external/grpc/src/core/ext/filters/client_channel/resolver/dns/c_ares/grpc_ares_wrapper.cc:30:10: fatal error: ares.h: No such file or directory"
+
+- code: system-openssl-not-linked
+  severity: warning
+  summary: With the system's OpenSSL, a library is reported to be linked without libcrypto.
+  explanation: The pywrap rules give each dependency to only one of TensorFlow's libraries, and both need this one.
+  source: tensorflow/tensorflow#125250
+  when:
+    tensorflow: ">=2.21"
+    system: linux
+    product: [wheel, c, c++]
+    option: USE_PYWRAP_RULES=(?i:true|1)
+    system_lib: boringssl
+    unless:
+      - option: linkopt=-lcrypto
+      - file: {path: third_party/systemlibs/boringssl.BUILD, has: '(?s)name = "ssl".*-lcrypto'}
+      - file: {path: third_party/xla/third_party/systemlibs/boringssl.BUILD, has: '(?s)name = "ssl".*-lcrypto'}
+  cure:
+    settings: {linkopts+: [-lcrypto]}
+    advice:
+      - Add -lcrypto to `linkopts`, or to the linkopts of the rule ssl in third_party/systemlibs/boringssl.BUILD.
+      - Or take boringssl out of `system_libs`.
+  log:
+    - pattern: com_github_grpc_grpc/libtsi.*undefined reference to \W(?:PEM|EVP|X509|BIO)_
+      example: "external/com_github_grpc_grpc/libtsi_ssl_credentials.pic.a(ssl_transport_security.pic.o): error: undefined reference to 'EVP_PKEY_free'"
+
+- code: git-state-stale
+  summary: The tree's record of its Git branch is missing or out of date.
+  explanation: The build puts the commit into its version string, through links into .git. They break when the
+    branch changes or Git packs its references.
+  source: [tensorflow/tensorflow#10694, tensorflow/tensorflow#5096, tensorflow/tensorflow#17162]
+  cure:
+    advice:
+      - Run `bazel clean --expunge`, and configure again. 
+      - If it comes back, make a new branch with `git checkout -b NAME`, which has a reference file of its own.
+  log:
+    - pattern: (?:no such target|missing input file) '\S*(?:tools/git|local_config_git//):gen/|Run \./configure again, branch was
+      example: "ERROR: /src/tensorflow/core/BUILD:1:1: no such target '//tensorflow/tools/git:gen/branch_ref': target 'gen/branch_ref' not declared"

@@ -9,6 +9,15 @@
   source: [tensorflow/tensorflow#4984, tensorflow/tensorflow#21588, ROCm/tensorflow-upstream#940]
   cure:
     advice:
+      - text: If this is Windows, that program is MSYS2's. Put MSYS2's usr/bin first on PATH, set BAZEL_SH to
+          its bash.exe, and run `bazel shutdown`.
+        matching: '/usr/bin/bash: (?:line \d+: )?(?:realpath|dirname|cp|ls|cat|mkdir|sed|grep|find|rm|uname): command'
+        when: {system: windows}
+      - text: That is a part of nvcc, which it finds only from its own toolkit. Name the toolkit's real folder
+          in `cuda.path` or `cuda.search_paths`, and not a copy of nvcc or a link to it.
+        matching: '\b(?:cicc|ptxas|fatbinary|nvlink|cudafe\+\+): (?:command )?not found'
+      - text: The rule needs a program named python3 on PATH, whatever `python.path` says.
+        matching: Failed to find python3 binary
       - text: That is a cross compiler. Install it, as with crossbuild-essential-armhf or
           crossbuild-essential-arm64 on Debian, and put it on PATH.
         matching: '(?:arm|aarch64)[\w-]*-linux-gnu\w*-[\w+]*: [Cc]ommand not'
@@ -16,7 +25,7 @@
           Install binutils, or link it there. For a CUDA build, set GCC_HOST_COMPILER_PREFIX in
           `bazel.repo_env` to its folder.
         matching: '(?:exec|execute|execvp\() ?\W{0,2}(?:\S*/)?(?:as|ld|ar|nm)\b'
-      - Install it in a standard folder, or set PATH in `bazel.action_env`, which reaches every step.
+      - Install it in a standard folder such as /usr/bin, or set PATH in `bazel.action_env`, which reaches every step.
       - text: Put MSYS2's usr/bin, Python and Git on PATH, and set BAZEL_SH to MSYS2's bash.exe.
         matching: for the given pattern
       - If the file exists, the interpreter on its first line is what is missing.
@@ -126,6 +135,9 @@
   source: tensorflow/tensorflow#60326
   cure:
     advice:
+      - text: A tool that the build made cannot find a DLL. Install the latest Visual C++ redistributable, and put the
+          folders of any other DLLs, such as CUDA's, on PATH in `bazel.action_env`.
+        matching: Exit -1073741515
       - text: NumPy needs that library from the system. On Debian and Raspberry Pi OS, install
           libatlas-base-dev or libopenblas-dev.
         matching: 'lib(?:f77blas|cblas|atlas|openblas)\.so'
@@ -175,12 +187,12 @@
 - code: wrong-architecture
   kind: class
   summary: A program or library is for another kind of processor.
-  explanation: >-
-    Files for two architectures meet: a tool was built or downloaded for another machine, or a cross
-    build picked up a library of this one.
-  source: {use: unrecorded}
+  source: reproduced with GCC 12 and binutils
   cure:
     advice:
+      - text: The simulator and the device need libraries of their own, even for the same processor. Build for
+          ios_sim_arm64, or leave arm64 out of the simulator's architectures.
+        matching: (?i)simulator
       - text: A library for another processor is on the link line. Build that dependency with the same
           cross compiler, or name the target's copy.
         matching: generic ELF|wrong format|incompatible (?:with|target)|attempting to link
@@ -192,7 +204,7 @@
       - text: On Apple silicon, no part may run under Rosetta.
         when: {system: macos}
   log:
-    - pattern: (?i)Exec format error|Relocations in generic ELF|cannot execute binary|incompatible (?:architecture|target)|file in wrong format|is incompatible with (?:elf|aarch)|wrong ELF class|LNK1112|Bad CPU type|not a valid Win32|but attempting to link with
+    - pattern: (?i)Exec format error|Relocations in generic ELF|cannot execute binary|incompatible (?:architecture|target)|file in wrong format|is incompatible with (?:elf|aarch)|wrong ELF class|LNK1112|Bad CPU type|not a valid Win32|but attempting to link with|but linking in (?:object file|dylib)
       example:
         log: |-
           ERROR: /src/BUILD:3:1: Executing genrule //:a failed: (Exit 1): bash failed: error executing command
@@ -202,11 +214,11 @@
 - code: sandbox-failed
   kind: class
   summary: Bazel's sandbox does not work on this machine.
-  explanation: Containers, network disks and some kernels refuse the mounts that it needs.
-  source: {use: unrecorded}
+  source: the messages of AbstractSandboxSpawnRunner in Bazel 6.5
   cure:
     advice:
       - Add `build --spawn_strategy=local` to `extra_lines`, which builds without it.
+        Containers, network disks and some kernels refuse the mounts that it needs.
   log:
     - pattern: 'linux-sandbox[\w-]*\.cc:\d+: \"(?!execvp)|during sandboxed execution'
       example:
@@ -216,15 +228,17 @@
 - code: permission-denied
   kind: class
   summary: The build may not read, write or run a file.
-  explanation: The usual reasons are files left by a build under another account, a script without
-    its execute bit, and a disk that is mounted read-only or noexec.
   source: tensorflow/tensorflow#36132
   cure:
     advice:
+      - text: ccache cannot write inside Bazel's sandbox. Name the real compiler in `compiler.path`, or set
+          CCACHE_DISABLE=1 in `bazel.action_env`.
+        matching: ccache
       - text: That folder belongs to the system's Python. Run `python3 -m venv DIR`, and install
           there.
         matching: /usr/\S*(?:site|dist)-packages
-      - Check the owner and mode of the file that the line names.
+      - Check the owner and mode of the file that the line names, as after a build under another account,
+        and that its disk is not mounted read-only or noexec.
       - To move Bazel's output to a local disk of your own, add --output_user_root=DIR to
         `bazel.startup`.
       - text: On Windows, a virus scanner or an editor may be holding the file open.
@@ -243,7 +257,7 @@
   kind: class
   summary: A program cannot get the memory that it asks for.
   explanation: The machine is short of memory, or a limit on the process is too low.
-  source: {use: unrecorded}
+  source: reproduced with Python 3.11
   cure:
     advice:
       - Use fewer `jobs`, or give the machine more memory.
@@ -263,7 +277,7 @@
   kind: class
   summary: The build was stopped from outside.
   explanation: A person, a time limit or a closed terminal ended it before anything had failed.
-  source: {use: unrecorded}
+  source: reproduced with Python 3.11
   cure:
     advice:
       - text: Raise that limit, which `ulimit -a` shows.
@@ -288,7 +302,7 @@
   kind: class
   summary: A command is longer than the system allows.
   explanation: Some steps name thousands of files, and the environment counts towards the limit.
-  source: {use: unrecorded}
+  source: reproduced with Bash
   cure:
     advice:
       - Add `build --features=compiler_param_file` to `extra_lines`, and shorten the paths with
@@ -303,14 +317,17 @@
   kind: class
   summary: TensorFlow cannot run its code on this GPU.
   explanation: The build, the driver and the installed CUDA files must all suit the GPU.
-  source: {use: unrecorded}
+  source: the messages of the tree's convolution kernels and of CUDA's runtime
   cure:
     advice:
+      - text: cuDNN did not start. Install the version that TensorFlow was built for, and set
+          TF_FORCE_GPU_ALLOW_GROWTH=true, so that it has memory left.
+        matching: convolution algorithm|DNN library
       - >-
         `nvidia-smi` shows the newest CUDA that the driver can run. Update the driver if the build's
         CUDA is newer.
   log:
-    - pattern: driver version is insufficient|CUDA_ERROR_(?:INVALID_HANDLE|SYSTEM_DRIVER_MISMATCH)
+    - pattern: driver version is insufficient|CUDA_ERROR_(?:INVALID_HANDLE|SYSTEM_DRIVER_MISMATCH)|Failed to get convolution algorithm|DNN library (?:is not found|initialization failed)
       example:
         log: "InternalError: CUDA driver version is insufficient for CUDA runtime version"
         says: Update the driver
@@ -319,7 +336,6 @@
   kind: class
   summary: A link that the build makes leads nowhere.
   headline: the link {link} leads nowhere
-  explanation: Bazel noted a file of this machine, which has since moved or which it may not read.
   source: [tensorflow/tensorflow#1256, tensorflow/tensorflow#13928]
   cure:
     advice:

@@ -33,8 +33,12 @@
           the tree's configure.py lists, and run `tfcfg write`.
         matching: android|arm64-v8a|armeabi
       - text: Bazel offers its toolchains for Apple's platforms only if it finds the whole of Xcode. Install
-          it, select it with `xcode-select -s`, and run `bazel clean --expunge`.
+          it, select it with `xcode-select -s`, and run `bazel clean --expunge`. Apple silicon also needs
+          Bazel 4.1 or later, built for arm64.
         matching: darwin|ios_
+      - text: The toolchain of this tree or Bazel does not list that processor. Use a later Bazel, or add the processor
+          to the toolchain. For CUDA that is in third_party/gpus/crosstool.
+        matching: cpu '(?:aarch64|ppc\w*|s390x|riscv64|arm)'
       - text: The tree has no downloaded Python for this platform or version. Choose another `python.version`,
           or point its Python toolchain at an installed interpreter.
         matching: python
@@ -58,7 +62,7 @@
   summary: A part of the build has no rule for this platform.
   explanation: Its sources, BUILD file or download list name the processors and systems that it
     knows, and this combination of platform and options is not among them.
-  source: {use: unrecorded}
+  source: reproduced with Bazel 6.5
   cure:
     advice:
       - use: own-remedy
@@ -87,6 +91,9 @@
       - text: This Bazel does not read WORKSPACE files. Use the version in .bazelversion, or add
           `build --enable_workspace --noenable_bzlmod` to `extra_lines`.
         matching: No repository visible
+      - text: Define that repository in your WORKSPACE file before the rule that uses it. For protobuf's own, call
+          protobuf_deps().
+        matching: "'@(?:zlib|six|bazel_skylib|rules_(?:pkg|proto|java))'"
       - In a project that builds on TensorFlow, repeat every step of this release's WORKSPACE file,
         in its order. That includes the setup of Python and CUDA where it has them.
       - use: tested-bazel
@@ -113,8 +120,6 @@
   kind: class
   summary: A target, package or file that the build names is not there.
   headline: the build names {label}, which is not there
-  explanation: Targets move between releases, so a command or BUILD file for one release may not fit
-    another. Some files exist only once the tree is configured.
   source: [tensorflow/tensorflow#28388, tensorflow/tensorflow#59878]
   cure:
     advice:
@@ -122,6 +127,12 @@
           relies on. `git log -S{name} origin/master` finds the commit to cherry-pick. A later
           release of the same branch usually has it.
         matching: '(?:tensorflow|xla)/\S*BUILD:\d+.*(?:no such target|attribute of \w+ rule \S+ (?:target|rule)) ''//(?:tensorflow|xla)[\w/]*:(?P<name>\w+)'''
+      - text: The wheel lists a licence file that this dependency lacks. Correct or remove that label in
+          tensorflow/tools/pip_package/BUILD, or add the file to the dependency's BUILD file.
+        matching: \W@\S+:\S*(?:LICENSE|COPYING)
+      - text: If you override llvm-project, override llvm-raw in its place, with a plain checkout of LLVM. The tree
+          makes the first from the second.
+        matching: llvm-project//:vars\.bzl
       - text: Bazel suggests {suggestion}.
         matching: did you mean '?(?P<suggestion>[\w./+-]+)
       - text: Bazel took that word of the command for a target. Write options without the brackets
@@ -183,8 +194,7 @@
 - code: analysis-failed
   kind: class
   summary: Bazel rejects the tree's build rules.
-  explanation: The usual reasons are a Bazel that the tree was not written for, a dependency in
-    another version than the tree pins, and configs that do not go together.
+  explanation: Nothing has been compiled yet. The quoted message names the rule or file that Bazel stopped at.
   source: tensorflow/tensorflow#56554
   cure:
     advice:
@@ -209,17 +219,23 @@
         matching: contains an error and its package|Could not load //external|' has errors
       - text: A folder on that label's path has a BUILD file, which makes it a subpackage. If `git
           status` shows that file as new, delete it. Otherwise write the label as Bazel suggests, or
-          use an older Bazel, which checks less.
+          use an older Bazel, which checks less. A project that builds on TensorFlow must pin the commit that
+          it was written for.
         matching: subpackage
       - line: build --check_visibility=false
         text: Depend on a public target, or add {line} to `extra_lines`.
         matching: not visible from|Visibility error
+      - text: A link in the checkout leads back to a folder above it. Remove it, such as an old bazel-* link, and keep
+          Bazel's output folder outside the checkout.
+        matching: symlink expansion
+      - text: A helper process of Bazel has died. Use fewer `jobs`, and check that the JDK suits this Bazel.
+        matching: Worker process
       - text: Two conditions hold at once. Leave out one of the configs or defines behind them.
         matching: Illegal ambiguous match
       - text: To link a shared library, wrap it in a cc_import or list it in srcs.
         matching: is misplaced here
       - text: The rules use a name that this Bazel, or this version of a set of rules, does not
-          have. If your workspace defines that repository itself, let TensorFlow's definition come
+          have. Use the Bazel of the tree's .bazelversion. If your workspace defines that repository itself, let TensorFlow's definition come
           first.
         matching: not contain symbol|no such attribute|is not defined|unexpected keyword|has no field or method
       - text: A rule needs a file that this combination of configs and system does not make. Try

@@ -4,13 +4,15 @@
   kind: class
   summary: The compiler crashes.
   explanation: A crash on the same file every time is a bug in the compiler. One that moves from
-    file to file points to a lack of memory, or to faulty hardware.
-  source: {use: unrecorded}
+    file to file comes from the machine.
+  source: reproduced with Clang 14
   cure:
     advice:
       - text: Install the latest update of Visual Studio. For Eigen, also compile with
           /DEIGEN_STRONG_INLINE=inline, or without /arch:AVX2.
         matching: '\bC1001\b'
+      - text: It is nvcc's own front end that fails. Install the latest update of this CUDA, or the tested one.
+        matching: /edg/|EDG_
       - text: An old GCC is the usual reason, above all on Arm and POWER. Use the last update of its
           series, a newer series, or Clang.
         matching: 'internal compiler error: (?:in |output_operand)|unrecognizable insn|insn does not satisfy'
@@ -58,6 +60,36 @@
           beside it.
         matching: 'error: (?:flatbuffers|absl|ruy|fixedpoint|public|Eigen|fp16|farmhash)\b'
         around: 'tools/make|contrib/makefile'
+      - text: A rule generates that file. Add its target, such as a gentbl or a proto library, to the `deps` of the
+          rule that fails, or the missing output to the generating rule.
+        matching: \w\.(?:inc|def)\W+(?:No such|file not)(?<!port_def\.inc. No such)(?<!port_def\.inc. file not)
+        around: bazel-out/|external/llvm|mlir
+      - text: The installed TensorFlow's headers are incomplete, or your rule copies only those that end in .h. Copy the
+          .inc files too, or use a later wheel.
+        matching: google/protobuf/port_(?:un)?def\.inc
+      - text: That header is CUDA's, by the path that Bazel gives it. Build with --config=cuda, and add
+          @local_config_cuda//cuda:cuda_headers to the rule's `deps`. Outside Bazel, make that path a link to the
+          toolkit's include folder.
+        matching: '\A.*[ ''](?:third_party/gpus/)?cuda/(?:include|extras)/'
+      - text: That header is Eigen's. Add the top folder of the Eigen that the release pins to the include path.
+          `tfcfg build --product c++` delivers it with the rest.
+        matching: '\A.*[ ''](?:unsupported/)?Eigen/'
+      - text: The compiler's C library is for hardware floating point, so compile with -mfloat-abi=hard.
+        matching: gnu/stubs-soft\.h
+      - text: That is the target's configuration of Python. Install its headers, such as libpython3-dev:arm64 on Debian,
+          or copy that folder from the target onto the include path.
+        matching: -linux-gnu\w*/python[\d.]+m?/pyconfig\.h
+      - text: That header is TensorFlow's. Add the top of the checkout to the include path, and take all headers from
+          the release that you link. Some have moved between releases, and `git ls-files` shows where one is now.
+        matching: '\A(?!\S*(?:tensorflow|xla|tsl)/).*[ '']tensorflow/[\w/]+\.h\W+(?:No such|file not)'
+      - text: That header comes with the Windows SDK or with Visual C++. Install both with Visual Studio's installer, set
+          BAZEL_VC, and run `bazel clean --expunge`.
+        matching: C1083.*'(?:std(?:io|lib|def|int)|corecrt|[Ww]indows|crtdefs|winsock2|float|math)\.h
+      - text: macOS and the BSDs have no malloc.h. Include <stdlib.h> in its place.
+        matching: \Wmalloc\.h\W+(?:No such|file not)
+      - text: That header is C11's, which GCC has from 4.9. Use a newer compiler.
+        matching: \Wstdatomic\.h\W+(?:No such|file not)
+        when: {system: linux}
       - text: That header belongs to OpenMP, which the oneDNN configs use. Install libomp-dev for this Clang, or
           build without `mkl`.
         matching: \bomp\.h\W+(?:No such|file not)
@@ -94,7 +126,7 @@
         matching: \A\S*lite/.*[ '](?:flatbuffers|absl)/
       - text: That is a header of the C library. Install libc6-dev or Xcode's tools, and check the sysroot
           of a cross compiler.
-        matching: \A.*[ '](?:std(?:io|lib|int|def)|assert|features|math|string|bits/[\w-]+|sys/c?\w+s|asm/\w+)\.h\W+(?:No such|file not)
+        matching: \A(?!.*C1083).*[ '](?:std(?:io|lib|int|def)|assert|features|math|string|bits/[\w-]+|sys/c?\w+s|asm/\w+)\.h\W+(?:No such|file not)
       - If it is the system's, install its development package. For one in an unusual folder, set
         `system_paths.prefix`.
       - If it is the tree's or a dependency's, the rule lacks it. Add its library to the rule's `deps`, or its
@@ -142,8 +174,7 @@
   kind: class
   summary: A warning is treated as an error.
   headline: the warning -W{warning} is treated as an error
-  explanation: The code was written for another version of the compiler, which did not warn here or
-    let the warning pass.
+  explanation: Compilers differ in what they warn of, so another version may let this code pass.
   source: tensorflow/tensorflow#12752
   cure:
     advice:
@@ -183,9 +214,7 @@
 - code: instructions-not-enabled
   kind: class
   summary: The code uses instructions that the flags leave out.
-  explanation: The processor flags contradict each other, or one of them overrides the flags that a
-    file sets for itself.
-  source: {use: unrecorded}
+  source: reproduced with GCC 12 and binutils
   cure:
     advice:
       - line: build --define=tflite_with_xnnpack=false
@@ -193,6 +222,12 @@
           `extra_lines`, or give CMake -DTFLITE_ENABLE_XNNPACK=OFF.
         matching: (?s)\A(?!.*(?:XNNPACK|xnnpack/))
         around: (?i)xnnpack/src/
+      - text: The code uses NEON. For 32-bit Arm, add -march=armv7-a and -mfpu=neon-vfpv4 to `cpu.opt_flags`, or to CMake's
+          flags.
+        matching: arm_neon\.h.*inlining failed.*\Wv(?!\w*(?:dot|mmla|f16))\w+
+      - text: The assembler lacks that extension, or a later -march or -mcpu turns it off. Use a newer toolchain, with
+          its binutils.
+        matching: selected processor does not support
       - Take the -m flags out of `cpu.opt_flags` and the command line, and name the processor in
         `cpu.target` instead.
       - use: ways-around
@@ -207,12 +242,11 @@
 - code: assembler-error
   kind: class
   summary: The assembler rejects the code that it is given.
-  explanation: Usually binutils is older than the compiler, or the code is for another processor
-    than the flags name.
-  source: {use: unrecorded}
+  source: reproduced with GCC 12 and binutils
   cure:
     advice:
-      - Install newer binutils, or name an older processor in `cpu.target`.
+      - Install binutils that are as new as the compiler. Check that the flags name the processor that the
+        code is for, or name an older one in `cpu.target`.
       - use: ways-around
       - use: tested-compiler
   log:
@@ -227,9 +261,7 @@
 - code: cxx-standard-mismatch
   kind: class
   summary: The code needs a newer C++ standard or library.
-  explanation: A -std option selects an older standard than the code uses, or the standard library
-    is too old or does not suit the compiler.
-  source: {use: unrecorded}
+  source: reproduced with GCC 12 and binutils
   cure:
     advice:
       - text: This code needs C++{standard}. Give CMake -DCMAKE_CXX_STANDARD={standard}, or Bazel
@@ -249,15 +281,12 @@
   kind: class
   summary: The code uses a standard name that is not declared.
   headline: the code uses std::{name}, which is not declared
-  explanation: >-
-    Usually the file lacks an #include, and an older standard library supplied the name along with
-    another header. The name may also need a newer C++ standard.
-  source: {use: unrecorded}
+  source: reproduced with GCC 12 and binutils
   cure:
     advice:
       - line: build --cxxopt=-include --cxxopt={include} --host_cxxopt=-include --host_cxxopt={include}
         text: Add `#include <{include}>` to that file, or {line} to `extra_lines`.
-        around: 'did you forget to \W{1,3}#include <(?P<include>[\w./]+)>'
+        around: '(?:did you forget to|fixable by adding) \W{1,3}#include <(?P<include>[\w./]+)>'
       - use: standard-header
       - "Add the #include for that name to the file. A later release may have it already."
       - If the file is in a dependency, `build --cxxopt=-include --cxxopt=HEADER` in `extra_lines`
@@ -277,8 +306,6 @@
   kind: class
   summary: The compiler rejects the source code.
   headline: the compiler rejects the code in {source}
-  explanation: A release compiles with its tested compiler and its own dependencies, so look for what
-    differs from those. In your own code, it is usually just what the line says.
   source: [tensorflow/tensorflow#28774, tensorflow/tensorflow#20192, tensorflow/tensorflow#7116, tensorflow/tensorflow#28396, openxla/xla#6606]
   cure:
     advice:
@@ -298,8 +325,71 @@
           `extra_lines`, or that flag to the Makefile or to CMake's flags.
         line: build --copt=-flax-vector-conversions
         matching: '\A.*error: (?:cannot convert|incompatible type).*int\d+x\d+_t.*int\d+x\d+_t'
+      - text: An object that can only be moved is copied. Put std::move around it where it is returned or passed, in
+          the tree's file that the notes name, or use a newer compiler, which moves it unasked.
+        matching: '\A.*error.*(?:use of deleted function \W(?:\S+ )?[\w:<>, ]+\(const |implicitly-deleted copy constructor|C2280|could not convert.*unique_ptr)'
+      - text: A number in braces is converted to a narrower type. Put a static_cast to that type around it.
+        matching: '\A.*error.*(?:narrowing conversion|cannot be narrowed|C2398|C2397)'
+      - text: MSVC wants that name captured. Add it to the lambda's brackets, or make the constant static.
+        matching: \bC3493\b
+      - text: MSVC does not take that expression for a constant. Write const in place of constexpr there, and use a
+          std::vector in place of an array whose length is a variable.
+        matching: \bC2131\b
+      - text: MSVC limits the length of a string literal. Split that one into several, or build with clang-cl.
+        matching: \bC(?:2026|1091)\b
+      - text: MSVC has no compound literals or designated casts. Write Type{{...}} in place of (Type){{...}}.
+        matching: \bC4576\b
+      - text: MSVC cannot pass an aligned type by value here. Pass it by const reference, and build for 64 bits.
+        matching: \bC2719\b
+      - text: Two namespaces in use have that name, so write it in full on that line.
+        matching: '\A.*(?:C2872|error: reference to \S+ is ambiguous)'
+      - line: build --copt=-D_ENABLE_EXTENDED_ALIGNED_STORAGE --host_copt=-D_ENABLE_EXTENDED_ALIGNED_STORAGE
+        matching: C2338.*aligned_storage
+      - text: Look on that line for a string that is not closed, or a macro whose quotation marks were lost. If it has
+          letters outside ASCII, run `set CL=/utf-8` before building.
+        matching: \bC2001\b
+      - text: That is a GNU extension, which MSVC lacks. Put it under `#ifndef _MSC_VER`, or build with clang-cl.
+        matching: 'error C\d{4}.*\W(?:__attribute__|__builtin_\w+|__PRETTY_FUNCTION__|__restrict__|__int128)\W'
+      - line: build --copt=/DPB_FIELD_32BIT=1 --copt=/DGRPC_ARES=0
+        text: The toolchain has dropped the rule's macros, as the one for CUDA does with Bazel 0.25. Use Bazel 0.24,
+          or add {line} to `extra_lines`.
+        matching: \.pb\.c\(\d+\). error C2118
+      - text: That function is declared in <unistd.h>. Include it in that file.
+        matching: '\A.*error: (?:use of undeclared identifier )?\W(?:get(?:e?uid|pid|cwd|pagesize)|u?sleep|sysconf|readlink|unlink|close|ssize_t)\W(?: was not| has not| does not|$)'
+      - text: A header includes itself, because a wrapper under third_party/eigen3 hides the real one. Put Eigen's own
+          folder before third_party/eigen3 on the include path.
+        matching: eigen3/.*#include nested
+      - text: The flags ask for hardware floating point on a processor that lacks it. Name the real one, as with
+          -march=armv7-a -mfpu=neon-vfpv4, or add -marm for ARMv6.
+        matching: Thumb-1 hard-float|lacks an FPU
+      - text: GPU code calls a function that exists only on the CPU. Use the tested CUDA, or call a function that is
+          marked for the device there, such as the one in Eigen::numext. Your own op needs --expt-relaxed-constexpr.
+        matching: calling a (?:constexpr )?__host__ function
+      - text: The installed {toolkit} has no {missing}, so its version is not the one that this code was written for.
+          Install the tested version, or put the use of that name under an `#if` on the version.
+        matching: '\A.*error.*?\W(?P<missing>(?P<toolkit>(?i:cudnn|cublas|cusparse|cusolver|cupti|cuda|nccl))\w+)\W{1,2} ?(?:was not declared|has not been declared|is undefined|does not name|undeclared)'
+      - text: That function is forced inline, which fails at this level of optimisation. Build with -c opt and -O2, and
+          without -Og or -fno-inline.
+        matching: always_inline.*not considered for inlining
+      - text: A string view does not turn into a string by itself. Write std::string(...) around it on that line.
+        matching: '\A.*error: (?:no viable conversion|cannot convert|could not convert|conversion from).*(?:string_view|StringPiece).* to .*string\b(?!_view)'
+      - text: This code was written for another protobuf than the one whose headers it gets. Take com_google_protobuf out
+          of `system_libs`, and keep other copies off the include path.
+        matching: '\A.*error.*(?:(?:no member named|has no member|no matching function for call to).*google::protobuf::|google::protobuf::[\w:]+\W has no member|PROTOBUF_\w+ was previously)'
+      - line: build --conlyopt=-std=gnu99
+        text: This GCC compiles C as C89 by default. Use GCC 5 or later, or add {line} to `extra_lines`.
+        matching: only allowed in C99
+      - line: build --copt=-D__STDC_FORMAT_MACROS
+        text: An old C library defines that macro only on request. Include <cinttypes>, or add {line} to `extra_lines`.
+        matching: '\A.*error.*\bPRI[diuxX]\d\d'
+      - text: That name comes with a later Linux or C library than these headers. Build with newer ones, or put its use
+          under an `#ifdef`.
+        matching: '\A.*error.*\b(?:(?:MADV|TCP|SO|HWCAP2?|AT|O|EPOLL|CLOCK)_[A-Z0-9_]+\W{1,2} (?:undeclared|was not)|mallinfo2|getauxval|memfd_create|aligned_alloc)'
+      - text: Clang has no such type for GPU code. Compile with -std=c++17 in place of -std=gnu++17, or let nvcc compile
+          it, with `cuda.clang` set to false.
+        matching: __float128 is not supported
       - text: The compiler names the line that is missing. Add `#include <{include}>` to that file.
-        around: 'did you forget to \W{1,3}#include <(?P<include>[\w./]+)>'
+        around: '(?:did you forget to|fixable by adding) \W{1,3}#include <(?P<include>[\w./]+)>'
       - use: standard-header
       - text: From version 15, GCC compiles C as C23, which this code predates. Add {line} to
           `extra_lines`.
@@ -312,12 +402,12 @@
         around: use \W{0,3}-flax-vector-conversions
       - text: The compiler is asked for an older C++ than the code uses. Take out any -std option of your
           own, and give your own code the release's standard, which is C++17 from 2.10.
-        matching: \A.*error.*(?:\b(?:string_view|optional|variant|in_place|if constexpr|is_same_v)\b.*\bstd\b|\bstd::(?:string_view|optional|variant)\W{1,3}(?:has not|does not))
+        matching: \A.*error.*(?:\b(?:string_view|optional|variant|in_place|is_same_v)\W{1,3}(?:is not a member of|in namespace) \W{0,2}std\b|if constexpr|\bstd::(?:string_view|optional|variant)\W{1,3}(?:has not|does not))
       - text: A macro of the same name is in the way, as those of X11 and windows.h are. Include
           TensorFlow's headers first, or undefine the macro.
         around: (?:X11/\w+|[Ww]in\w+)\.h\S+ note.*macro
-      - text: Eigen chooses its code by the processor flags, and this version fails with these. Try without
-          -march=native and the AVX-512 flags in `cpu.opt_flags`, or use Clang or a newer GCC.
+      - text: Eigen chooses this code by the processor flags. Try without -march=native and the newest extensions,
+          such as AVX-512, in `cpu.opt_flags`, or use Clang or a newer GCC.
         matching: \A\S*(?:Eigen/src/Core/(?:arch/(?!CUDA|GPU)|\S+ error.*(?:__vector|Packet))|PacketMathAVX|TypeCastingAVX)
       - text: The code stops on purpose, and its message says what it needs of the compiler, the
           platform or a library.
@@ -331,19 +421,20 @@
           {intrinsic} belongs to an extension of the processor. Either the compiler is too old for
           it, or the -m flags do not suit the code: try without your own.
         matching: \A.*error.*?\b(?P<intrinsic>_mm\d*_\w+|__m\d{3}\w*|v(?:ld\d|st\d|[qp]?add|q?sub|mul|div|fm[as]|ml[as]|(?:us|bf)?(?:dot|mmla)|cvt|dup|[gs]et|rnd|reinterpret|combine|q?mov|max|min|sh[lr]|q?tbl|zip|uzp|trn)\w*_b?[fsup](?:8|16|32|64)|\w+\dx\d+_t|__builtin_(?:ia32|neon|aarch64|mma|vsx|altivec)\w+|_Float\d+|__bf16|__fp16)\b
-      - text: The error is in the standard library of GCC {gcc}, which may be too new or too old for
-          this Clang or nvcc. For nvcc, name an older GCC in `compiler.path`, or use a newer CUDA. From
+      - text: The error is in the standard library of GCC {gcc}, so check that it suits this Clang or nvcc.
+          For nvcc, name an older GCC in `compiler.path`, or use a newer CUDA. From
           version 16, Clang takes another GCC's library with --gcc-install-dir=DIR.
-        matching: \A\S*include/c\+\+/(?P<gcc>\d+)
+        matching: \A\S*include/c\+\+/(?P<gcc>\d+)(?!.*(?:__float128|use of deleted function|implicitly-deleted|static.assert|incomplete type))
       - text: The error is in Apple's SDK, which may be newer than the compiler or the release. Use
           Xcode's own Clang, or an older Xcode.
         matching: \A\S*\.sdk/
       - text: The error is in {system_header}, which belongs to this machine. Check that it suits
           the compiler, and that it does not hide a library that the tree bundles.
         matching: \A(?!\S*(?:\.sdk|c\+\+)/)(?P<system_header>/(?:usr|opt)/(?:[\w.+-]+/)*include/[\w/.+-]+)[:(]\d
-      - text: The error is about {library}, so check that no other version of that library is on the
+      - text: Check that no other version of {library} is on the
           include path, as in /usr/local/include or Conda, or defined first by your workspace.
         matching: \A.*error.*?\b(?P<library>absl|protobuf|flatbuffers|pybind11|llvm|grpc)(?:::|')
+        around: (?:/usr(?:/local)?|conda\S*|/opt/\S+|-packages/\S+)/include/(?:absl|google|flatbuffers|pybind11|llvm|grpc)|\.pb\.(?:h|cc)\b
       - text: The error is about Python's C interface, which changes between versions. Use a Python
           that the release supports.
         matching: \A.*error.*?\b_?Py[A-Z_]\w+
@@ -353,14 +444,13 @@
           through another header. Add the header that defines it, and its library to the rule's
           `deps`.
         matching: '\A.*error.*(?:incomplete type|undefined (?:type|template)) \W(?:(?:const|class|struct) )*(?P<type>[\w:]+)'
-      - text: The tree's code uses {name}, which the headers that it gets here do not declare.
-          Either a header comes from another version, or this commit misses a change on a path that
-          upstream does not test. `git log -S{name} origin/master` finds the commit that renamed or
-          corrected it.
+      - text: The headers that this file gets do not declare {name}. Find it with `git grep`, and add the `#include`
+          or the namespace that it needs, or write its new name. `git log -S{name} origin/master` finds a commit that
+          has done so, to cherry-pick.
         matching: '\A\S*(?:tensorflow|xla|tsl|litert)[/\\]\S+ error(?: C\d+)?: (?:(?:no (?:member|type) named|use of undeclared identifier|.*has no member named|identifier) |(?=\W\w+\W+(?:was not declared|is not a member|undeclared id|identifier not)))\W(?P<name>\w+)'
       - text: The integer types differ on this platform, as long and long long do on macOS, Windows
           and 32-bit systems. Cast the arguments on that line to one type.
-        matching: '\A.*error: (?:no matching function for call to \W(?:max|min)\b|.*ambiguous.*\b(?:long|int64_t|size_t)\b)'
+        matching: '\A.*error: (?:no matching function for call to \W(?:max|min)\b|call (?:to|of overloaded) [^<]*\b(?:long|int64_t|size_t)\b[^<]*ambiguous)'
       - text: GCC rejects some code that Clang accepts, and this is such a construct. Build
           with Clang, in `compiler.path`, or take the later version of this file.
         matching: '\A.*error: .*(?:explicit specialization in non-namespace|changes meaning of|non-trivial designated|designator order)'
@@ -368,9 +458,8 @@
       - text: nvcc cannot read this Visual Studio's standard library. Select a toolset that is no
           newer than the toolkit, with BAZEL_VC_FULL_VERSION, or use a newer CUDA.
         matching: '\A.*MSVC[/\\][\d.]+[/\\]include[/\\][\w.]+\(\d+\): error: '
-      - text: Each release suits the Visual Studio of its time, and both older and newer ones fail.
-          Install its latest update, or select the tested one with BAZEL_VC and
-          BAZEL_VC_FULL_VERSION.
+      - text: Install the latest update of the Visual Studio that the release was tested with, and select it
+          with BAZEL_VC and BAZEL_VC_FULL_VERSION. That is 2019 from release 2.1.
         matching: 'error C\d{4}'
       - text: From 2.16 the tree can be built with clang-cl instead of MSVC, through win_clang in
           `configs`, and newer code often compiles only that way.
@@ -446,7 +535,7 @@
 - code: compiler-failed
   kind: class
   summary: The compiler fails, and not over a line of the source.
-  explanation: That points to the compiler's installation, its options, or a wrapper around it.
+  explanation: The quoted message is the compiler's own, or that of a wrapper around it.
   source: NVIDIA/nccl#202
   cure:
     advice:
@@ -455,6 +544,18 @@
           Bazel says only that an output is missing. The compiler's own error is earlier in the log,
           under `INFO: From Compiling`.
         matching: was not created
+      - text: nvcc does not find the rest of its toolkit. Name the real folder, which has nvvm/libdevice, in `cuda.path`
+          or `cuda.search_paths`.
+        matching: libdevice library not specified
+      - text: A kernel calls a function that has no code for the GPU. Mark it __device__ and define it in the header, or
+          build with -c opt.
+        matching: Unresolved extern function
+      - text: nvcc cannot use this Visual Studio. Set BAZEL_VC to one that the toolkit supports, take any other cl.exe off
+          PATH, and start from a shell with a short PATH.
+        matching: different than the one specified|Could not set up the environment
+      - text: nvcc took a part of an option for a file. Look for a path with a space, or an option that its wrapper
+          passes on unquoted.
+        matching: A single input file is required
       - text: NCCL's kernels do not link for this GPU. Add nonccl to `configs`, or take that
           capability out of `cuda.capabilities`.
         matching: 'nvlink error.*nccl'
@@ -463,7 +564,8 @@
         matching: 'ptxas.*(?:requires \.target|too much|not supported on)'
       - use: other-python
       - use: ways-around
-      - Run `tfcfg doctor`, which tries the compiler with the planned flags.
+      - Name the compiler itself in `compiler.path`, and not a wrapper such as ccache, and try without your own
+        flags. `tfcfg doctor` tries the compiler with the planned ones.
       - use: tested-compiler
   log:
     - phases: compile

@@ -4,17 +4,22 @@
   kind: class
   summary: A symbol is used, but nothing that is linked defines it.
   headline: "{symbol} is used, but nothing that is linked defines it"
-  explanation: A library is missing from the link, or has another version or C++ ABI than the
-    headers that the code was compiled with.
   source: [tensorflow/tensorflow#60716, tensorflow/tensorflow#48064, tensorflow/tensorflow#87676]
   cure:
     advice:
+      - text: The device's Android lacks that function. Build with an `android.ndk_api_level` no higher than the
+          device's, and with the NDK that the rest of the app uses.
+        matching: cannot locate symbol
       - text: On 32-bit Arm, releases up to 2.3 take the machine for a phone and leave code out. Add
           {line} to `extra_lines`.
         line: build --copt=-DRASPBERRY_PI --host_copt=-DRASPBERRY_PI
         matching: '\A.*(?:_ZN10tensorflow|tensorflow::)'
         around: '/home/pi/|armv7l|gnueabihf|bazel-out/arm-'
         when: {tensorflow: "<=2.3"}
+      - text: Your program needs TensorFlow's library on its link line, after its own files, from the same build as its headers.
+          The C API is in libtensorflow, the C++ API in libtensorflow_cc with libtensorflow_framework, and Lite in
+          libtensorflowlite or libtensorflowlite_c.
+        matching: '\A(?:\S*/)?(?:main|test|hello\w*|example|demo|app)\.c\w*\b.*to \W(?:TF_|TfLite|tensorflow::|tflite::)'
       - text: The symbol is in one of LLVM's back ends, and the tree links only those that it
           expects for the platform. Add that back end's CodeGen and AsmParser from
           @llvm-project//llvm to the rule's `deps`, or build a later release.
@@ -23,6 +28,26 @@
           header. Keep one version of CUDA and cuDNN, the tested one, and put its folder on
           LD_LIBRARY_PATH in `bazel.action_env`.
         matching: '\A.*(?:to|symbol:?) \W?_?(?:cu(?:da|dnn|blas|blasLt|fft|rand|solver|sparse|pti)?|nccl)[A-Z]'
+      - text: ICU's symbols carry its version, and {icu} may be that of a copy on this machine, whose headers hide the
+          bundled ones. Take its folder, such as Conda's, off the include path, or add icu to `system_libs`.
+        matching: '\A.*(?P<icu>icu_\d\d)'
+      - text: If the symbol is a constant of a class, it needs a definition in a .cc file, as `constexpr int
+          Class::kName;`. Building with -c opt hides the lack.
+        matching: '\A.*(?:::|\d)k[A-Z]\w+\W{0,2}$|\A.*(?:::|\d)k[A-Z]\w+\W{0,2}\n'
+      - text: The symbol is OpenSSL's. If boringssl is in `system_libs`, add -lssl and -lcrypto to `linkopts`. If not,
+          keep the system's or Conda's OpenSSL headers off the include path.
+        matching: \A.*(?:to|symbol:?) \W?_?(?:SSL|EVP|PEM|X509|BIO|OPENSSL|CRYPTO)_
+      - text: "The symbol is in libm: add -lm to `linkopts`, or to the linkopts of that rule."
+        matching: \A.*(?:to|symbol:?) \W?(?:a?(?:cos|sin|tan)h?|exp|log(?:2|10)?|pow|sqrt|floor|ceil|l?round|fmod)f?(?:@|\W?$|\W?\n)
+        settings: {linkopts+: [-lm]}
+      - text: Add /DEFAULTLIB:msvcrt.lib to the linkopts of flatc for Windows, in third_party/flatbuffers/flatbuffers.BUILD,
+          as release 2.15 does for Visual Studio 2022.
+        matching: flatc\.exe|flatbuffers//:flatc\b(?s:.*)link\.exe
+      - text: The two libraries must come from one build. With the monolithic config, link libtensorflow_cc alone.
+          Without it, link libtensorflow_framework too.
+        matching: 'libtensorflow_cc\.so[.\d]*: undefined'
+      - text: Python finds no such function in itself, so run the wheel with the version of Python that it was built for.
+        matching: '\.so: undefined symbol: _?Py[A-Z_]'
       - text: The symbol is OpenMP's, which the mkl configs compile for. Add -fopenmp to `linkopts`, or build
           without them.
         matching: \A.*(?:to|symbol:?) \W?_{0,2}(?:omp_|GOMP_|kmpc_)
@@ -41,18 +66,20 @@
         matching: '\A.*(?:to|symbol:) \W?(?:stream_executor|xla|tsl)::'
         around: /xla/
       - text: The build's own {loaded} lacks code that it uses. Add the library that defines the symbol to
-          its rule's `deps`, or build a later release. Other configs, such as monolithic, can cause this.
+          the `deps` of its rule or of pywrap_tensorflow_internal, with alwayslink = 1. Also try without your
+          own configs, and without another TensorFlow on LD_LIBRARY_PATH.
         matching: (?:bazel-out|runfiles)/\S*?(?P<loaded>[\w.+-]+\.so)[.\d]*(?::|,)
       - >-
-        {loaded} may be loaded beside a library of another version than it was built with. Uninstall
-        every TensorFlow package and install one again. `ldd -r` on it shows what LD_LIBRARY_PATH or Conda
-        supplies.
+        `ldd -r` on {loaded} shows which libraries it gets. If one is of another build, take it off
+        LD_LIBRARY_PATH, or uninstall every TensorFlow package and install one again. If none has the symbol,
+        add the source or library that defines it to the link.
       - text: The symbol is Python's. On macOS, add -Wl,-undefined,dynamic_lookup to `linkopts`. On Windows,
           link the library of the same 64-bit Python.
         matching: (?m)(?:to|symbol:?|^\s*") ?\W?(?:__imp_)?_{0,2}Py[A-Z_]
+        unless: loaded
       - text: The symbol belongs to one of Apple's frameworks. Link with -framework CoreFoundation and
           -framework Foundation, and with Metal or CoreML for those delegates.
-        matching: '"_+(?:k?CF[A-Z]|OBJC_CLASS|objc_|NS[A-Z]|MTL)'
+        matching: '["'']_+(?:k?CF[A-Z]|OBJC_CLASS|objc_|NS[A-Z]|MTL)'
       - text: The symbol belongs to OpenGL ES or Android. Add -lEGL and -lGLESv2, or -landroid and
           -lnativewindow, to `linkopts`. AHardwareBuffer needs `android.ndk_api_level` 26.
         matching: \A.*(?:to|symbol:?) \W?(?:e?gl[A-Z]|AHardwareBuffer|ASharedMemory)
@@ -166,13 +193,15 @@
       example:
         log: "lld-link: error: <root>: undefined symbol: struct nsync::lock_type_s *nsync::reader_type_"
         says: nsync::reader_type_ is used
+    - pattern: cannot locate symbol "(?P<symbol>\w+)"
+      example:
+        log: 'java.lang.UnsatisfiedLinkError: dlopen failed: cannot locate symbol "strtod_l" referenced by "libtensorflowlite_jni.so"'
+        says: android.ndk_api_level
 
 - code: duplicate-symbol
   kind: class
   summary: The linker finds two definitions of one symbol.
-  explanation: The same code is linked in twice, often once bundled and once from the system, or
-    once statically and once in a shared library.
-  source: {use: unrecorded}
+  source: reproduced with GCC 12 and binutils
   cure:
     advice:
       - use: suspect-system-libs
@@ -213,9 +242,17 @@
       - text: NCCL is needed only for work across several GPUs, and only Linux has it. Add nonccl to
           `configs`, or name the folder that has it in `cuda.nccl_path`.
         matching: '-l:?(?:lib)?nccl'
+      - text: Android has threads and clocks in its C library. If you build for it, take that option out of the
+          rule or CMake target that adds it, as gemmlowp's does up to 2.15.
+        matching: -l(?:pthread|rt)\b
+      - text: That is OpenMP's library. Install it, or turn `mkl` off.
+        matching: -l(?:g?omp|iomp5)\b
       - text: That file belongs to the C library, so the compiler's sysroot is missing or does not
           suit the linker. With Conda, install its sysroot package or use another compiler.
         matching: \b(?:S?crt\w+\.o|lib(?:c|m|pthread)(?:_nonshared)?\.(?:so|a)|-lgcc)
+      - text: That library comes with the Windows SDK. Install it with Visual Studio's installer, and run
+          `bazel clean --expunge`.
+        matching: (?i)\b(?:kernel32|advapi32|ucrt|ws2_32|user32)\.lib
       - text: Windows has no such library. A rule passes an option that is meant for Unix, so take
           it out of that rule's linkopts.
         matching: '''(?:m|dl|rt|pthread)\.lib'''
@@ -247,21 +284,30 @@
 - code: link-error
   kind: class
   summary: The linker fails.
-  explanation: The usual reason is a linker that differs from the one that the tree's options were
-    written for, or an option of your own that it does not take.
+  explanation: The quoted message is the linker's own.
   source: [tensorflow/tensorflow#23420, tensorflow/tensorflow#21886]
   cure:
     advice:
       - text: The linker does not know an option for {feature}, so it is older than the compiler.
           Install newer binutils or lld.
-        matching: '(?:unknown|unrecognized) (?:option|argument)\W+(?P<feature>push-state|start-lib|icf)'
+        matching: '(?=.*(?:unknown|unrecognized) (?:option|argument)).*--(?P<feature>push-state|start-lib|icf)'
       - use: own-remedy
       - text: The linker of Visual Studio 2015 crashes on large libraries, above all with MKL. Use a
           later Visual Studio, or turn `mkl` off.
         matching: 'LNK1000|\(Exit 1000\)'
+      - text: One object passes numbers in floating-point registers and another does not. Compile all with the same
+          -mfloat-abi, which is hard for a gnueabihf system.
+        matching: uses VFP register
+      - text: The debug information does not fit in a PDB file of 4 GB. Build with -c opt, or give /Z7 to a few files only.
+        matching: LNK(?:1140|1201|1318)|\(Exit (?:1140|1201|1318)\)
+      - text: On POWER, link with gold, through -fuse-ld=gold in `linkopts`, as ./configure arranges from 2.12.
+        matching: ld\.lld.*(?:PPC64|\.toc\b|lacks nop)
+      - text: The linker or libtool that runs is not Xcode's. Deactivate Conda, and put /usr/bin before Homebrew's GNU
+          tools on PATH. Then run `bazel clean --expunge`.
+        matching: 'unsupported tapi file|libtool\W+(?:error: )?unrecogni[sz]ed option'
       - text: The gold linker fails on libraries of this size, and on Arm's erratum fixes. Link with lld or
           bfd, through -fuse-ld in `linkopts`.
-        matching: ld\.gold
+        matching: ld\.gold(?!.*(?:unknown option|file is empty))
       - text: A static library in the link was compiled without {flag}. Rebuild it with that flag
           (CMAKE_POSITION_INDEPENDENT_CODE=ON in CMake), or link its shared version.
         matching: recompile with (?P<flag>-fPI[CE])

@@ -6,11 +6,14 @@
   headline: Bazel rejects the option {option}
   explanation: The option is misspelt, has a bad value, stands in the wrong place, or belongs to
     another version of Bazel.
-  source: {use: unrecorded}
+  source: reproduced with Bazel 6.5
   cure:
     advice:
       - text: Bazel suggests {suggestion}.
         matching: '[Dd]id you mean ''?(?P<suggestion>--[\w-]+)'
+      - text: That option has changed its form. Limit the build with `jobs`, or with --local_ram_resources and
+          --local_cpu_resources.
+        matching: --local_resources
       - >-
         `tfcfg explain` shows which rc file gives it. A compiler's flag needs --copt= before it, and
         a startup option stands before the word build.
@@ -20,12 +23,14 @@
       example:
         log: "ERROR: Unrecognized option: --copts=-O2"
         says: option --copts
+    - pattern: (?P<option>--\w+) is deprecated\. Please use
+      example: "ERROR: --local_resources is deprecated. Please use --local_ram_resources and --local_cpu_resources instead."
 
 - code: outside-workspace
   kind: class
   summary: Bazel was run outside the source tree.
   explanation: It looks for a WORKSPACE or MODULE.bazel file in the current folder and above.
-  source: {use: unrecorded}
+  source: reproduced with Bazel 6.5
   cure:
     advice:
       - Change to the top folder of the checkout, and run it there.
@@ -38,12 +43,13 @@
 - code: bazel-cannot-run
   kind: class
   summary: Bazel itself cannot start, or crashes.
-  explanation: Its installation or output folder may be damaged or on a network disk, or it may lack
-    a Java that suits it.
-  source: {use: unrecorded}
+  source: reproduced with Bazel 7.7 under Java 17
   cure:
     advice:
       - use: own-remedy
+      - text: This Bazel needs a newer Java than the one that runs it. Set JAVA_HOME to a newer JDK, or use
+          Bazelisk, whose Bazel brings its own.
+        matching: more recent version of the Java Runtime|UnsupportedClassVersion
       - text: Bazel needs a user's name and home, which a container may lack. Set the variables USER and HOME.
         matching: \$(?:USER|HOME) is not set
       - Run `bazel version` outside the checkout. If that fails too, install Bazel again, in the
@@ -57,17 +63,19 @@
       example:
         log: "FATAL: Server crashed during startup"
         says: output_user_root
-    - pattern: Unhandled exception thrown during build|could not (?:run|start) Bazel|java\.lang\.\w+(?:Error|StateException|PointerException)|Command '\[.{0,80}bazel.{0,60}'(?:--)?version'\]' returned
+    - pattern: Unhandled exception thrown during build|could not (?:run|start) Bazel|java\.lang\.(?!UnsatisfiedLink)\w+(?:Error|StateException|PointerException)|Command '\[.{0,80}bazel.{0,60}'(?:--)?version'\]' returned
       example:
         log: "subprocess.CalledProcessError: Command '['bazel', 'version']' returned non-zero exit status 36"
         says: bazel version
+    - cues: more recent version of the Java Runtime
+      example:
+        log: "java.lang.UnsupportedClassVersionError: com/google/devtools/build/lib/bazel/Bazel has been compiled by a more recent version of the Java Runtime (class file version 65.0)"
+        says: JAVA_HOME
 
 - code: cmake-error
   kind: class
   summary: CMake cannot configure the build.
-  explanation: A package or file that the project needs is missing, or this CMake does not suit the
-    project.
-  source: {use: unrecorded}
+  source: reproduced with CMake
   cure:
     advice:
       - text: CMake {needed} or later is needed.
@@ -122,7 +130,7 @@
   summary: TensorFlow's ./configure fails.
   explanation: It runs Bazel, Python and the compiler, and stops if one of them fails or answers in
     a way that it does not expect.
-  source: {use: unrecorded}
+  source: configure.py of 2.10.0
   cure:
     advice:
       - use: own-remedy
@@ -142,7 +150,7 @@
   summary: A Python package that the tree pins does not install.
   explanation: Bazel runs pip for each package in the tree's requirements lock. That fails without a
     way to the package index, or when the pinned version has no wheel for this Python and platform.
-  source: {use: unrecorded}
+  source: whl_library of rules_python
   cure:
     advice:
       - text: pip had to compile the package, since it has no wheel for this platform. Install a compiler and
@@ -179,16 +187,19 @@
 - code: patch-failed
   kind: class
   summary: A patch of the tree does not apply to its dependency.
-  explanation: The dependency is not the version that the patch was made for, or Git changed the
-    patch's line ends.
-  source: {use: unrecorded}
+  explanation: Bazel applies it after the download, with its own code or with the program patch.
+  source: reproduced with Bazel 6.5
   cure:
     advice:
       - text: The patch was never tried, because the program that applies it did not run. Install
           patch, which on Windows is `pacman -S patch` in MSYS2, and set BAZEL_SH to that bash.exe.
         around: 'patch\W{0,2}:? (?:command )?not found|Cannot run program|CreateProcess'
+      - text: On Windows, start MSYS2 once by hand, install patch there with `pacman -S patch`, and set BAZEL_SH to its
+          bash.exe.
+        matching: msys\S*bash|bash\.exe
       - Undo any change to the dependency's version or to the patch, and clone with `git clone -c
         core.autocrlf=false`.
+      - If the dependency has the change already, take that patch out of its patch_file list.
   log:
     - pattern: 'Error applying patch|Hunk #\d+ FAILED|Error in patch|patch -p1'
       example:
@@ -205,7 +216,7 @@
   summary: A dependency cannot be fetched or unpacked.
   explanation: Either it is not there, the network or a proxy is in the way, or what arrived is not
     the archive.
-  source: {use: unrecorded}
+  source: reproduced with Bazel 6.5
   cure:
     advice:
       - text: That Bazel may not be published for this processor. Build it from source, or take it
@@ -213,6 +224,9 @@
         matching: download Bazel.*(?:\b404|unsupported)
       - text: The repository has no such branch or tag. `git ls-remote URL` lists those it has.
         matching: Remote branch \S+ not found|couldn't find remote ref
+      - text: Bazel runs Git for this one, so check that `git ls-remote` reaches that address, with Git's own proxy
+          settings. Or replace the git_repository by an http_archive of the same commit.
+        matching: git fetch|Error cloning
       - Try again, and check HTTPS_PROXY. An archive that you fetch by other means can go in a
         folder of `cache.distdir`.
       - If it arrived but cannot be unpacked, check the free space, set a UTF-8 locale, and run
@@ -238,12 +252,15 @@
   kind: class
   summary: A rule that sets up a dependency fails.
   headline: the rule that sets up {repository} fails
-  explanation: Such rules look at the machine before the build, and the quoted message is the rule's
-    own. A missing program or a wrong variable is the usual reason.
+  explanation: Such rules look at the machine before the build, and the quoted message is the rule's own.
   source: tensorflow/tensorflow#58210
   cure:
     advice:
       - use: own-remedy
+      - text: That script runs under the first python3 on PATH, and makes symbolic links. On Windows, turn on Developer
+          Mode, and turn off the Microsoft Store's aliases for Python. If it timed out, try again on an idle
+          machine, or raise its 20 seconds in LLVM's utils/bazel/configure.bzl.
+        around: Failed to execute overlay script
       - text: On Windows these rules need Bash, patch and a real Python. Set BAZEL_SH to MSYS2's bash.exe, name
           python.exe in `python.path`, and turn off the Microsoft Store's aliases for Python.
         around: (?i)[a-z]:/\S*(?:python_configure|remote_config/common|llvm\S*configure)\.bzl
@@ -254,7 +271,8 @@
         matching: local_jdk|JAVA_HOME
       - use: other-python
       - use: ways-around
-      - Run `tfcfg doctor`, which checks the programs and variables that these rules use.
+      - Check that the program or folder which the message names is there, and that its setting names it.
+        `tfcfg doctor` checks the usual ones.
       - use: tested-bazel
       - use: fetch-again
   log:

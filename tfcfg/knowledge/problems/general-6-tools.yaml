@@ -52,6 +52,11 @@
           clean --expunge`.
         matching: '(?:module|from|named) ''(?:tensorflow|keras)'
         around: '\.runfiles|api_gen'
+      - text: Install the gast that this release's setup.py names, which is 0.2.2 up to 2.1 and 0.3.3 up to 2.4.
+        matching: "module 'gast'"
+      - text: The wheel lacks a part of itself, or the checkout hides it. Install it again in a new environment, and start
+          Python outside the checkout.
+        matching: named \W?tensorflow\.python\b
       - text: The package enum34 hides Python's own enum. Uninstall it.
         matching: '''enum'' has no attribute'
       - use: other-python
@@ -81,9 +86,12 @@
   kind: class
   summary: Windows cannot load one of TensorFlow's DLLs.
   explanation: Windows does not say which DLL is missing or failed to start.
-  source: {use: unrecorded}
+  source: Python's message for a failed import on Windows, and tensorflow/python/platform/self_check.py
   cure:
     advice:
+      - text: The build itself imports TensorFlow here. Put the folders of CUDA's, cuDNN's and MKL's DLLs on PATH if it uses
+          them, and build with the same 64-bit Python that is first on PATH. For Conda, activate its environment.
+        around: \.runfiles|Bazel\.runfiles|api_gen
       - Install the latest Visual C++ redistributable for x64, and use a 64-bit Python. An older
         msvcp140.dll beside Python, as in Conda, hides the new one.
       - Check that the processor has AVX, which the published wheels need. `tfcfg verify` shows what
@@ -99,12 +107,12 @@
 - code: import-failed
   kind: class
   summary: TensorFlow or one of its dependencies cannot be imported.
-  explanation: A library that it loads is missing, or an installed package has a version that this
-    TensorFlow was not made for.
   source: tensorflow/tensorflow#24564
   cure:
     advice:
       - use: own-remedy
+      - text: The error is inside the installed package {package}. Install the version that this release's setup.py names.
+        around: '(?:site|dist)-packages/(?!tensorflow)(?P<package>\w+)/.*\n.*(?:\n[ ~^]+)?\Z'
       - text: Python finds no such library for itself. Run it with the 64-bit Python of the version
           that it was built for, from outside the checkout. On Windows, a missing DLL of CUDA or
           Visual C++ looks the same.
@@ -131,11 +139,14 @@
   summary: A package cannot be installed.
   explanation: The installer finds no version that suits this Python, this platform and the other
     packages, or cannot read, build or write one.
-  source: {use: unrecorded}
+  source: reproduced with pip
   cure:
     advice:
       - text: The package needs Python {needed}.
         matching: 'requires a different Python: \S+ not in ''(?P<needed>[^'']+)'''
+      - text: pip had to compile {package}, which has no wheel for this platform. Install what that needs, such as
+          libhdf5-dev for h5py, or take the package from the system or Conda.
+        matching: (?:build wheels for|building wheel for) (?P<package>[\w.-]+)
       - text: The system manages this Python. Run `python3 -m venv DIR`, and install there.
         matching: externally.managed
       - text: Check the wheel's path, and keep the name that the build gave it, since pip reads the
@@ -171,15 +182,17 @@
   summary: Two copies of one library are loaded into a process.
   explanation: Each copy registers the same protobuf files, options or ops when it starts, and the
     second one fails.
-  source: {use: unrecorded}
+  source: the messages of protobuf's descriptor_database.cc, and of the tree's registries
   cure:
     advice:
+      - text: Keras is loaded twice, in two versions. Install the keras package of the same minor version as TensorFlow.
+        matching: metric with the same name
       - use: suspect-system-libs
       - Link your own code against TensorFlow's shared libraries alone, without static copies of
         their parts. Try without the monolithic config.
       - In Python, keep only one TensorFlow package in the environment.
   log:
-    - pattern: already exists in database|registered more than once|GeneratedDatabase
+    - pattern: already exists in database|registered more than once|GeneratedDatabase|metric with the same name|Already exists. Op with name|inconsistency in registered
       example:
         log: "[libprotobuf ERROR a.cc:1] File already exists in database: a.proto"
         says: static copies
@@ -187,13 +200,13 @@
 - code: tool-crash
   kind: class
   summary: A program that the build has made crashes when it is run.
-  explanation: The usual reasons are two copies of one library in the process, and code that the
-    compiler got wrong under unusual flags.
+  explanation: The build runs generators that it has just compiled, and imports the new TensorFlow.
   source: tensorflow/tensorflow#78994
   cure:
     advice:
       - use: suspect-system-libs
-      - Try without your own flags in `cpu.opt_flags` and --copt, and without LD_LIBRARY_PATH.
+      - Try without your own flags in `cpu.opt_flags` and --copt, and without LD_LIBRARY_PATH,
+        which can bring two copies of one library into the process.
       - use: tested-compiler
       - use: ways-around
   log:
@@ -214,12 +227,16 @@
 - code: packaging-failed
   kind: class
   summary: The step that packs the wheel fails.
-  explanation: Everything is compiled by then. This step copies files and runs setuptools, so it
-    fails for a missing file or program, or for a name or version that setuptools refuses.
+  explanation: Everything is compiled by then. This step copies files and runs setuptools.
   source: tensorflow/tensorflow#22186
   cure:
     advice:
+      - text: Run the script from the top of the checkout, where a finished build has left the link bazel-bin.
+        matching: Could not find bazel-bin
       - use: own-remedy
+      - text: On Windows, a path of more than 260 characters fails in this way. Turn long paths on, and set TMPDIR to a
+          short folder.
+        matching: (?:No such file|cannot find|could not create).*build[/\\]+(?:bdist\.win|lib)
       - text: The step copies a file that this configuration does not make. Take that file out of the script
           or rule that the lines above name, or build a later release.
         matching: FileNotFoundError|No such file|can(?:'t|not) (?:copy|stat)
@@ -244,13 +261,15 @@
           says: setuptools
         - log: "packaging.version.InvalidVersion: Invalid version: '2.19.0-mine'"
           says: wheel_version
+    - pattern: Could not find bazel-bin
+      example: Could not find bazel-bin.  Did you run from the root of the build tree?
 
 - code: archive-unreadable
   kind: class
   summary: unzip cannot read an archive.
   explanation: The file is missing, empty or cut short, so the step that made or downloaded it has
     failed.
-  source: {use: unrecorded}
+  source: reproduced with unzip
   cure:
     advice:
       - Check the file's size and the free space. Then delete it, and build or download it again.
@@ -272,6 +291,9 @@
       - line: build --action_env=LC_ALL=C.UTF-8
         text: Add {line} to `extra_lines`, since Bazel's steps run without your locale.
         matching: Unicode(?:De|En)codeError
+      - text: The error is inside the installed package {package}. Install the version that this release's setup.py names,
+          in a new virtual environment.
+        around: '(?:site|dist)-packages/(?!tensorflow)(?P<package>\w+)/.*\n.*(?:\n[ ~^]+)?\Z'
       - text: This usually means that the NumPy which is loaded is not the one that the code was
           compiled with. Install the version that the release asks for, and build afresh.
         matching: Unable to convert function return value
@@ -319,7 +341,7 @@
   kind: class
   summary: The build succeeds, but a test fails.
   explanation: Bazel keeps each test's output in a test.log under bazel-testlogs.
-  source: {use: unrecorded}
+  source: Bazel's summary of a test run
   cure:
     advice:
       - Run that test again with --test_output=errors, and diagnose its output.
@@ -334,7 +356,7 @@
   summary: The shell rejects a command or script.
   explanation: The script is run by another shell than it was written for, a variable is not set, or
     an argument needs quotation marks.
-  source: {use: unrecorded}
+  source: reproduced with Bash
   cure:
     advice:
       - Put {pattern} in quotation marks, or check that such a file exists.
@@ -352,9 +374,7 @@
 - code: program-crashed
   kind: last-resort
   summary: A program crashes, or stops on a check of its own.
-  explanation: If it is TensorFlow, the usual reason is a library or package in the process that was
-    built for another version.
-  source: {use: unrecorded}
+  source: reproduced with Python 3.11
   cure:
     advice:
       - Try it in a new virtual environment, without LD_LIBRARY_PATH and LD_PRELOAD.
@@ -377,6 +397,9 @@
   source: terryzhao127/tensorflow-windows-build-script#20
   cure:
     advice:
+      - text: The Makefile needs its dependencies first. Remove its downloads folder, and run download_dependencies.sh
+          beside it.
+        matching: /downloads/
       - text: Bash has dropped the backslashes of that path. Write it with forward slashes.
         matching: bazel-bintensorflow
       - Run it from the top of the checkout. A file under bazel-bin exists only after its target has
@@ -396,7 +419,7 @@
   summary: A script runs another program, which fails.
   explanation: The script reports only the exit status. The reason is in that program's own output,
     which comes earlier or was not kept.
-  source: {use: unrecorded}
+  source: reproduced with Python 3.11
   cure:
     advice:
       - Run the quoted command by hand, and diagnose its output, captured with 2>&1.
@@ -413,6 +436,13 @@
   check: diagnose
   cure:
     advice:
+      - text: Up to 2.3, that target fails with NumPy 1.19 or later. Install `numpy<1.19`, and run `bazel clean`.
+        matching: python:bfloat16_lib
+      - text: On Windows, that target fails if it includes Python.h before pybind11's headers. Swap those lines, as
+          release 2.9 does.
+        matching: util:(?:_tf_stack|fast_module_type)\.so
+      - text: GCC gives that status when it crashes, as when it is killed for lack of memory. Try fewer `jobs`.
+        matching: \(Exit 4\)
       - use: own-remedy
       - use: ways-around
       - text: Run `tfcfg doctor` in the checkout, and search TensorFlow's issues for that line.

@@ -5,9 +5,13 @@
   explanation: >-
     Jumps and addresses have a limited range: 128 MB for a call on AArch64, and 2 GB on x86-64.
     Debug information and each GPU capability add to the size.
-  source: [tensorflow/tensorflow#69951, tensorflow/tensorflow#93639]
+  source: [tensorflow/tensorflow#69951, tensorflow/tensorflow#93639, Spack's py-tensorflow]
   cure:
     advice:
+      - line: build --linkopt=-mno-fix-cortex-a53-843419 --host_linkopt=-mno-fix-cortex-a53-843419
+        text: Some compilers, such as Ubuntu's, work around a fault of the Cortex-A53 by default, which fails in
+          large libraries. Unless the result must run on that core, add {line} to `extra_lines`.
+        around: (?i)erratum.?843419|Stub is too far
       - text: It is the table of addresses that is full, as -fpic limits its size. Compile with
           -fPIC in its place, in --copt or CMake's flags.
         around: 'GOTPAGE_LO15|[Tt]oo many GOT entries'
@@ -30,6 +34,10 @@
       example:
         log: "ld.lld: error: a.o:(.text+0x8): relocation R_X86_64_PC32 out of range: 2147483700"
         says: debug
+    - pattern: '[Ee]rratum.?843419.*(?:out of range|too large)|Stub is too far away'
+      example:
+        log: "/usr/bin/ld.gold: error: Stub is too far away, try a smaller value for '--stub-group-size'."
+        says: -mno-fix-cortex-a53-843419
 
 - code: linker-too-old
   summary: The linker is older than the compiler whose output it reads.
@@ -54,11 +62,13 @@
         says: binutils
 
 - code: glibc-too-old
+  formerly: target-older-glibc
   summary: The C library is older than a program or library needs.
   headline: the C library lacks {symbols}, which a program or library needs
   explanation: That file was built on a newer system. It may be Bazel, a downloaded compiler or
     Python, or a wheel. Conda's compilers link against an old C library of their own.
-  source: {use: unrecorded}
+  source: the messages of glibc's loader
+  check: [doctor.toolchain, verify.targets]
   cure:
     advice:
       - text: GLIBC_PRIVATE means that parts of two C libraries are mixed, and not that one is old.
@@ -107,13 +117,13 @@
   summary: A build without optimisation needs a constant that the code never defines.
   explanation: Before C++17, a static constexpr member needs a definition outside its class. The
     optimiser hides the lack, so only debug builds of releases up to 2.9 meet it.
-  source: [tensorflow/tensorflow#62016, tensorflow/tensorflow#45570]
+  source: [tensorflow/tensorflow#62016, tensorflow/tensorflow#45570, TensorFlow's commits 5e33e7418e7 and 4b9767b968e]
   cure:
     advice:
       - Build with -c opt and --copt=-g in place of -c dbg. Or define the constant in its .cc file, as
         `constexpr int Class::kName;`, or build 2.10 or later.
   log:
-    - pattern: '(?:undefined (?:reference to|symbol)|against undefined symbol).*(?:::|\d)k[A-Z]\w+\W{0,2}(?: can not|$)'
+    - pattern: '(?:undefined (?:reference to|symbol)|against undefined symbol).*(?:(?:::|\d)k[A-Z]\w+|5valueE|::value)\W{0,2}(?: can not|$)'
       near: -dbg/
       example: |-
         /usr/bin/ld: bazel-out/k8-dbg/bin/a.pic.o: in function `f':

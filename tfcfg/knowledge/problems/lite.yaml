@@ -47,7 +47,7 @@
       - Configure again in an empty folder, with -DTENSORFLOW_SOURCE_DIR set to the top folder of
         your checkout.
   log:
-    - pattern: '(?<!_deps)/tensorflow-src/\S+\.h:\S* (?:fatal )?error|--proto_path=\S+/tensorflow-src'
+    - pattern: '(?<!_deps)/tensorflow-src/\S+\.h:\S* error: (?:static assert|redefinition|conflicting)|--proto_path=\S+/tensorflow-src'
       examples:
         - "/b/tensorflow-src/tensorflow/compiler/mlir/lite/schema/schema_generated.h:25:41: error: static assertion failed: Non-compatible flatbuffers version included"
     - cues: File does not reside within
@@ -88,16 +88,16 @@
 
 - code: lite-cmake-source-list-stale
   summary: A CMake file names a source that is not there.
-  explanation: Bazel is the tree's main build, and the lists in its CMake files fall behind. In 2.9 and
-    2.10, the C library's list still has common.c, which became common.cc.
+  explanation: Either the list in that CMake file has fallen behind the tree, or a download is incomplete.
   source: [tensorflow/tensorflow#54566, tensorflow/tensorflow#57028]
   cure:
     advice:
       - text: The file belongs to a dependency that CMake downloads, so that download may be
           incomplete. Configure again in an empty build folder.
         around: 'source file:\s+\S*(?:_deps|-source|xnnpack|abseil-cpp)/'
-      - Correct the name in the CMakeLists.txt that the error names, as from common.c to common.cc in
-        tensorflow/lite/c/CMakeLists.txt. `git ls-files` shows where the file is now.
+      - text: In tensorflow/lite/c/CMakeLists.txt of 2.9 and 2.10, change common.c to common.cc.
+        around: \scommon\.c\b
+      - Correct the name in the CMakeLists.txt that the error names. `git ls-files` shows where the file is now.
       - Or build a later release, or build with Bazel.
   log:
     - pattern: Cannot find source file
@@ -191,6 +191,12 @@
   explanation: Up to 2.19, elementwise.cc passes std::abs<float> as a function, and libc++ 21 has no
     such template. Xcode 26.4 comes with that library.
   source: [conan-io/conan-center-index#29864, tensorflow/tensorflow#95894]
+  when:
+    tensorflow: ">=2.4,<=2.20"
+    system: macos
+    product: [wheel, lite]
+    xcode: ">=26.4"
+    file: {path: tensorflow/lite/kernels/elementwise.cc, has: "std::abs<float>[,)]"}
   cure:
     advice:
       - In tensorflow/lite/kernels/elementwise.cc, replace std::abs<float> and std::abs<int32_t>, where
@@ -236,3 +242,62 @@
   log:
     - pattern: LNK2005.*DumpArenaInfo
       example: 'simple_memory_arena_debug_dump.obj : error LNK2005: "void __cdecl tflite::DumpArenaInfo(...) already defined in simple_memory_arena.obj'
+
+- code: xnnpack-armv6-constraint
+  summary: The Clang of this NDK rejects a piece of assembly in XNNPACK's kernels for ARMv6.
+  source: [google/XNNPACK#4348, tensorflow/tensorflow#59970]
+  cure:
+    advice:
+      - In XNNPACK's src/xnnpack/math.h, add `&& !defined(__clang__)` to the `#if` above that line. Or use
+        NDK 21, or build for arm64-v8a alone.
+      - use: without-xnnpack
+  log:
+    - pattern: invalid output constraint \W{1,2}=t\W{1,2} in asm
+      example: "xnnpack/src/xnnpack/math.h:311:13: error: invalid output constraint '=t' in asm"
+
+- code: cpuinfo-older-than-xnnpack
+  summary: XNNPACK uses a name that this version of cpuinfo does not have.
+  headline: XNNPACK uses {name}, which this version of cpuinfo does not have
+  explanation: The two are pinned apart, and an installed cpuinfo or another project's can take the place of
+    the pinned one.
+  source: tensorflow/tensorflow#61678
+  cure:
+    advice:
+      - Use the cpuinfo that XNNPACK itself pins. With CMake, put that commit in GIT_TAG of
+        tensorflow/lite/tools/cmake/modules/cpuinfo.cmake. With Bazel, define cpuinfo before other projects do.
+      - use: without-xnnpack
+  log:
+    - pattern: (?i:xnnpack)\S+ error. (?:(?:use of undeclared identifier|(?:implicit declaration of|call to undeclared) function) )?\W(?P<name>cpuinfo_(?:uarch|has)_\w+)
+      example: "xnnpack/src/configs/gemm-config.c:100:14: error: 'cpuinfo_uarch_cortex_a715' undeclared (first use in this function)"
+
+- code: lite-tools-need-xnnpack
+  summary: Lite's tools do not compile with XNNPACK turned off.
+  explanation: Their provider of that delegate calls a function that exists only with it.
+  source: Yocto's meta-tensorflow, its patch for a build without XNNPACK
+  cure:
+    advice:
+      - In tensorflow/lite/tools/delegates/xnnpack_delegate_provider.cc, put the block that calls
+        XNNPackDelegateOptionsDefault under `#ifndef TFLITE_WITHOUT_XNNPACK`.
+      - Or turn XNNPACK on again, or build the library without tools such as benchmark_model.
+  log:
+    - pattern: xnnpack_delegate_provider\.cc\S+ error.*XNNPackDelegateOptionsDefault
+      example: "xnnpack_delegate_provider.cc:87:29: error: 'XNNPackDelegateOptionsDefault' is not a member of 'tflite::evaluation'"
+
+- code: lite-cmake-omits-source
+  summary: Lite's CMake build leaves out a source file that the library needs.
+  headline: Lite's CMake build leaves out {file}, which the library needs
+  source: [tensorflow/tensorflow#56384, TensorFlow's commit 5115fa96d7c]
+  replaces: op-library-version-mismatch
+  cure:
+    advice:
+      - Add {file} to the sources in tensorflow/lite/CMakeLists.txt, or in the failing program's own list.
+        Release {mended} has it.
+  log:
+    - pattern: undefined.*(?:telemetry::TelemetryReport|9telemetry\d+TelemetryReport)
+      unless: bazel-out/
+      facts: {file: profiling/telemetry/telemetry.cc, mended: 2.12.1}
+      example: "ImportError: a.so: undefined symbol: _ZN6tflite9telemetry20TelemetryReportEventEP13TfLiteContextPKc12TfLiteStatus"
+    - pattern: undefined.*profiling::RootProfiler
+      unless: bazel-out/
+      facts: {file: profiling/root_profiler.cc, mended: "2.10"}
+      example: "interpreter.cc:(.text+0x28d5): undefined reference to `tflite::profiling::RootProfiler::RemoveChildProfilers()'"

@@ -235,11 +235,12 @@
         says: cpu.target
 
 - code: cpu-lacks-instructions
+  formerly: target-lacks-instructions
   summary: The program uses an instruction that this CPU lacks.
   headline: TensorFlow was compiled to use {feature}, which this CPU lacks
   explanation: -march=native describes the machine that builds, and the published wheels need AVX.
   source: tensorflow/tensorflow#6896
-  check: doctor.compiler
+  check: [doctor.compiler, verify.targets]
   cure:
     advice:
       - Save the output of `tfcfg probe` on the machine that will run it, name that file in
@@ -276,7 +277,7 @@
   formerly: no-bazel
   summary: Bazel is not installed, or is not on PATH.
   explanation: TensorFlow is built with Bazel, and each release needs a particular version.
-  source: {use: unrecorded}
+  source: reproduced with Bash
   check: [doctor.programs, planning.rules.workspace]
   cure:
     advice:
@@ -298,7 +299,7 @@
   headline: the build names the compiler {compiler}, which is not there
   explanation: It is not installed, or has moved since the tree was configured. The tree's release
     configs name the compilers of TensorFlow's own containers.
-  source: {use: unrecorded}
+  source: unix_cc_configure.bzl of rules_cc
   check: doctor.compiler
   cure:
     advice:
@@ -329,12 +330,14 @@
           CMake Error at CMakeLists.txt:2 (project):
             No CMAKE_CXX_COMPILER could be found.
         says: Install a compiler
+    - cues: Cannot find gcc or CC
+      example: "Auto-Configuration Error: Cannot find gcc or CC"
 
 - code: script-has-crlf
   summary: A script has Windows line ends (CRLF).
   explanation: The shell takes the carriage return for a part of the command. Git writes such files
     when core.autocrlf is on, as with a checkout that Windows shares with WSL or Docker.
-  source: {use: unrecorded}
+  source: reproduced with Bash
   check: doctor.programs
   cure:
     advice:
@@ -368,7 +371,7 @@
   summary: The system killed the build.
   explanation: Most often the machine or container ran out of memory. A time limit or a person can
     also kill a process, and the log does not tell these apart.
-  source: {use: unrecorded}
+  source: reproduced with Bash
   cure:
     advice:
       - Look for an out-of-memory kill in `dmesg` or the job's record. If there is one, lower `jobs`
@@ -389,7 +392,7 @@
   summary: The build reaches a limit on open files or threads.
   explanation: Bazel sizes its work by the machine's cores, whatever the limits of the account or
     container are.
-  source: {use: unrecorded}
+  source: reproduced with Python 3.11
   cure:
     advice:
       - Lower `jobs`, or raise the limits with `ulimit -n` and `ulimit -u`. Then run `bazel

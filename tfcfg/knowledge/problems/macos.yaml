@@ -177,6 +177,7 @@
         log: "realpath: illegal option -- -"
         says: coreutils
     - cues: "realpath: command not found"
+      unless: [/usr/bin/bash, msys, .exe, "C:/", "c:/"]
       facts: {tool: realpath}
       example:
         log: "/bin/bash: realpath: command not found"

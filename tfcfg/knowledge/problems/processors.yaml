@@ -42,7 +42,7 @@
   cure:
     advice:
       - If you run quantised graphs, build for x86-64-v3. Or, in the tree's header FixedPoint, change
-        the #if that asks for AVX-512 to `#if 0`, so that the code for AVX2 is taken.
+        the `#if` that asks for AVX-512 to `#if 0`, so that the code for AVX2 is taken.
 
 - code: ruy-needs-avx512-loads
   summary: The ruy library of this release uses AVX-512 intrinsics that this GCC lacks.
@@ -161,7 +161,18 @@
 - code: boringssl-lacks-processor
   summary: BoringSSL does not support this processor.
   explanation: It has never run on big-endian machines such as s390x, and it has dropped POWER.
-  source: [tensorflow/tensorflow#20014, tensorflow/tensorflow#51770, tensorflow/io#1644]
+  source: [tensorflow/tensorflow#20014, tensorflow/tensorflow#51770, tensorflow/io#1644, base.h of the pinned BoringSSL]
+  when:
+    product: [wheel, c, c++]
+    any:
+      - {tensorflow: ">=2.4", arch: s390x}
+      - tensorflow: ">=2.13"
+        arch: ppc64le
+        unless: {file: {path: tensorflow/workspace2.bzl, lacks: boringssl-c00d7ca810}}
+    unless:
+      - system_lib: boringssl
+      - option: ^--override_repository=boringssl=
+      - file: {path: tensorflow/workspace2.bzl, has: 'name = "boringssl",[^)]*patch_file'}
   cure:
     settings: {system_libs+: [boringssl]}
     advice:
@@ -174,6 +185,12 @@
   summary: The bundled hwloc library lacks its Linux sources on this processor.
   explanation: Its BUILD file lists them for POWER only from 2.2, and for Arm only from 2.5.
   source: TensorFlow's commits c639437db16 and 243d122ef8e
+  when:
+    any: [{tensorflow: ">=1.14,<=2.1", arch: ppc64le}, {tensorflow: ">=1.14,<=2.4", arch: aarch64}]
+    system: linux
+    product: [wheel, c, c++]
+    option: with_numa_support=true
+    unless: {file: {path: third_party/hwloc/BUILD.bazel, has: linux_aarch64}}
   cure:
     advice:
       - In third_party/hwloc/BUILD.bazel, add hwloc/topology-linux.c and include/hwloc/linux.h to the
@@ -193,3 +210,153 @@
   log:
     - pattern: undefined.*png_\w+_(?:neon|vsx)
       example: "libtensorflow_framework.so: undefined reference to `png_init_filter_functions_neon'"
+
+- code: eigen-packing-on-power
+  summary: The tree's convolution code collides with Eigen's own matrix code for POWER.
+  explanation: Both define how a matrix is packed, and the two do not fit together.
+  source: [tensorflow/tensorflow#44626, tensorflow/tensorflow#52154, EasyBuild's patches for 2.4.0 and 2.9.1]
+  when:
+    tensorflow: ["2.4", "2.9"]
+    arch: ppc64le
+    unless: {file: {path: tensorflow/core/kernels/eigen_spatial_convolutions-inl.h, has: EIGEN_VECTORIZE_VSX}}
+  cure:
+    advice:
+      - In eigen_spatial_convolutions-inl.h and eigen_cuboid_convolution.h of tensorflow/core/kernels, put
+        the specialisations of gemm_pack_rhs under `#ifndef EIGEN_VECTORIZE_VSX`.
+      - Or build a later release.
+  log:
+    - pattern: 'error: ambiguous (?:template instantiation|partial specializations).*gemm_pack_rhs|AltiVec/MatrixProduct\w*\.h:\S+ error.*TensorContractionInputMapper'
+      example: "TensorContractionThreadPool.h:1603:8: error: ambiguous template instantiation for 'struct Eigen::internal::gemm_pack_rhs<float, long int>'"
+
+- code: eigen-atan-on-power
+  summary: The bundled Eigen claims an arc tangent for POWER's vectors that it does not have.
+  source: EasyBuild's patch for 2.11.0, and AltiVec/PacketMath.h of the pinned Eigen
+  when:
+    tensorflow: "2.11"
+    product: [wheel, c, c++]
+    arch: ppc64le
+    unless: {file: {path: third_party/eigen3/workspace.bzl, has: patch_file}}
+  cure:
+    advice:
+      - Give third_party/eigen3/workspace.bzl a patch_file that sets HasATan to 0 for double, in
+        Eigen/src/Core/arch/AltiVec/PacketMath.h. The Eigen of release 2.12 has that change.
+  log:
+    - pattern: no matching function for call to \Watan\(const __vector
+      example: "GenericPacketMath.h:862:67: error: no matching function for call to 'atan(const __vector(2) double&)'"
+
+- code: jpeg-lacks-header-on-power
+  summary: The rule for libjpeg-turbo's POWER code lacks a header that the code includes.
+  source: TensorFlow's commit a5ed25a49ad, and jpeg.BUILD of each tag from 2.11.0 to 2.13.0
+  replaces: undeclared-inclusion
+  when:
+    tensorflow: "2.12"
+    product: [wheel, c, c++]
+    arch: ppc64le
+    unless:
+      - system_lib: libjpeg_turbo
+      - file: {path: third_party/jpeg/jpeg.BUILD, has: 'name = "simd_altivec",[^)]*jconfigint\.h'}
+  cure:
+    advice:
+      - Add "jconfigint.h" to the sources of simd_altivec in third_party/jpeg/jpeg.BUILD, as release 2.13
+        does. Or add libjpeg_turbo to `system_libs`.
+  log:
+    - cues: jconfigint.h
+      near: [simd_altivec, simd/powerpc]
+      pattern: error|^\s*'
+      example: "In file included from simd/powerpc/jsimd.c:22:\njinclude.h:26:10: fatal error: jconfigint.h: No such file or directory"
+
+- code: gpu-kernels-built-for-x86
+  summary: The generated GPU kernels are built for x86-64, on a machine of another kind.
+  explanation: Their rule knows only x86-64 and AArch64 as the processor of the machine.
+  source: [open-ce/open-ce#1088, mlir_generated/build_defs.bzl in the trees from 2.14.0 to 2.22]
+  when:
+    tensorflow: ">=2.14"
+    product: [wheel, c, c++]
+    arch: ppc64le
+    gpu: cuda
+    file: {path: tensorflow/core/kernels/mlir_generated/build_defs.bzl, has: x86_64-unknown, lacks: powerpc|ppc64}
+    unless: {option: "mlir_generated:enable_gpu=(?i:false|0)"}
+  cure:
+    advice:
+      - In tensorflow/core/kernels/mlir_generated/build_defs.bzl, give the select() of host_triple a case
+        for your processor, such as powerpc64le-unknown-linux-gnu.
+      - line: build --//tensorflow/core/kernels/mlir_generated:enable_gpu=false
+        text: Or add {line} to `extra_lines`, which uses the hand-written kernels.
+  log:
+    - cues: Relocations in generic ELF
+      pattern: kernel_generator.*EM. 62
+      example: "ld: mlir_generated/libabs_kernel_generator.a(abs_kernel.o): Relocations in generic ELF (EM: 62)"
+
+- code: kernel-generator-lacks-backend
+  summary: The generator of GPU kernels is linked without LLVM's back end for this processor.
+  source: EasyBuild's patch for AArch64 on 2.5.3, which is TensorFlow's commit 4933ada8c2b
+  when:
+    tensorflow: "2.5"
+    system: linux
+    product: [wheel, c, c++]
+    arch: aarch64
+    gpu: cuda
+    file: {path: tensorflow/core/platform/default/build_config.bzl, has: "# @llvm/llvm-project/llvm:aarch64_target"}
+    unless: {option: "mlir_generated:enable_gpu=(?i:false|0)"}
+  cure:
+    advice:
+      - In tensorflow/core/platform/default/build_config.bzl, make if_llvm_aarch64_available select its first
+        argument for //tensorflow:linux_aarch64, as release 2.6 does.
+
+- code: neon-dot-product-cast
+  summary: GCC rejects a cast in Lite's code for Arm's dot product instructions.
+  explanation: The code is compiled only where the flags turn those instructions on, as -march=native does.
+  source:
+    - tensorflow/tensorflow#53782
+    - EasyBuild's patch for 2.5.0
+    - reproduced with GCC 12 for AArch64
+  when:
+    tensorflow: ">=1.14,<=2.9"
+    product: [wheel, lite]
+    arch: aarch64
+    compiler: gcc
+    cpu_feature: dotprod
+    unless:
+      - option: -flax-vector-conversions
+      - file:
+          path: tensorflow/lite/kernels/internal/optimized/depthwiseconv_3x3_filter_common.h
+          lacks: lhs, vreinterpret_s32_s8
+  cure:
+    advice:
+      - line: build --cxxopt=-flax-vector-conversions --host_cxxopt=-flax-vector-conversions
+      - Or take vreinterpret_s32_s8 out of vdotq_four_lane_s32, in
+        tensorflow/lite/kernels/internal/optimized/depthwiseconv_3x3_filter_common.h, as release 2.10 does.
+  log:
+    - pattern: depthwiseconv_3x3_filter_common\.h:\S+ error. cannot convert \Wint32x2_t
+      example: "depthwiseconv_3x3_filter_common.h:132:58: error: cannot convert 'int32x2_t' to 'int8x8_t'"
+
+- code: eigen-block-width-differs
+  summary: Eigen's matrix kernel for this processor has another width than the tree's convolutions expect.
+  explanation: They assert a width of four. Most rules define a macro that keeps it so, and this one does not.
+  source: [tensorflow/tensorflow#57968, TensorFlow's commit 3a8a4670abc]
+  cure:
+    advice:
+      - line: build --copt=-DEIGEN_NEON_GEBP_NR=4 --copt=-DEIGEN_USE_AVX512_GEMM_KERNELS=0
+        text: Add {line} to `extra_lines`, or those two macros to the `defines` of the rule that fails. The
+          first is for Arm, and the second for AVX-512.
+  log:
+    - pattern: eigen_(?:spatial_convolutions-inl|cuboid_convolution)\.h:\S+ error. static.assert.*(?:PROGRAMMING_MISTAKE|== 4)
+      example: "eigen_spatial_convolutions-inl.h:1068:27: error: static assertion failed: YOU_MADE_A_PROGRAMMING_MISTAKE"
+
+- code: cuda-toolchain-lacks-arm
+  summary: The CUDA toolchain of this release has no entry for AArch64.
+  source: [jkjung-avt/jetson_nano#8, third_party/gpus/crosstool/BUILD.tpl of each tag from 1.10.0 to 1.15.0]
+  when:
+    tensorflow: ">=1.13,<=1.14"
+    arch: aarch64
+    gpu: cuda
+    file: {path: third_party/gpus/crosstool/BUILD.tpl, has: cc_toolchain_suite, lacks: '"aarch64"'}
+    bazel: ">=0.24"
+  cure:
+    advice:
+      - >-
+        In third_party/gpus/crosstool/BUILD.tpl, add `"aarch64": ":cc-compiler-local",` to the toolchains of
+        the suite, as release 1.15 does.
+  log:
+    - pattern: local_config_cuda//crosstool:toolchain' does not contain a toolchain for cpu 'aarch64'
+      example: "ERROR: /c/BUILD:24:1: cc_toolchain_suite '@local_config_cuda//crosstool:toolchain' does not contain a toolchain for cpu 'aarch64'"

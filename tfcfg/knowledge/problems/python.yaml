@@ -94,7 +94,7 @@
   headline: a script of the tree imports {module}, which this Python no longer has
   explanation: Python 3.12 dropped imp, and 3.13 dropped pipes. The CUDA and ROCm compiler wrappers
     run under the Python on PATH, even where the build downloads its own.
-  source: {use: unrecorded}
+  source: reproduced with Python 3.13
   check: doctor.programs
   cure:
     advice:
@@ -109,17 +109,24 @@
 
 - code: python-not-usable
   summary: The build cannot use the Python that it is given.
-  explanation: The interpreter or its package folder has moved since the tree was configured, or was
-    never there.
+  explanation: A rule runs the interpreter to ask for its folders, and gets no answer that it can use.
   source: tensorflow/tensorflow#60112
   cure:
     advice:
+      - text: This Python warns that distutils is deprecated, and the rule takes any such output for a failure.
+          Use Python 3.9, or make third_party/py/python_configure.bzl ask sysconfig, as release 2.8 does.
+        around: distutils package is deprecated
+      - text: Windows has started the Microsoft Store's stand-in for Python. Turn off the app execution aliases
+          for python.exe and python3.exe, and put the real one first on PATH.
+        around: WindowsApps|Microsoft Store
       - text: On Windows this check runs through Bash, so it also fails for a good Python. Set
           BAZEL_SH to MSYS2's bash.exe, with MSYS2's usr/bin on PATH ahead of System32, and run
           `bazel shutdown`.
         matching: '=''[A-Za-z]:.*is not executable'
       - Name a working interpreter in `python.path`, activate its environment, and run `tfcfg write`
         again.
+      - The interpreter needs its headers and distutils, which Debian has in python3-dev and
+        python3-distutils.
   log:
     - pattern: Invalid python library path|Is it the python binary|Cannot find python in PATH|Problem getting python|System Python was not found|Python was not found; run
       example:
@@ -165,6 +172,9 @@
       - {tensorflow: "<=2.13", numpy: ">=2"}
   cure:
     advice:
+      - text: Up to 2.5, install a NumPy below 1.20. Or, in _constant_if_small of
+          tensorflow/python/ops/array_ops.py, catch NotImplementedError beside TypeError, as release 2.6 does.
+        matching: symbolic Tensor
       - text: The NumPy that is loaded is older than the one that the code was compiled with.
           Upgrade it, and remove any second copy.
         around: 'compiled against API version'
@@ -210,19 +220,26 @@
       example:
         log: "tensorflow/python/lib/core/bfloat16.cc:636:77: error: no match for call to '(tensorflow::{anonymous}::Initialize()::<lambda(const char*, int)>)'"
         says: below 1.19
+    - pattern: Cannot convert a symbolic Tensor \(\S*strided_slice\S*\) to a numpy
+      example:
+        log: "NotImplementedError: Cannot convert a symbolic Tensor (lstm/strided_slice:0) to a numpy array."
+        says: below 1.20
 
 - code: protobuf-version-mismatch
   summary: Two versions of protobuf meet.
   explanation: Code that protoc generates works only with a protobuf library of about the same
     version.
-  source: {use: unrecorded}
+  source: [the messages of protobuf, EasyBuild's patch for a newer protobuf on 2.5.0]
   cure:
     advice:
       - text: The installed protobuf is too new for this code. Run `python -m pip install
           'protobuf<3.21'`.
         matching: 'Descriptors cannot'
       - text: The installed protobuf is too old for this code, so upgrade it.
-        matching: 'cannot import name \W?(?:builder|runtime_version)'
+        matching: 'cannot import name \W?(?:builder|runtime_version)|serialized_options'
+      - text: If protobuf is in `system_libs`, use version 3.14 or older, or import pywrap_tensorflow first in
+          tensorflow/python/__init__.py. Otherwise keep one copy of protobuf in the environment.
+        matching: must be instance of same class
       - In Python, install the protobuf range that this TensorFlow's wheel requires.
       - In C++, use the headers and protoc that come with TensorFlow. Keep other copies, such as
         those in /usr/local or Conda, off the include path.
@@ -235,6 +252,12 @@
               import tensorflow
           TypeError: Descriptors cannot be created directly.
         says: protobuf range
+    - pattern: unexpected keyword argument 'serialized_options'|same class. expected (?P<message>tensorflow\.\w+) got (?P=message)\b
+      examples:
+        - {log: "TypeError: __init__() got an unexpected keyword argument 'serialized_options'", says: upgrade it}
+        - "TypeError: Parameter to MergeFrom() must be instance of same class: expected tensorflow.TensorShapeProto got tensorflow.TensorShapeProto."
+    - cues: of the Protocol Buffer runtime library
+      example: "[libprotobuf FATAL common.cc:68] This program requires version 3.9.0 of the Protocol Buffer runtime library, but the installed version is 3.6.1."
 
 - code: wheel-wrong-python
   summary: This Python does not accept the wheel's version or platform.
@@ -281,8 +304,7 @@
 
 - code: python-too-new-for-release
   summary: This Python is too new for the release, or for the protobuf that it bundles.
-  explanation: Each of Python 3.7, 3.8, 3.10, 3.11 and 3.12 changed or removed something that the
-    releases before it use.
+  explanation: Most versions of Python change or remove something that the releases before them use.
   source:
     - Yocto's meta-tensorflow, its patches for Python 3.7, 3.8, 3.10 and 3.11
     - Spack's py-tensorflow
@@ -311,7 +333,7 @@
     advice:
       - Name a Python that the release was tested with in `python.path`.
       - Or build a later release. Python 3.7 needs 1.13, 3.8 needs 2.2, 3.10 needs 2.8, 3.11 needs
-        2.12, and 3.12 needs 2.16.
+        2.12, 3.12 needs 2.16, and 3.13 needs 2.20.
   log:
     - pattern: 'cannot convert \W?std::nullptr_t\W? to \W?Py_ssize_t'
       example: "tensorflow/python/lib/core/bfloat16.cc:635:1: error: cannot convert 'std::nullptr_t' to 'Py_ssize_t' {aka 'long int'} in initialization"
@@ -319,6 +341,15 @@
       example: "AttributeError: module 'collections' has no attribute 'MutableSequence'"
     - pattern: 'pyext/\w+\.cc:.*error: .*incomplete type \W?(?:PyFrameObject|_frame)'
       example: "external/com_google_protobuf/python/google/protobuf/pyext/descriptor.cc:111:12: error: invalid use of incomplete type 'PyFrameObject' {aka 'struct _frame'}"
+    - pattern: 'pyext/\w+\.cc:.*error: (?:invalid conversion from \Wconst char\*|assigning to ''char \*'' from incompatible)'
+      example: "external/protobuf_archive/python/google/protobuf/pyext/descriptor_containers.cc:172:13: error: invalid conversion from 'const char*' to 'char*' [-fpermissive]"
+    - cues: "SyntaxError: invalid syntax"
+      near: [", async)", " async=", "async = "]
+      example: "    def TFE_ContextOptionsSetAsync(arg1, async):\nSyntaxError: invalid syntax"
+    - cues: _logger_find_caller() takes
+      example: "TypeError: _logger_find_caller() takes from 0 to 1 positional arguments but 2 were given"
+    - pattern: error.*\b_PyArg_NoKeywords\b
+      example: "tensorflow/python/eager/pywrap_tensor.cc:689:8: error: '_PyArg_NoKeywords' was not declared in this scope"
 
 - code: python-headers-incomplete
   summary: The compiler cannot include Python.h, because it lacks a header which that one includes.
@@ -334,3 +365,29 @@
     - cues: crypt.h
       pattern: 'Python\.h:.*fatal error: \W?crypt\.h'
       example: "python_include/Python.h:44:10: fatal error: crypt.h: No such file or directory"
+
+- code: wheel-rejects-requirement
+  summary: The packaging tools reject a requirement in the tree's setup.py.
+  explanation: From version 0.40, the wheel package is strict about the condition on tensorflow-io-gcs-filesystem
+    in 2.11 to 2.13.
+  source: Spack's py-tensorflow
+  cure:
+    advice:
+      - Install `wheel<0.40` for the Python that packs, or take that requirement out of
+        tensorflow/tools/pip_package/setup.py.
+  log:
+    - cues: [Expected end or semicolon, Expected closing RIGHT_PARENTHESIS, InvalidRequirement, must be a string or list of strings]
+      near: tensorflow-io-gcs-filesystem
+      example: |-
+        wheel.vendored.packaging.requirements.InvalidRequirement: Expected end or semicolon (after version specifier)
+            tensorflow-io-gcs-filesystem>=0.23.1;platform_machine!="arm64"
+
+- code: wrapt-too-new
+  summary: The compiled part of the wrapt package does not work with TensorFlow's wrappers of dictionaries.
+  source: the bound on wrapt in setup.py of 2.12, 2.14 and 2.15
+  cure:
+    advice:
+      - Set WRAPT_DISABLE_EXTENSIONS=true before Python starts, or install `wrapt<1.15`.
+  log:
+    - cues: descriptor does not support '_DictWrapper'
+      example: "TypeError: this __dict__ descriptor does not support '_DictWrapper' objects"

@@ -1,5 +1,23 @@
 # ROCm
 
+- code: hipcc-moved
+  summary: The tree looks for hipcc in a folder that this ROCm no longer has.
+  explanation: It is in bin now, and the links under hip/bin are gone.
+  source: [rocm-arch/tensorflow-rocm#58, rocm_configure.bzl of each tag from 2.4.0 to 2.15.0]
+  replaces: rocm-component-not-found
+  when:
+    tensorflow: ">=2.4,<=2.14"
+    product: [wheel, c, c++]
+    rocm: ">=6"
+    file: {path: third_party/gpus/rocm_configure.bzl, has: /hip/bin/hipcc}
+  cure:
+    advice:
+      - In third_party/gpus/rocm_configure.bzl, change /hip/bin/hipcc to /bin/hipcc, as release 2.15 does.
+      - If bin has no hipcc either, install ROCm's development packages, and check `rocm.path`.
+  log:
+    - pattern: /hip/bin/hipcc\b.{0,12}(?:No such file|not found)
+      example: "sh: line 1: /opt/rocm/hip/bin/hipcc: No such file or directory"
+
 - code: rocm-component-not-found
   summary: A part of the ROCm installation is not found.
   headline: "{component} is not found in the ROCm installation"
@@ -27,7 +45,7 @@
       example:
         log: |-
           ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
-          sh: line 1: /opt/rocm/hip/bin/hipcc: No such file or directory
+          sh: line 1: /opt/rocm/bin/hipcc: No such file or directory
         says: hipcc
     - pattern: 'error: ''?(?P<component>(?:rocm/|(?:hip|roc[a-z]|rocm|miopen|MIOpen|rccl|amdhip|hsa))[\w/.-]*\.h(?:pp)?)(?:: No|'' file)'
       example:
@@ -69,9 +87,18 @@
     refuses headers from any other.
   source: [tensorflow/tensorflow#61354, rocm-arch/tensorflow-rocm#58]
   replaces: undeclared-inclusion
+  when:
+    tensorflow: ">=2.4,<=2.15"
+    product: [wheel, c, c++]
+    any:
+      - rocm: ">=5.6"
+        file: {path: third_party/gpus/rocm_configure.bzl, has: llvm/lib/clang/1, lacks: 'clang/(?:1[6-9]|2)'}
+      - rocm: ">=6.2"
+        file: {path: third_party/gpus/rocm_configure.bzl, has: llvm/lib/clang/1, lacks: 'clang/(?:1[89]|2)'}
   cure:
     advice:
-      - Add that folder to inc_dirs, in _rocm_include_path of third_party/gpus/rocm_configure.bzl and
+      - Add the include folder of ROCm's Clang, llvm/lib/clang/VERSION/include, to inc_dirs,
+        in _rocm_include_path of third_party/gpus/rocm_configure.bzl and
         of its copies under third_party/xla.
       - Set `rocm.path` to the real folder, such as /opt/rocm-6.2.0, and not to a link to it. Or build
         the branch of ROCm/tensorflow-upstream that is made for this ROCm.

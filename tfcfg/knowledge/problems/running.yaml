@@ -16,7 +16,7 @@
         the add-on's version for this release, and check that it links libtensorflow_framework.
   log:
     - cues: [undefined symbol, Symbol not found, symbol not found]
-      pattern: ^(?!.*(?:_pywrap\w*|libtensorflow_(?:cc|framework))\.so[.\d]*:.undefined).*_Z[A-Z]{1,4}(?:10tensorflow|3tsl|4absl|6tflite|3xla|15stream_executor|6google8protobuf)(?!12lts_)\w*cxx11
+      pattern: ^(?!.*(?:_pywrap\w*|libtensorflow_(?:cc|framework))\.so[.\d]*:.undefined).*_Z[A-Z]{1,4}(?:10tensorflow|4absl|6tflite|15stream_executor|6google8protobuf)(?!\w*(?:12lts_202[2-9]|3tsl|St17basic_string_view)|12lts_)\w*cxx11
       facts: {abi: "0", op_abi: "true"}
       example:
         log: "NotFoundError: a.so: undefined symbol: _ZN10tensorflow1fENSt7__cxx1112basic_stringIcEE"
@@ -29,7 +29,14 @@
         says: ABI=1
     - cues: [undefined reference to, undefined symbol]
       pattern: (?:to|symbol:) \W?tensorflow::.*(?:abi:|::__)cxx11
-      unless: Linking
+      unless:  # A symbol without a string is missing too, so a whole library is.
+        - Linking
+        - Env::Default()
+        - SessionOptions::SessionOptions()
+        - Scope::NewRootScope()
+        - Tensor::~Tensor()
+        - GraphDef::GraphDef()
+        - LogMessageFatal
       facts: {abi: "0", op_abi: "true"}
       example:
         log: "a.cc:(.text+0x1): undefined reference to `tensorflow::Status::ToString[abi:cxx11]()'"
@@ -109,7 +116,16 @@
         log: "ImportError: Do not import tensorflow from its source directory; change"
         says: directory
     - cues: not try to import tensorflow from its source directory
-      unless: [.runfiles, -packages/tensorflow, -packages\tensorflow, -packages\\tensorflow]
+      unless:  # Old releases add that sentence to every failed import.
+        - .runfiles
+        - -packages/tensorflow
+        - -packages\tensorflow
+        - -packages\\tensorflow
+        - undefined symbol
+        - Symbol not found
+        - DLL load failed
+        - cannot open shared object
+        - Library not loaded
       example:
         log: you should not try to import tensorflow from its source directory;
         says: directory
@@ -131,7 +147,7 @@
   summary: A library is loaded too late to get thread-local storage.
   explanation: The loader keeps little room for libraries that need such storage from the start. On
     Arm this often strikes libgomp, once other packages have been imported.
-  source: {use: unrecorded}
+  source: reproduced with Python 3.11
   cure:
     advice:
       - Import tensorflow first, or name the library from that line in LD_PRELOAD.
@@ -145,7 +161,7 @@
   summary: The loader refuses to make the stack executable.
   explanation: A library asks for that, usually because one of its assembly files does not say
     otherwise. glibc 2.41 and later refuse it, and so can SELinux.
-  source: {use: unrecorded}
+  source: the messages of glibc's loader
   cure:
     advice:
       - Run `patchelf --clear-execstack` on the library, or link it with -Wl,-z,noexecstack in
@@ -222,9 +238,13 @@
   summary: The build has no code that this GPU can run.
   explanation: It holds machine code for the capabilities that it was built for, and PTX that only a
     driver of the same age can compile for others. The RTX 50 series needs CUDA 12.8.
-  source: [tensorflow/tensorflow#99592, tensorflow/tensorflow#101746, tensorflow/tensorflow#89272]
+  source: [tensorflow/tensorflow#99592, tensorflow/tensorflow#101746, tensorflow/tensorflow#89272,
+    tensorflow/tensorflow#111958]
   cure:
     advice:
+      - text: XLA writes the PTX of the CUDA that it finds, which is too old for this GPU. Put a newer toolkit's ptxas
+          first on PATH, and build with that toolkit in `cuda.version`.
+        matching: does not support target
       - Build again with this GPU's capability in `cuda.capabilities`. `tfcfg recommend` names a release,
         CUDA and compiler that know the GPU, and `tfcfg verify` lists what a wheel has.
       - If the build has it already, update the driver to one that runs the build's CUDA.
@@ -242,6 +262,9 @@
       example: |-
         W a.cc:40] 'cuModuleLoadData(&module, data)' failed with 'CUDA_ERROR_INVALID_PTX'
         InternalError: 'cuLaunchKernel(function)' failed with 'CUDA_ERROR_INVALID_HANDLE'
+    - cues: does not support target
+      pattern: PTX version [\d.]+ does not support target .sm_
+      example: "LLVM ERROR: PTX version 8.5 does not support target 'sm_120'. Minimum required PTX version is 8.7"
 
 - code: registrations-dropped
   summary: The program was linked without the code that registers TensorFlow's sessions and ops.

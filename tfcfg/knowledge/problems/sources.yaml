@@ -99,6 +99,8 @@
           a.h:7:1: error: expected ')'
           a.h:2:1: note: 'uint8_t' is in '<cstdint>'; add '#include <cstdint>'
         says: uint8_t
+    - pattern: str_format/extension\.h:\S+ error. found \W:\W in nested-name|Support/Signals\.h:\S+ error. variable or field \WCleanupOnSignal
+      example: "absl/strings/internal/str_format/extension.h:34:33: error: found ':' in nested-name-specifier, expected '::'"
 
 - code: missing-limits-include
   summary: The bundled Abseil and ruy rely on an older standard library for std::numeric_limits.
@@ -332,12 +334,20 @@
       - text: Up to 2.1, give the archive grpc in tensorflow/workspace.bzl a patch_file that renames
           gettid in log_linux.cc, log_posix.cc and ev_epollex_linux.cc. Release 2.2 has a newer gRPC.
         when: {tensorflow: "<=2.1"}
+        unless: signal_stack
+      - text: In Abseil's absl/debugging/failure_signal_handler.cc, write std::max<size_t>(SIGSTKSZ, 65536),
+          through a patch_file of that archive.
+        matching: max\(long
       - Build in a container of a system from the release's time, or move to a later release.
   log:
-    - pattern: 'error: .*(?:declaration of .{0,12}gettid|max\(long int, int\))'
+    - pattern: 'error: .*declaration of .{0,12}gettid'
       example:
         log: "log_linux.cc:4:1: error: ambiguating new declaration of 'long int gettid()'"
         says: container
+    - pattern: (?P<signal_stack>failure_signal_handler)\.cc.*error.*max\(long int, int\)
+      example:
+        log: "absl/debugging/failure_signal_handler.cc:138:32: error: no matching function for call to 'max(long int, int)'"
+        says: std::max<size_t>
 
 - code: musl-lacks-glibc-extension
   summary: The code uses a part of glibc that this C library lacks.
@@ -357,3 +367,20 @@
       examples:
         - "stacktrace.h:27:10: fatal error: execinfo.h: No such file or directory"
         - "memory_info.cc:50:20: error: 'mallinfo' was not declared in this scope"
+
+- code: gcc-predates-sources
+  summary: This GCC is older than the sources need.
+  explanation: GCC 5 lacks later corrections to C++14, which the tree and LLVM rely on, and each version of
+    Abseil names the oldest GCC that it takes.
+  source: TensorFlow's commits 03bdb964fe5, 9eaf70b5c28 and b9b609e4a57, and Abseil's policy_checks.h
+  cure:
+    advice:
+      - text: Name GCC 7.3 or later in `compiler.path`, or GCC 9 from release 2.9.
+        when: {system: linux}
+      - text: Write std::make_tuple(...) in place of the braces on that line.
+        matching: initializer list
+  log:
+    - pattern: 'error: (?:converting to .*tuple<.* from initializer list would use explicit|could not convert .*const char\*.* to \Wllvm::StringLiteral)|This package requires (?:gcc|GCC) \d'
+      examples:
+        - "asm_compiler.cc:190:62: error: converting to 'std::tuple<long unsigned int, bool>' from initializer list would use explicit constructor"
+        - 'policy_checks.h:57:2: error: #error "This package requires GCC 7 or higher."'

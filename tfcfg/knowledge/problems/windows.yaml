@@ -80,7 +80,7 @@
   summary: Bazel does not find the Bash of MSYS2.
   explanation: The tree's rules run shell commands on Windows too. The bash.exe of Windows starts
     WSL, which cannot run them.
-  source: {use: unrecorded}
+  source: third_party/remote_config/common.bzl of 2.10.0
   check: doctor.programs
   cure:
     advice:
@@ -124,7 +124,7 @@
   summary: Bazel does not find clang-cl.
   explanation: --config=win_clang compiles with LLVM's clang-cl, and still needs Visual Studio's
     headers and libraries.
-  source: {use: unrecorded}
+  source: windows_cc_configure.bzl of rules_cc
   check: doctor.programs
   cure:
     advice:
@@ -185,13 +185,15 @@
     advice:
       - Run `set CL=/utf-8` before building. Unlike a CMake option, that variable reaches every
         compiler that the build starts. The scripts of `tfcfg cmake` set it.
-      - If the error stays, look at that line for a string that is not closed, or a macro whose
-        quotation marks were lost on the command line.
   details:
     - C4819\D{1,200}\((?P<codepage>\d{3,5})\)
   log:
     - cues: C2001
-      pattern: \b(?:C|LNK)\d{4}(?:\s?[:\uff1a]|\t)|\bError +(?:C|LNK)\d{4}
+      pattern: C2001(?:\s?[:\uff1a]|\t)(?:\s*[^\x00-\x7f])|(?:re2|icu|utf|unicode).*C2001[:\s]
+      example: "a.cc(9): error C2001: 常量中有换行符"
+    - cues: C2001
+      pattern: \bC2001(?:\s?[:\uff1a]|\t)
+      near: C4819
       example:
         log: |-
           a.cc(1): warning C4819: コード ページ (932) で
@@ -236,7 +238,7 @@
   summary: MSVC lacks an AVX2 intrinsic that the tree uses.
   headline: MSVC lacks {intrinsic}, which the tree uses with /arch:AVX2
   explanation: Older releases call intrinsics that Visual Studio 2015 does not have.
-  source: {use: unrecorded}
+  source: FixedPoint/PacketMathAVX2.h under third_party/eigen3 in 1.12.0
   check: cmake.rules
   cure:
     advice:
@@ -330,14 +332,17 @@
   summary: Objects that were compiled for different C++ runtimes are linked together.
   explanation: Debug and release builds, and /MT and /MD, each have a runtime of their own. TensorFlow
     is built for release, with /MD.
-  source: {use: unrecorded}
+  source: [tensorflow/tensorflow#75840, tensorflow/tensorflow#69292]
+  replaces: duplicate-symbol
   cure:
     advice:
       - Build your program and every library in the same configuration, and with the same runtime
-        (CMAKE_MSVC_RUNTIME_LIBRARY in CMake).
+        (CMAKE_MSVC_RUNTIME_LIBRARY in CMake). A bundled protobuf needs -Dprotobuf_MSVC_STATIC_RUNTIME=OFF.
   log:
     - pattern: LNK2038|/failifmismatch
       example: "a.lib(a.obj) : error LNK2038: mismatch detected for 'RuntimeLibrary'"
+    - pattern: libc(?:p)?mtd?\.lib\S* ?. error LNK2005
+      example: 'libcpmt.lib(xlock.obj) : error LNK2005: "public: __cdecl std::_Lockit::~_Lockit(void)" already defined in msvcprt.lib'
 
 - code: eigen-half-ambiguous
   summary: The bundled Eigen does not compile on Windows for GPUs of capability 5.3 or later.
@@ -399,3 +404,30 @@
       example: "unzip:  cannot find zipfile directory in one of ./bazel-bin/tensorflow/tools/pip_package/simple_console_for_windows.zip or"
     - cues: Uncompressed input jar has size
       example: Uncompressed input jar has size 4400000000
+
+- code: clang-too-old-for-msvc
+  summary: The standard library of this Visual Studio refuses this version of the compiler.
+  headline: the standard library of this Visual Studio needs {needed} or later
+  source: yvals_core.h of Microsoft's standard library
+  cure:
+    advice:
+      - Install {needed} or later, or select an older toolset with BAZEL_VC_FULL_VERSION.
+      - line: build --copt=-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH --host_copt=-D_ALLOW_COMPILER_AND_STL_VERSION_MISMATCH
+        text: To try the pair anyway, add {line} to `extra_lines`.
+  log:
+    - cues: Unexpected compiler version
+      pattern: expected (?P<needed>(?:Clang|CUDA) [\d.]*\d)
+      example:
+        log: "yvals_core.h(898,1): error: static assertion failed: error STL1000: Unexpected compiler version, expected Clang 17.0.0 or newer."
+        says: Install Clang 17.0.0
+
+- code: tfrt-mutex-not-constexpr
+  summary: clang-cl rejects the constructor of a mutex in the bundled tf_runtime.
+  source: [tensorflow/tensorflow#60136, third_party/tf_runtime/workspace.bzl of 2.15.0]
+  cure:
+    advice:
+      - Give third_party/tf_runtime/workspace.bzl a patch_file that writes `std::mutex mu_{{}};` in
+        include/tfrt/support/std_mutex.h, as release 2.15 does.
+  log:
+    - pattern: std_mutex\.h\S+ error.*constexpr
+      example: "external/tf_runtime/include/tfrt/support/std_mutex.h(39,13): error: defaulted definition of default constructor is not constexpr"
