@@ -217,3 +217,25 @@ def test_a_secret_stays_hidden_once_its_variable_has_changed_or_gone(sandbox):
     for shown in (diff, explained):
         assert "-secret" not in shown
         assert all(part in shown for part in ("db=***", "-DA=***.x", "-DB=plain"))
+
+
+def test_every_path_that_is_not_here_is_named_once(sandbox):
+    text = (
+        f"build --action_env=CPATH={sandbox.root}:/opt/their/include --copt=-I/opt/their/include\n"
+        "build --linkopt=-L/opt/their/lib --copt=/arch:AVX --platforms=//my:platform\n"
+        "build --remote_cache=grpc://cache.invalid/one/two --action_env=TMP=D:/temp\n"
+        "import /home/them/more.rc\n"
+        "try-import /home/them/optional.rc\n"
+    )
+    sandbox.checkout("2.21.0").file("theirs.rc", text)
+    done = sandbox.run("init", "--from-rc", "../theirs.rc", "--json")
+    assert done.returncode == 0
+    missing = (finding for finding in done.json["findings"] if finding["code"] == "not-found")
+    assert [(f["place"][-1], f["message"]) for f in missing] == [
+        (line, f"{path} is not on this machine")
+        for line, path in zip(
+            "1234",
+            ["/opt/their/include", "/opt/their/lib", "D:/temp", "/home/them/more.rc"],
+            strict=True,
+        )
+    ]

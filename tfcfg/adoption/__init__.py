@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 import attrs
 
+from tfcfg.adoption.command import adopt_command
 from tfcfg.adoption.rc_import import NO_FIXES, ForeignRc, adopt
 from tfcfg.adoption.settings_text import SCHEMA_NAME, settings_text, without_secret
 from tfcfg.base import Code, Finding, InputError
 from tfcfg.base.writer import File
+from tfcfg.bazel.expansion import COMMAND_LINE
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import Checkout, read_checkout
 from tfcfg.host import Host
@@ -46,11 +48,13 @@ def make_starter(
     *,
     with_fixes: bool,
     rc: ForeignRc | None = None,
+    command: ForeignRc | None = None,
     environ: Mapping[str, str] | None = None,
 ) -> Starter:
     """Without fixes, the file at `path` gives exactly the options that `rc` and `settings` give.
 
-    `environ` is searched for the variables that only the tree's repository rules read.
+    A Bazel `command` comes after both. `environ` is searched for the variables that only the tree's
+    repository rules read.
     """
     checkout = _read_checkout(workspace, settings, host)
     findings: list[Finding] = []
@@ -69,7 +73,11 @@ def make_starter(
             findings.append(left_out)
         else:
             from_shell.append(assignment)
-    plan = planner.plan(attrs.evolve(settings, assignments=(*from_shell, *settings.assignments)))
+    settings = attrs.evolve(settings, assignments=(*from_shell, *settings.assignments))
+    if command:
+        settings, of_command = adopt_command(command, settings, planner.plan)
+        findings += of_command
+    plan = planner.plan(settings)
 
     folder = os.path.dirname(os.path.abspath(path))
     kept = [
@@ -141,7 +149,8 @@ def _worth_keeping(plan: Plan, planner: _Planner) -> Iterator[Assignment]:
         is_ambient = assignment.variable and assignment.variable.ambient
         is_from_shell = is_ambient and assignment.source.startswith("$")
         if not (is_from_shell and _changes_nothing(assignment, plan, planner)):
-            yield assignment._replace(adds=assignment.adds and setting is not keys.EXTRA_LINES)
+            is_whole = setting is keys.EXTRA_LINES or assignment.source == COMMAND_LINE
+            yield assignment._replace(adds=assignment.adds and not is_whole)
 
 
 def _changes_nothing(assignment: Assignment, plan: Plan, planner: _Planner) -> bool:

@@ -3,8 +3,9 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from tfcfg.base.tables import tables_beside
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import releases
 from tfcfg.planning.context import Context
@@ -15,55 +16,9 @@ from tfcfg.settings.layers import applies
 _Found = Iterator[tuple[str, str, str]]
 """Variables, each with its value and its place. A later one replaces an earlier one."""
 
-# Each switch is on if the file has an option that starts so, and off if it has none.
-_SIGNS_OF_SWITCHES = {
-    "TF_NEED_CUDA": ("--config=cuda", "--config=cuda_clang"),
-    "TF_CUDA_CLANG": ("--config=cuda_clang",),
-    "TF_NEED_TENSORRT": ("--config=tensorrt", "--action_env=TF_TENSORRT_VERSION"),
-    "TF_NEED_ROCM": ("--config=rocm",),
-    "TF_NEED_OPENCL_SYCL": ("--config=sycl",),
-    "TF_NEED_CLANG": ("--action_env=CLANG_COMPILER_PATH",),
-    "TF_DOWNLOAD_CLANG": ("--config=download_clang",),
-    "TF_SET_ANDROID_WORKSPACE": ("--action_env=ANDROID_NDK_HOME",),
-    "TF_OVERRIDE_EIGEN_STRONG_INLINE": ("--define=override_eigen_strong_inline=true",),
-    "TF_ENABLE_XLA": ("--config=xla", "--define=with_xla_support=true"),
-    "TF_NEED_JEMALLOC": ("--define=with_jemalloc=true",),
-    "TF_NEED_MPI": ("--define=with_mpi_support=true", "--config=None"),
-    **{
-        f"TF_NEED_{name.upper()}": (f"--define=with_{name}_support=true",)
-        for name in ("gcp", "hdfs", "aws", "kafka", "ignite", "gdr", "verbs", "ngraph")
-    },
-}
+_TABLES = tables_beside(__file__)
 _WRITTEN_UNDER_ANOTHER_NAME = {"ANDROID_SDK_API_LEVEL": "ANDROID_API_LEVEL"}
-_WRITTEN_AS_DEFINES = {
-    setting.variables[0].name
-    for setting in (
-        keys.SYSTEM_PATHS_PREFIX,
-        keys.SYSTEM_PATHS_LIB,
-        keys.SYSTEM_PATHS_INCLUDE,
-        keys.SYSTEM_PATHS_PROTOBUF_INCLUDE,
-    )
-}
-
-# For options that ./configure does not write. The group is the setting's value.
-# A setting that is more specific comes first.
-_KEY_FOR_LINE = {
-    r"build --config=mkl()": "mkl",
-    r"build --config=(.+)": "configs",
-    r"build --(?:repo|action)_env=TF_ROCM_AMDGPU_TARGETS=(.+)": "rocm.targets",
-    r"build --repo_env=WHEEL_NAME=(.+)": "wheel_name",
-    r"build --jobs=([0-9]+)": "jobs",
-    r"build --local_(?:ram_resources|resources=memory)=([0-9]+)": "memory",
-    r"build --disk_cache=(.+)": "cache.disk",
-    r"build --repository_cache=(.+)": "cache.repository",
-    r"build --remote_cache=(.+)": "cache.remote",
-    r"build --remote_executor=(.+)": "cache.executor",
-    r"build --define=(.+)": "defines",
-    r"build --linkopt=(.+)": "linkopts",
-    r"build --repo_env=(.+)": "bazel.repo_env",
-    r"build --action_env=(.+)": "bazel.action_env",
-    r"startup (.+)": "bazel.startup",
-}
+_WRITTEN_AS_DEFINES = ("PREFIX", "LIBDIR", "INCLUDEDIR", "PROTOBUF_INCLUDE_PATH")
 
 
 def guesses_from(flags: Sequence[Flag], name: str, context: Context) -> list[Assignment]:
@@ -74,7 +29,20 @@ def guesses_from(flags: Sequence[Flag], name: str, context: Context) -> list[Ass
         *_unwritten(flags, name, context),
     )
     variables = {variable: (text, place) for variable, text, place in found}
-    guesses = [
+    guesses = _assignments(variables, context)
+    if "MPI_HOME" not in variables and not any(map(context.host.which, ("mpirun", "mpiexec"))):
+        # Nothing says where MPI is. An empty path leaves the tree's links to it as they are.
+        guesses.append(Assignment(keys.MPI_PATH.key, "", name))
+    return [*guesses, _opt_flags(flags, name, context)]
+
+
+def variables_of(flag: Flag, context: Context) -> list[Assignment]:
+    """The setting whose variable this option gives a value to, if there is one."""
+    return _assignments({name: (text, place) for name, text, place in _values([flag])}, context)
+
+
+def _assignments(variables: Mapping[str, tuple[str, str]], context: Context) -> list[Assignment]:
+    return [
         assignment._replace(source=variables[variable.name][1])
         for setting in keys.SETTINGS.values()
         for variable in setting.variables
@@ -82,15 +50,11 @@ def guesses_from(flags: Sequence[Flag], name: str, context: Context) -> list[Ass
         for assignment in assign_variable(setting, variable, variables[variable.name][0])
         if applies(assignment, context.release) and not assignment.problem
     ]
-    if "MPI_HOME" not in variables and not any(map(context.host.which, ("mpirun", "mpiexec"))):
-        # Nothing says where MPI is. An empty path leaves the tree's links to it as they are.
-        guesses.append(Assignment(keys.MPI_PATH.key, "", name))
-    return [*guesses, _opt_flags(flags, name, context)]
 
 
 def _switches(flags: Sequence[Flag], name: str) -> _Found:
     always = [flag for flag in flags if flag.section == "build"]
-    for variable, signs in _SIGNS_OF_SWITCHES.items():
+    for variable, signs in _TABLES["signs_of_switches"].items():
         found = [f for f in always if any(f"{f.option}=".startswith(f"{s}=") for s in signs)]
         yield (variable, "1", found[0].source) if found else (variable, "0", name)
 
@@ -143,12 +107,11 @@ def _opt_flags(flags: Sequence[Flag], name: str, context: Context) -> Assignment
 
 def options_with_settings(flags: Iterable[Flag]) -> dict[str, list[tuple[Flag, str]]]:
     """For each setting, the options that it might give, each with the value for it."""
-    found: dict[str, list[tuple[Flag, str]]] = {key: [] for key in _KEY_FOR_LINE.values()}
-    for flag in flags:
-        for pattern, key in _KEY_FOR_LINE.items():
-            if match := re.fullmatch(pattern, f"{flag.section} {flag.option}"):
-                found[key].append((flag, match[1] or "true"))
-    return found
+    lines = [(flag, f"{flag.section} {flag.option}") for flag in flags]
+    return {
+        key: [(flag, m[1] or "true") for flag, line in lines if (m := re.fullmatch(pattern, line))]
+        for key, pattern in _TABLES["line_of_setting"].items()
+    }
 
 
 def assignment_of(key: str, found: list[tuple[Flag, str]]) -> tuple[Assignment, list[Flag]]:
@@ -161,7 +124,7 @@ def assignment_of(key: str, found: list[tuple[Flag, str]]) -> tuple[Assignment, 
 
 def is_behind_a_guess(flag: Flag, guesses: Sequence[Assignment]) -> bool:
     """Whether the rule that reads one of the guesses would write this option, if it could run."""
-    signs = (sign for signs in _SIGNS_OF_SWITCHES.values() for sign in signs)
+    signs = (sign for signs in _TABLES["signs_of_switches"].values() for sign in signs)
     variables = {variable for variable, _value, _place in _values([flag])}
     paths = [str(g.value) for g in guesses if keys.SETTINGS[g.key].kind.holds_paths and g.value]
     return (

@@ -23,10 +23,18 @@ from tfcfg.adoption.settings_text import without_secret
 from tfcfg.base import KIB, Code, Finding, InputError, Severity, listed
 from tfcfg.base.files import read_text
 from tfcfg.bazel.entries import Flag, RawLine
-from tfcfg.bazel.expansion import subject_of
+from tfcfg.bazel.expansion import COMMAND_LINE, Option, subject_of
 from tfcfg.bazel.reader import read_rc_files
 from tfcfg.bazel.redaction import redacted
-from tfcfg.bazel.syntax import PER_VARIABLE, Role, quote, scan_options, split_file
+from tfcfg.bazel.syntax import (
+    PER_VARIABLE,
+    Role,
+    is_switch,
+    quote,
+    scan_options,
+    split_file,
+    split_line,
+)
 from tfcfg.checkout import RC_NAME, Checkout
 from tfcfg.host import Host
 from tfcfg.knowledge.catalogue import problem
@@ -44,6 +52,10 @@ MAX_BYTES = 64 * KIB
 
 _ADDED_TO = (keys.FIXES.key, keys.EXTRA_LINES.key)
 _NOT_HERE = ("not-found", problem("cuda-component-not-found").name)
+_LEADS_BACK = "this import is left out, since it leads back to the generated file"
+_LABEL = r"(?:-?(?://|@|:).*|\w[\w./+-]*(?::[^/].*|/\.\.\.)|\.\.\.)"
+# A single slash starts a flag of MSVC, and two start a label or the rest of a URL.
+_PATH = r"(?:^|[=:;,]|-[BIL]|-isystem ?)((?:/[^/:;,]+/|[A-Za-z]:[\\/](?!/))[^:;,=]*)"
 _MOST_OPTIONS_SHOWN = 6
 _FOR_TOOLS = ("--host_action_env=", "--host_linkopt=", "--distinct_host_configuration=false")
 
@@ -55,23 +67,50 @@ class ForeignRc(NamedTuple):
     imports: tuple[RawLine, ...]
     findings: tuple[Finding, ...]
     """One for each thing in the file that cannot be kept."""
+    targets: tuple[str, ...] = ()
+    """Those of a command line, which is read as if it were a file."""
 
 
 def read_foreign_rc(path: Path, name: str, root: Path, environ: Mapping[str, str]) -> ForeignRc:
     """`root` is the workspace. `environ` may hold the secrets that the file spells out."""
+    text = read_text(path, limit=MAX_BYTES, place=name)
+    lines = split_file(text if "\n" in text else text.replace("\r", "\n"))
+    rc = _read_lines(name, ((f"{name}:{n}", words) for n, words in lines), root, environ)
+    real = os.path.realpath(path)
+    if real == os.path.realpath(root / RC_NAME) or real not in _files_behind(
+        root / ".bazelrc", root
+    ):
+        return rc
+    message = "Bazel goes on reading this file, so the options taken from it will count twice"
+    findings = [finding for finding in rc.findings if finding.message != _LEADS_BACK]
+    return rc._replace(
+        imports=(), findings=(Code("rc-still-read").finding(message, place=name), *findings)
+    )
+
+
+def read_command(
+    startup: Sequence[str], arguments: Sequence[str], root: Path, environ: Mapping[str, str]
+) -> ForeignRc:
+    """What stands before and after `build` on Bazel's command line."""
+    scanned = [(role, word) for _index, role, word in scan_options(arguments)]
+    targets = [w for role, w in scanned if role is Role.TARGET or re.fullmatch(_LABEL, w)]
+    options = [w for role, w in scanned if role is not Role.END_OF_OPTIONS and w not in targets]
+    files = [word for word in startup if word.startswith("--bazelrc=")]
+    lines = [
+        *(["import", os.path.abspath(word.partition("=")[2])] for word in files),
+        ["startup", *(word for word in startup if word not in files)],
+        ["build", *options],
+    ]
+    rc = _read_lines(COMMAND_LINE, [(COMMAND_LINE, words) for words in lines], root, environ)
+    return rc._replace(targets=tuple(targets))
+
+
+def _read_lines(
+    name: str, lines: Iterable[tuple[str, list[str]]], root: Path, environ: Mapping[str, str]
+) -> ForeignRc:
     flags, imports, findings = [], [], []
     own_files = {os.path.realpath(root / own) for own in (RC_NAME, ".bazelrc")}
-    read_by_bazel = _files_behind(root / ".bazelrc", root) - {os.path.realpath(root / RC_NAME)}
-    if is_still_read := os.path.realpath(path) in read_by_bazel:
-        findings.append(
-            Code("rc-still-read").finding(
-                "Bazel goes on reading this file, so the options taken from it will count twice",
-                place=name,
-            )
-        )
-    text = read_text(path, limit=MAX_BYTES, place=name)
-    for number, (section, *words) in split_file(text if "\n" in text else text.replace("\r", "\n")):
-        place = f"{name}:{number}"
+    for place, (section, *words) in lines:
         if section not in ("import", "try-import") or len(words) != 1:
             for option in _options(words):
                 flag, finding = _flag(section, option, place, environ)
@@ -80,12 +119,11 @@ def read_foreign_rc(path: Path, name: str, root: Path, environ: Mapping[str, str
             continue
         # The generated file must not import itself, nor a file that imports it.
         imported = root / words[0].removeprefix("%workspace%/")
-        if not is_still_read and own_files.isdisjoint(_files_behind(imported, root)):
+        if own_files.isdisjoint(_files_behind(imported, root)):
             imports.append(RawLine(f"{section} {quote(words[0])}", keys.EXTRA_LINES.key, place))
-        elif not is_still_read and os.path.realpath(imported) not in own_files:
-            message = "this import is left out, since it leads back to the generated file"
+        elif os.path.realpath(imported) not in own_files:
             findings.append(
-                Code("left-out").finding(message, fix="Put it in .bazelrc.", place=place)
+                Code("left-out").finding(_LEADS_BACK, fix="Put it in .bazelrc.", place=place)
             )
     return ForeignRc(name, tuple(flags), tuple(imports), tuple(findings))
 
@@ -127,9 +165,10 @@ def _options(words: list[str]) -> list[str]:
     options: list[str] = []
     for _index, role, word in scan_options(words):
         is_value = role is Role.LOOSE and not word.startswith(("//", "@", ":", "-"))
-        if is_value and options and options[-1].startswith("--") and "=" not in options[-1]:
+        last = options[-1] if options else ""
+        if is_value and last.startswith("--") and "=" not in last and not is_switch(last[2:]):
             options[-1] += f"={word}"
-        elif is_value and options and redacted(options[-1]) != options[-1]:
+        elif is_value and redacted(last) != last:
             options[-1] += f" {word}"  # The rest of a `Bearer X` that lacks its quotes.
         else:
             options.append(word)
@@ -169,9 +208,14 @@ def adopt(
     if attempt.errors:
         rest = [flag for flag in rest if not is_behind_a_guess(flag, guesses)]
     assignments = [*guesses, *trial.as_settings(guesses, rest, attempt.errors)]
-    in_order = [*guesses, *_as_extra_lines(rest, rc)]  # Settings are written in their own order.
+    in_order = [*guesses, *as_extra_lines(rest, rc)]  # Settings are written in their own order.
     assignments = min(assignments, in_order, key=lambda each: len(trial.changed_options(each)))
-    return Adoption(assignments, [*rc.findings, *trial.report(assignments)], attempt.errors)
+    given_keys = {assignment.key for assignment in given.assignments}
+    replaced = " ".join(str(guess.value) for guess in guesses if guess.key in given_keys)
+    missing = _not_here(rc, host, attempt.errors, replaced)
+    return Adoption(
+        assignments, [*rc.findings, *trial.report(assignments), *missing], attempt.errors
+    )
 
 
 class _Trial(NamedTuple):
@@ -231,49 +275,43 @@ class _Trial(NamedTuple):
             if is_same and not adds_options and len(attempt.errors) == len(errors):
                 named.append(assignment)
                 rest = _missing_from([*(flag for flag, _value in found), *copies], rest)
-        return [*named, *_as_extra_lines(rest, self.rc)]
+        return [*named, *as_extra_lines(rest, self.rc)]
 
     def changed_options(self, assignments: list[Assignment]) -> list[str]:
         """The options that count in a build with the file, and would not with these settings."""
         old = Effect.of(Draft(self.checkout, self.rc.flags, self.rc.imports), self.host.os)
         new = Effect.of(self.attempt(assignments).plan, self.host.os)
-        before, after = _outcome(old), _outcome(new)
-        changed = []
-        for subject, texts in before.items():
-            wanted = set(texts)
-            if [text for text in after.get(subject, ()) if text in wanted] != texts:
-                changed.append(texts[-1])
-        return changed
+        return changed_options(old.options, new.options)
 
     def report(self, assignments: list[Assignment]) -> Iterator[Finding]:
         attempt = self.attempt(assignments)
         added = _missing_from(self.rc.flags, attempt.plan.options)
         advice = "`tfcfg write --diff` shows what changes."
         if added:
-            advice = f"tfcfg adds {_some(map(_line, added))}.\n{advice}"
+            advice = f"tfcfg adds {some(map(_line, added))}.\n{advice}"
         yield Code("rc-adopted").finding(
             "the lines of this file have become settings", fix=advice, place=self.rc.name
         )
-        if attempt.errors:
-            yield from self._not_here(assignments, attempt.errors)
-        elif changed := self.changed_options(assignments):
+        if not attempt.errors and (changed := self.changed_options(assignments)):
             yield Code("rc-differs").finding(
-                f"{_some(changed)} will be overridden, or come in another order", place=self.rc.name
+                f"{some(changed)} will be overridden, or come in another order", place=self.rc.name
             )
 
-    def _not_here(self, assignments: list[Assignment], errors: list[Finding]) -> Iterator[Finding]:
-        fix = "It is kept, for the machine that the file is from. To build here, change it."
-        for error in errors:
-            yield attrs.evolve(error, severity=Severity.WARNING, fix=f"{fix}\n{error.fix}")
-        said = " ".join(error.message for error in errors)
-        replaced = {assignment.key for assignment in self.given}
-        for key, path, place in ((a.key, str(a.value), a.source) for a in assignments):
-            is_path = keys.SETTINGS[key].kind.holds_paths and re.match(r"/|[A-Za-z]:", path)
-            if is_path and not (key in replaced or path in said or self.host.exists(path)):
-                message = f"{key} is {path}, which is not on this machine"
-                yield Code("not-found").finding(
-                    message, fix=fix, place=place, severity=Severity.WARNING
-                )
+
+def _not_here(rc: ForeignRc, host: Host, errors: list[Finding], replaced: str) -> Iterator[Finding]:
+    """`replaced` has the file's values for the settings that the user gives anew."""
+    fix = "It is kept, for the machine that the file is from. To build here, change it."
+    for error in errors:
+        yield attrs.evolve(error, severity=Severity.WARNING, fix=f"{fix}\n{error.fix}")
+    settled = " ".join([replaced, *(error.message for error in errors)])
+    texts = [(flag.option, flag.source) for flag in rc.flags]
+    texts += [(split_line(i.text)[1], i.source) for i in rc.imports if i.text.startswith("import")]
+    for path, place in {p: place for text, place in texts for p in re.findall(_PATH, text)}.items():
+        if path not in settled and not host.exists(path):
+            message = f"{path} is not on this machine"
+            yield Code("not-found").finding(
+                message, fix=fix, place=place, severity=Severity.WARNING
+            )
 
 
 def _line(flag: Flag) -> str:
@@ -311,28 +349,39 @@ def _not_replaced(rest: list[Flag], planned: Sequence[Flag], trial: _Trial) -> l
     ]
 
 
-def _as_extra_lines(flags: list[Flag], rc: ForeignRc) -> list[Assignment]:
+def as_extra_lines(flags: list[Flag], rc: ForeignRc) -> list[Assignment]:
     """In the file's order, with the options of one line kept together."""
     lines = [(line.source, line.text) for line in rc.imports]
     for (source, section), options in groupby(flags, lambda flag: (flag.source, flag.section)):
         lines.append((source, " ".join([section, *(quote(flag.option) for flag in options)])))
-    lines.sort(key=lambda line: int(line[0].rpartition(":")[2]))
+    lines.sort(key=lambda line: (len(line[0]), line[0]))  # They differ only in the line's number.
     texts = tuple(text for _, text in lines)
-    return [Assignment(keys.EXTRA_LINES.key, texts, lines[0][0])] if lines else []
+    return [Assignment(keys.EXTRA_LINES.key, texts, lines[0][0], adds=True)] if lines else []
 
 
-def _outcome(effect: Effect) -> dict[object, list[str]]:
-    """For each subject the option that wins, and for one like --copt all of them in order."""
+def changed_options(old: Iterable[Option], new: Iterable[Option]) -> list[str]:
+    """The old options that count, and that no longer do or come in another order."""
+    after = _outcome(new)
+    return [
+        texts[-1]
+        for subject, texts in _outcome(old).items()
+        if [text for text in after.get(subject, ()) if text in texts] != texts
+    ]
+
+
+def _outcome(options: Iterable[Option]) -> dict[object, list[str]]:
+    """For each subject the option that wins, and for one like --copt the last use of each."""
     outcome: dict[object, list[str]] = {}
-    for option in effect.options:
+    for option in options:
         if subject := subject_of(option):
             outcome[subject] = [option.text]
         elif option.name != "config":
-            outcome.setdefault(option.name, []).append(option.text)
+            earlier = (text for text in outcome.get(option.name, ()) if text != option.text)
+            outcome[option.name] = [*earlier, option.text]
     return outcome
 
 
-def _some(texts: Iterable[str]) -> str:
+def some(texts: Iterable[str]) -> str:
     shown = [f"`{text}`" for text in texts]
     if len(shown) > _MOST_OPTIONS_SHOWN:
         shown[_MOST_OPTIONS_SHOWN - 1 :] = [f"{len(shown) - _MOST_OPTIONS_SHOWN + 1} more"]

@@ -1,16 +1,18 @@
 """`tfcfg init`."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
 from tfcfg.adoption import make_starter
-from tfcfg.adoption.rc_import import ForeignRc, read_foreign_rc
+from tfcfg.adoption.rc_import import ForeignRc, read_command, read_foreign_rc
 from tfcfg.base import Code, listed, writer
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.options import PATH, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim, say
+from tfcfg.explain.invocation import split_invocation
 from tfcfg.rendering.rc_file import origin_of
 from tfcfg.settings import FILE_NAME
 from tfcfg.source import CHECKOUT, is_workspace
@@ -29,6 +31,7 @@ from tfcfg.source import CHECKOUT, is_workspace
 @click.option("--force", is_flag=True, help="Replace a settings file, without reading it.")
 @click.option("--stdout", is_flag=True, help="Print the file; write nothing.")
 @json_option
+@click.argument("words", nargs=-1, metavar="[-- BAZEL_COMMAND]")
 def command(
     request: Request,
     from_rc: Path | None,
@@ -37,12 +40,17 @@ def command(
     force: bool,
     stdout: bool,
     as_json: bool,
+    words: tuple[str, ...],
 ) -> None:
     """Write a short tfcfg.yaml that keeps the configuration you have now.
 
     It is made from the rc file that ./configure wrote, then the environment variables that
-    ./configure and the tree read, then the options given here. A secret stays in its variable, to
-    which the file refers. Beside it goes tfcfg.schema.json, with which an editor can check it.
+    ./configure and the tree read, then the options given here, then a Bazel command after `--`. A
+    secret stays in its variable, to which the file refers. Beside it goes tfcfg.schema.json, with
+    which an editor can check it.
+
+    \b
+        tfcfg init -- bazel build --config=cuda //tensorflow/tools/pip_package:wheel
     """
     if no_rc and from_rc:
         raise click.UsageError("--no-rc and --from-rc exclude each other.")
@@ -59,15 +67,15 @@ def command(
     settings = request._replace(file=None).settings(None)
     if not stdout:
         request.get_source(root, settings)
+    tree = root if is_workspace(root) else root / CHECKOUT
     starter = make_starter(
         root,
         path,
         settings,
         request.host(),
         with_fixes=not no_fixes,
-        rc=None
-        if no_rc
-        else _rc_to_take_over(root if is_workspace(root) else root / CHECKOUT, from_rc),
+        rc=None if no_rc else _rc_to_take_over(tree, from_rc),
+        command=_command_to_take_over(tree, words) if words else None,
         environ={} if request.isolated else os.environ,
     )
     files = [starter.settings_file]
@@ -97,3 +105,10 @@ def _rc_to_take_over(root: Path, named: Path | None) -> ForeignRc | None:
     text = read_tree_file(root / RC_NAME) or ""
     is_foreign = text.strip() and origin_of(text) is None
     return read_foreign_rc(root / RC_NAME, RC_NAME, root, os.environ) if is_foreign else None
+
+
+def _command_to_take_over(root: Path, words: Sequence[str]) -> ForeignRc:
+    startup, name, arguments = split_invocation(words)
+    if name != "build":
+        raise click.UsageError(f"The settings describe `bazel build`, and not `bazel {name}`.")
+    return read_command([option.text for option in startup], arguments, root, os.environ)
