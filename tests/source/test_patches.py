@@ -89,7 +89,7 @@ def test_the_hunk_that_fails_is_named_and_nothing_changes(recipe, snapshot):
         ("", "No valid patches"),
         ("<html>Not found</html>", "No valid patches"),
         (replacing("five", "src/absent"), "src/absent"),
-        (diff("src/text", PATCHED, TEN_LINES), "has this change already"),
+        (diff("src/text", PATCHED, TEN_LINES), "has the change of 1.patch already"),
         ("--- /dev/null\n+++ b/../outside\n@@ -0,0 +1 @@\n+text\n", "../outside"),
         ("--- /dev/null\n+++ b/.git/hooks/x\n@@ -0,0 +1 @@\n+text\n", ".git/hooks/x"),
     ],

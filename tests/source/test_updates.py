@@ -162,8 +162,8 @@ def test_both_ways_out_work(recipe, is_kept):
     recipe.ask(replacing("five")).update()
     shell(recipe, f"{EDITS['committed']}; {EDITS['elsewhere']}; echo mine >notes")
     own_commit = recipe.git("rev-parse", "HEAD")
-    _, keep, give_up = recipe.update()[0].fix.splitlines()
-    shell(recipe, keep if is_kept else give_up.partition(": ")[2], recipe.folder)
+    _, keep, _, give_up = recipe.update()[0].fix.splitlines()
+    shell(recipe, keep if is_kept else give_up, recipe.folder)
     saved = [(recipe.folder / "edits.patch").read_text()] if is_kept else []
     assert recipe.ask(replacing("5"), *saved).update() == []
     assert ({"mine", "notes"} <= recipe.files().keys(), "\n5\n" in recipe.read()) == (is_kept, True)

@@ -54,7 +54,7 @@ def without_secret(text: str, environ: Mapping[str, str]) -> str | None:
 
 
 def _holds_credentials(text: str) -> bool:
-    masked = re.sub(_REFERENCE, HIDDEN, text)
+    masked = re.sub(_REFERENCE, HIDDEN, re.sub(r"^ssh://[\w.-]+@", "", text))  # A mere user.
     return redacted(masked) != masked
 
 

@@ -81,6 +81,11 @@ source-edited:
   severity: warning
   summary: >-
     A recipe's checkout has edits that are in no patch. It is an error if an update would lose them.
+  fix: |-
+    To keep them, save them as a patch, and list that in source.patches:
+      {git} add --all && {git} diff --binary {applied} > edits.patch
+    This then takes them out of the checkout, but for a file that git ignores, which you must move:
+      {git} add --all && {git} checkout --force {applied}
 
 source-not-fetched:
   severity: error

@@ -27,7 +27,7 @@ _CHOOSES_RC_FILES = r"--(no)?(bazelrc|(home|system|workspace)_rc|ignore_all_rc_f
 _ADDRESS = r"(?:[\w.-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?(?:/[\w.~%/+=-]*)?"
 _GIT_URL = r"(?:https?|git|ssh)://(?:\w[\w.-]*@)?[\w\[][^\s@]*|file://.+"
 _SSH_ADDRESS = r"(?:\w[\w.-]*@)?\w[\w.-]+:(?![-:]|//)[^@]+"
-_CREDENTIALS = r"(?i)(?!ssh:|file:)\w+://(?:.*@|.*[?#])|(?:ssh://)?[^/@]+:[^/@]*@"
+_CREDENTIALS = r"(?i)(?!ssh:|file:)\w+://(?:.*@|.*[?#])|(?:\w+://)?[^/@]+:[^/@]*@"
 # Beside what git refuses in a name, a leading sign would make it an option or a refspec.
 _NOT_A_REF = r"^$|^[-+/.]|[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|[/.]$"
 _YEARS = ("2015", "2017", "2019", "2022")

@@ -43,7 +43,7 @@ def _apply(git: Git, name: str, source: Source, file: Path) -> None:
         if not (done := git.attempt(*apply)).status:
             return
         if not git.attempt(*apply, "--check", "--reverse").status:
-            message = f"{source.ref}, with any earlier patch, has this change already"
+            message = f"{source.ref}, with any earlier patch, has the change of {name} already"
             raise Code("source-patch-failed").error(
                 message, fix="Take it off the list.", place=name
             )
@@ -53,12 +53,12 @@ def _apply(git: Git, name: str, source: Source, file: Path) -> None:
 
 def _failure(name: str, ref: str, text: str, error: str) -> InputError:
     """git gives the file, and the line in it at which the hunk should start."""
-    what, place, evidence = "this patch", name, error
+    what, place, evidence = name, name, error
     if failed := re.search(r"(?m)^error: patch failed: (.+):([0-9]+)$", error):
         header = re.search(rf"(?m)^(?:---|\+\+\+) (?:\S*/)?{re.escape(failed[1])}(?!\S)", text)
         hunk = re.compile(_HUNK.format(line=failed[2])).search(text, header.end() if header else 0)
         if hunk:
             line = text.count("\n", 0, hunk.start()) + 1
-            what, place, evidence = f"the hunk {hunk[1]} of {failed[1]}", f"{name}:{line}", hunk[0]
-    message = f"{what} does not apply to {ref}"
+            what, place, evidence = f"the hunk {hunk[1]} of {name}", f"{name}:{line}", hunk[0]
+    message = f"{what} does not apply to {f'{failed[1]} of ' if failed else ''}{ref}"
     return Code("source-patch-failed").error(message, place=place, evidence=evidence)

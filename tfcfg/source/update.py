@@ -4,6 +4,7 @@ A file counts as edited if it is as in none of the trees that tfcfg put there or
 edit that has become a patch is no longer one, and neither is the work of an interrupted update.
 """
 
+from tfcfg.bazel.redaction import redacted
 import json
 import os
 import re
@@ -55,7 +56,7 @@ def update_source(
     held, findings = held_source(folder), list[Finding]()
     if not (held and held == source and held.is_fixed):
         with exclusive_use(git.root, show) as scratch:
-            show(f"Getting {source}.\n")
+            show(redacted(f"Getting {source}.\n"))
             if not (git.root.is_dir() and git.find(_APPLIED)):
                 _create(git)
             progress = show if terminal_width else None
@@ -161,12 +162,10 @@ def _edited(git: Git, paths: Collection[str], consequence: str, severity: Severi
     names = sorted(paths)
     if len(names) > _MOST_NAMED + 1:
         names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED:,} more"]
-    command = shlex.join(["git", "-C", str(git.root)])
-    return Code("source-edited").finding(
+    code, command = Code("source-edited"), shlex.join(["git", "-C", str(git.root)])
+    return code.finding(
         f"the checkout has edits that are in no patch, in {listed(names)}",
-        fix=f"{consequence}. To keep them, save them as a patch, and list that in source.patches:\n"
-        f"  {command} add --all && {command} diff --binary {_APPLIED} > edits.patch\n"
-        f"To give them up: {command} add --all && {command} checkout --force {_APPLIED}",
+        fix=f"{consequence}. {code.fix.format(git=command, applied=_APPLIED)}",
         place=CHECKOUT,
         severity=severity,
     )

@@ -17,5 +17,7 @@ generated_text:
   .bazelrc: '.*import .*\.tf_configure\.bazelrc.*'
   .bazelignore: '\.tf_configure\.d'
   third_party/mpi/mpi.bzl: 'MPI_LIB_IS_OPENMPI *= *\w+'
+  .tf_configure.bazelrc: .+
+  tools/python_bin_path.sh: .+
   tf_configure.json: .+
   MODULE.bazel.lock: .+
