@@ -17,7 +17,7 @@ memory early; the next command starts it again.
 
 Nothing can be downloaded. A workspace reaches other code through `local_repository` or
 `local_path_override`, and may depend on the modules in bazel_standins.py, at any version.
-`@rules_cc//cc:defs.bzl` gives the real C++ rules up to Bazel 7, and a plain call of gcc on 9.
+`@rules_cc//cc:defs.bzl` gives the real C++ rules up to Bazel 8, and a plain call of gcc on 9.
 """
 
 import fcntl
@@ -35,6 +35,7 @@ SETUPS = [
     ("6.5.0", "bzlmod"),
     ("7.7.1", "workspace"),
     ("7.7.1", "bzlmod"),
+    ("8.7.0", "bzlmod"),
     ("9.0.0", "bzlmod"),
 ]
 
@@ -143,12 +144,15 @@ class Bazel:
                     # Bazel 6 still reads WORKSPACE, and its built-in part wants rules_java.
                     6: f"--override_repository=rules_java={self._scratch}/standins/rules_java",
                     7: "--noenable_workspace",
+                    8: "--incompatible_autoload_externally=",
                     9: "--incompatible_autoload_externally=",
                 }[self.major]
             )
         lines = [f'common "{flag}"' for flag in flags]
         # The Linux sandbox hides /tmp, where the tools and the workspace may be.
         lines.append("build --spawn_strategy=processwrapper-sandbox,local")
+        if self.major == 8:  # The stand-in toolchain names no libraries.
+            lines.append("build --linkopt=-lstdc++ --host_linkopt=-lstdc++")
         return "".join(f"{line}\n" for line in lines)
 
 

@@ -46,8 +46,67 @@ cc_test = rule(_binary, attrs = _ATTRS, fragments = ["cpp"], test = True)
 cc_library = rule(_library, attrs = _ATTRS, fragments = ["cpp"])
 """
 
+# From Bazel 8, it is rules_cc that finds the compiler. Bazel adds the other features.
+_TOOLCHAIN_CONFIG = """\
+def _config(ctx):
+    empty = {name: [] for name in ["flag_sets", "env_sets", "requires", "implies", "provides"]}
+    return cc_common.create_cc_toolchain_config_info(
+        ctx = ctx,
+        toolchain_identifier = "gcc",
+        compiler = "gcc",
+        target_cpu = "k8",
+        target_libc = "glibc",
+        target_system_name = "local",
+        cxx_builtin_include_directories = ["/usr"],
+        features = [struct(type_name = "feature", name = "supports_pic", enabled = True, **empty)],
+        tool_paths = [
+            struct(type_name = "tool_path", name = name, path = "/usr/bin/" + name)
+            for name in ["ar", "cpp", "gcc", "gcov", "ld", "nm", "objdump", "strip"]
+        ],
+    )
+
+config = rule(_config)
+"""
+_TOOLCHAIN = """\
+load(":config.bzl", "config")
+
+config(name = "config")
+filegroup(name = "none")
+cc_toolchain(
+    name = "gcc",
+    all_files = ":none",
+    compiler_files = ":none",
+    dwp_files = ":none",
+    linker_files = ":none",
+    objcopy_files = ":none",
+    strip_files = ":none",
+    toolchain_config = ":config",
+)
+toolchain(
+    name = "toolchain",
+    toolchain = ":gcc",
+    toolchain_type = "@bazel_tools//tools/cpp:toolchain_type",
+)
+"""
+
+_BUILT_IN = "native.{}(name = name, **kwargs)"
+_RUNTIME_PAIR = """\
+load("@bazel_tools//tools/python:toolchain.bzl", _pair = "py_runtime_pair")
+
+py_runtime_pair = _pair
+"""
 _STRING_FLAG = "string_flag = rule(lambda ctx: [], build_setting = config.string(flag = True))\n"
 _PUBLIC = 'package(default_visibility = ["//visibility:public"])\n'
+_TOOLCHAIN_FILES = {
+    "rules_cc/gcc/BUILD": _TOOLCHAIN,
+    "rules_cc/gcc/config.bzl": _TOOLCHAIN_CONFIG,
+    "rules_cc/cc/BUILD": f'{_PUBLIC}cc_toolchain_alias(name = "current_cc_toolchain")\n',
+    # Every toolchain depends on these scripts, but one like this never runs them.
+    "rules_cc/cc/private/toolchain/BUILD": 'exports_files(glob(["*"]))\n',
+    "rules_cc/cc/private/toolchain/grep-includes": "",
+    "rules_cc/cc/private/toolchain/interface_library_builder": "",
+    "rules_cc/cc/private/toolchain/link_dynamic_library": "",
+}
 
 
 def _macros(body, names):
@@ -63,10 +122,17 @@ def _placeholders(names):
 
 def _files(major):
     built_in = _macros(
-        "native.{}(name = name, **kwargs)",
+        _BUILT_IN,
         "cc_binary cc_library cc_test cc_toolchain cc_toolchain_suite",
     )
+    python_rules = {
+        name: _macros(_BUILT_IN, name) if major < 8 else _placeholders(name)
+        for name in ("py_runtime", "py_runtime_pair", "py_test")
+    }
+    if major < 8:
+        python_rules["py_runtime_pair"] = _RUNTIME_PAIR
     return {
+        **{f"rules_python/python/{name}.bzl": text for name, text in python_rules.items()},
         "rules_cc/cc/defs.bzl": _GCC_RULES if major >= 9 else built_in,
         "rules_java/java/defs.bzl": _placeholders(
             "java_binary java_import java_library java_runtime java_toolchain"
@@ -104,6 +170,9 @@ def write_standins(folder: Path, install_base: Path, major: int, mode: str) -> l
         extension = 'use_extension("//host:extension.bzl", "host_platform")'
         files["platforms/MODULE.bazel"] += f'use_repo({extension}, "host_platform")\n'
     files |= _files(major)
+    if major == 8:
+        files |= _TOOLCHAIN_FILES
+        files["rules_cc/MODULE.bazel"] += 'register_toolchains("//gcc:toolchain")\n'
 
     for name, text in files.items():
         path = folder / name
