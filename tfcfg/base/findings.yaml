@@ -126,6 +126,11 @@ choice-loses:
   severity: warning
   summary: Another line overrides a choice.
 
+compiler-not-confirmed:
+  severity: note
+  summary: A toolchain of your own decides whether the chosen compiler runs.
+  fix: Remove the setting if the toolchain names its own compiler. `tfcfg verify` shows which one ran.
+
 config-withheld:
   severity: note
   summary: A choice needs a --config that the workspace lacks.
@@ -651,7 +656,24 @@ not-run:
 
 not-tensorflow:
   severity: error
-  summary: The input is not a built TensorFlow that `verify` can read.
+  summary: The input is neither a built TensorFlow nor a wheel of custom ops.
+
+op-for-other-release:
+  severity: error
+  summary: A wheel's ops were built against another TensorFlow than it requires, or than is installed.
+
+op-release-unknown:
+  severity: warning
+  summary: A wheel's ops do not tell which TensorFlow they were built against.
+  fix: Add --run to see whether they load. Ops that tfcfg's macros build record their release.
+
+op-requirement-fits:
+  severity: note
+  summary: A wheel requires the TensorFlow that its ops were built against.
+
+op-requirement-loose:
+  severity: warning
+  summary: A wheel allows releases of TensorFlow that may not load its ops.
 
 other-patch-release:
   severity: warning

@@ -48,7 +48,8 @@ def command(
 
     FILE is a wheel, an installed package's folder, a folder or archive with lib/ and include/, or
     one shared library. Without --run, none of its code is run. Each fact comes with its evidence:
-    the release, instruction set, MKL, C++ ABI, CUDA, glibc and compiler.
+    the release, instruction set, MKL, C++ ABI, CUDA, glibc and compiler. For a wheel of custom ops,
+    the release is the one that they were built against, and the wheel must require it.
 
     \b
         tfcfg verify tf.whl --workspace .         is it as the settings ask?

@@ -107,6 +107,7 @@ class Release(NamedTuple):
     preferred_llvm: tuple[int, ...]
     hermetic_toolchain: HermeticToolchain | None
     hermetic_cuda: HermeticCuda | None
+    abseil: str | None
     amd_gpus: tuple[str, ...]
     pins: tuple[str, ...]
     wheels: tuple[Wheel, ...]
@@ -187,6 +188,7 @@ def _read_block(series: Version) -> Release:
         tuple(map(int, block.get("preferred_llvm", ()))),
         _read_toolchain(toolchain) if toolchain else None,
         _read_cuda(cuda) if cuda else None,
+        block.get("abseil"),
         tuple(block.get("rocm", "").split()),
         tuple(block.get("pins", ())),
         tuple(wheel for patch in block.get("wheels", ()) for wheel in _read_wheels(patch)),

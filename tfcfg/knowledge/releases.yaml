@@ -10,11 +10,14 @@
 # - `wheels` comes from the names of the published files. Where `measured` is true, the CUDA, cuDNN
 #   and GPU code are what `tfcfg verify` found in one of them.
 # - `pins` comes from installing wheels with today's packages; docs/tested.md lists those runs.
+# - `abseil` is the inline namespace in absl/base/options.h: in the published wheels from 2.16, and
+#   before that at the commit that the release's tag pins.
 # - The rest comes from the tree that the block's `source` names: its .bazelversion, .bazelrc,
 #   WORKSPACE and configure.py, and stream_executor's list of AMD's GPUs.
 
 - release: "2.22"
   source: a development snapshot of 2026-01-16; for the default cuDNN, the wheel of 2.22.1
+  abseil: "20260526"
   bazel: 7.7.0
   preferred_llvm: [18, 17, 16]
   hermetic_toolchain: {clang: 18.1.8, glibc: "2.27", architectures: [x86_64, aarch64]}
@@ -35,6 +38,7 @@
 
 - release: "2.21"
   source: a development snapshot of 2025-08-09; for `rocm`, the headers in the wheel of 2.21.0
+  abseil: "20250814"
   preferred_llvm: [18, 17, 16]
   tested:
     linux: {python: 3.10-3.13, compiler: Clang 18.1.8, bazel: 7.4.1, cuda: "12.5", cudnn: "9.3"}
@@ -57,6 +61,7 @@
 
 - release: "2.20"
   source: a development snapshot of 2025-03-03; for `rocm`, the headers in the wheel of 2.20.0
+  abseil: "20250127"
   preferred_llvm: [18, 17, 16]
   tested:
     linux: {python: 3.9-3.13, compiler: Clang 18.1.8, bazel: 7.4.1, cuda: "12.5", cudnn: "9.3"}
@@ -78,6 +83,7 @@
 
 - release: "2.19"
   source: a development snapshot of 2025-02-02
+  abseil: "20230802"
   preferred_llvm: [18, 17, 16]
   tested:
     linux: {python: 3.9-3.12, compiler: Clang 18.1.8, bazel: 6.5.0, cuda: "12.5", cudnn: "9.3"}
@@ -99,6 +105,7 @@
 
 - release: "2.18"
   source: no tree, so it follows 2.19; for `rocm`, 2.17
+  abseil: "20230802"
   preferred_llvm: [18, 17, 16]
   tested:
     linux: {python: 3.9-3.12, compiler: Clang 17.0.6, bazel: 6.5.0, cuda: "12.5", cudnn: "9.3"}
@@ -118,6 +125,7 @@
 
 - release: "2.17"
   source: a development snapshot of 2024-05-17
+  abseil: "20230802"
   preferred_llvm: [17, 16]
   tested:
     linux: {python: 3.9-3.12, compiler: Clang 17.0.6, bazel: 6.5.0, cuda: "12.3", cudnn: "8.9"}
@@ -135,6 +143,7 @@
 
 - release: "2.16"
   source: a development snapshot of 2024-02-07
+  abseil: "20230802"
   preferred_llvm: [17, 16]
   tested:
     linux: {python: 3.9-3.12, compiler: Clang 17.0.6, bazel: 6.5.0, cuda: "12.3", cudnn: "8.9"}
@@ -154,6 +163,7 @@
 
 - release: "2.15"
   source: the release's tag
+  abseil: "20230125"
   preferred_llvm: [17, 16]
   tested:
     linux: {python: 3.9-3.11, compiler: Clang 16.0.0, bazel: 6.1.0, cuda: "12.2", cudnn: "8.9"}
@@ -173,6 +183,7 @@
 
 - release: "2.14"
   source: the release's tag
+  abseil: "20230125"
   preferred_llvm: [16]
   tested:
     linux: {python: 3.9-3.11, compiler: Clang 16.0.0, bazel: 6.1.0, cuda: "11.8", cudnn: "8.7"}
@@ -192,6 +203,7 @@
 
 - release: "2.13"
   source: the release's tag
+  abseil: "20230125"
   tested:
     linux: {python: 3.8-3.11, compiler: Clang 16.0.0, bazel: 5.3.0, cuda: "11.8", cudnn: "8.6"}
     macos: {python: 3.8-3.11, compiler: Xcode, bazel: 5.3.0}
@@ -209,6 +221,7 @@
 
 - release: "2.12"
   source: the release's tag
+  abseil: "20220623"
   tested:
     linux: {python: 3.8-3.11, compiler: GCC 9.3.1, bazel: 5.3.0, cuda: "11.8", cudnn: "8.6"}
     macos: {python: 3.8-3.11, compiler: Xcode, bazel: 5.3.0}
@@ -225,6 +238,7 @@
 
 - release: "2.11"
   source: the release's tag
+  abseil: "20220623"
   tested:
     linux: {python: 3.7-3.10, compiler: GCC 9.3.1, bazel: 5.3.0, cuda: "11.2", cudnn: "8.1"}
     macos: {python: 3.7-3.10, compiler: Xcode, bazel: 5.3.0}
@@ -249,6 +263,7 @@
 
 - release: "2.10"
   source: the release's tag
+  abseil: "20220623"
   tested:
     linux: {python: 3.7-3.10, compiler: GCC 9.3.1, bazel: 5.1.1, cuda: "11.2", cudnn: "8.1"}
     macos: {python: 3.7-3.10, compiler: Xcode, bazel: 5.1.1}
@@ -267,6 +282,7 @@
 
 - release: "2.9"
   source: the release's tag
+  abseil: "20211102"
   tested:
     linux: {python: 3.7-3.10, compiler: GCC 9.3.1, bazel: 5.0.0, cuda: "11.2", cudnn: "8.1"}
     macos: {python: 3.7-3.10, compiler: Xcode, bazel: 5.0.0}
@@ -282,6 +298,7 @@
 
 - release: "2.8"
   source: the release's tag
+  abseil: "20210324"
   tested:
     linux: {python: 3.7-3.10, compiler: GCC 7.3.1, bazel: 4.2.1, cuda: "11.2", cudnn: "8.1"}
     macos: {python: 3.7-3.10, compiler: Xcode, bazel: 4.2.1}
@@ -297,6 +314,7 @@
 
 - release: "2.7"
   source: the release's tag
+  abseil: "20210324"
   tested:
     linux: {python: 3.7-3.9, compiler: GCC 7.3.1, bazel: 3.7.2, cuda: "11.2", cudnn: "8.1"}
     macos: {python: 3.7-3.9, compiler: Xcode, bazel: 3.7.2}
@@ -312,6 +330,7 @@
 
 - release: "2.6"
   source: the release's tag
+  abseil: "20210324"
   tested:
     linux: {python: 3.6-3.9, compiler: GCC 7.3.1, bazel: 3.7.2, cuda: "11.2", cudnn: "8.1"}
     macos: {python: 3.6-3.9, compiler: Xcode, bazel: 3.7.2}
@@ -334,6 +353,7 @@
 
 - release: "2.5"
   source: the release's tag
+  abseil: "20200923"
   tested:
     linux: {python: 3.6-3.9, compiler: GCC 7.3.1, bazel: 3.7.2, cuda: "11.2", cudnn: "8.1"}
     macos: {python: 3.6-3.9, compiler: Xcode, bazel: 3.7.2}

@@ -8,6 +8,7 @@ from tfcfg.base import InputError
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.cpu import Target
 from tfcfg.host import Host
+from tfcfg.host.installation import read_installation
 from tfcfg.host.interpreters import describe_interpreter
 from tfcfg.knowledge.products import Product, ProductName
 from tfcfg.planning.plan import Plan
@@ -16,6 +17,7 @@ from tfcfg.verify.audit import audit
 from tfcfg.verify.comparison import compare_with_plan, planned_build, read_inputs
 from tfcfg.verify.fact import Report, make_report
 from tfcfg.verify.installed import compare_with_installed, find_imported
+from tfcfg.verify.ops import compare_with_requirement
 from tfcfg.verify.package import read_package
 from tfcfg.verify.running import Trial
 from tfcfg.verify.sources import damaged, open_source
@@ -39,9 +41,10 @@ def verify_build(
 ) -> Report:
     """Read a wheel, a package's folder, a folder or archive of libraries, or one library.
 
-    Raise InputError if it is none of these. The report's findings compare it with `settings` and
-    the release in `workspace`, or with the plan that built it; with each of `targets` (default:
-    the settings' own); and with what the interpreter `installed` would import.
+    The wheel may be TensorFlow's or hold custom ops. Raise InputError for anything else. The
+    report's findings compare it with `settings` and the release in `workspace`, or with the plan
+    that built it; with each of `targets` (default: the settings' own); and with what the
+    interpreter `installed` would import.
 
     With `run`, a wheel is also installed for the interpreter `python` (default: any that fits),
     or a program is linked for each of `products` (default: all that are there), and run.
@@ -65,12 +68,17 @@ def verify_build(
             plan, findings = planned.plan, compare_with_plan(facts, planned, inputs)
         for target in targets:
             findings += compare_with_target(facts, target)
-        if imported:
+        if package.ops:
+            where = installed or (inputs and inputs.settings.value("downstream.installed"))
+            there = read_installation(host, host.expand_home(str(where))) if where else None
+            findings.append(compare_with_requirement(package, there.release if there else None))
+        elif imported:
             findings.append(compare_with_installed(source, facts, imported))
         if run:
             machines = targets or (inputs.targets if inputs else ())
             promised = [Product(name) for name in products]
             trial = Trial(source, package.main, facts, host, plan, machines, python, promised)
+            trial.ops = [op.name for op in package.ops]
             facts = trial.run()
             findings += trial.findings
     return make_report(facts, findings)

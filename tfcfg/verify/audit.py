@@ -10,6 +10,7 @@ from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.products import Product
 from tfcfg.verify.fact import BASELINES, Fact, Facts, Mkl, not_applicable, unknown, version_in
+from tfcfg.verify.ops import built_against
 from tfcfg.verify.package import Marker, Package
 from tfcfg.verify.sources import is_lite, link_name
 from tfcfg.verify.x86 import Guard, Sample, required_features
@@ -25,7 +26,7 @@ _PRODUCTS = {
     "tensorflowlite": Product.LITE,
     "tensorflowlite_c": Product.LITE,
 }
-_NO_MKL_IN_LITE = "TensorFlow Lite has no MKL"
+_NO_MKL = "only the full TensorFlow runtime has MKL"
 _MKL_LIBRARIES = r"(?:lib)?(?:mkl|iomp5|dnnl)"
 _CUDA_LIBRARIES = (
     r"(?:lib)?(?:cuda|cudart|cublas|cudnn|cufft|cufile|cupti|curand|cusolver|cusparse|cutensor"
@@ -82,6 +83,8 @@ def audit(package: Package) -> Facts:
 
 
 def _release(package: Package) -> Fact[str]:
+    if package.ops or package.main.built_against:
+        return built_against(package.ops or [package.main])[0]
     function = "TfLiteVersion" if package.details.is_lite else "TF_Version"
     for library in package.libraries:
         if library.release and is_lite(library.name) == is_lite(package.main.name):
@@ -215,7 +218,7 @@ def _uses_cuda(package: Package) -> Fact[bool]:
     name, details = package.main.name, package.details
     if details.markers & {Marker.CUDA_DRIVER, Marker.CUDA_LOADER}:
         return Fact(True, f"{name} holds the code that loads the CUDA driver")
-    if details.holds_runtime:
+    if details.holds_runtime or package.ops:
         return Fact(False, f"{name} holds no GPU code, and nothing that loads the CUDA driver")
     return unknown(f"{name} holds no GPU code, but the rest of its package may")
 
@@ -273,8 +276,8 @@ def _dotted(number: str) -> str:
 
 def _mkl(package: Package) -> Fact[Mkl]:
     name, details = package.main.name, package.details
-    if details.is_lite:
-        return not_applicable(_NO_MKL_IN_LITE)
+    if details.is_lite or package.ops:
+        return not_applicable(_NO_MKL)
     has_kernels = Marker.MKL_KERNELS in details.markers
     if has_kernels and Marker.ONEDNN_SWITCH in details.markers:
         return Fact("runtime-switch", f"{name} holds _MklConv2D and reads TF_ENABLE_ONEDNN_OPTS")
@@ -291,8 +294,8 @@ def _mkl(package: Package) -> Fact[Mkl]:
 
 def _is_mkl_enabled(package: Package, mkl: Mkl | None, release: Version | None) -> Fact[str]:
     """Sources: core/util/port.cc and util.cc at the release tags, and published wheels."""
-    if package.details.is_lite:
-        return not_applicable(_NO_MKL_IN_LITE)
+    if package.details.is_lite or package.ops:
+        return not_applicable(_NO_MKL)
     if release is None:
         if (constant := package.details.is_mkl_enabled) is not None:
             return Fact("true" if constant else "false", f"its code in {package.main.name}")

@@ -20,7 +20,8 @@ from elftools.common.exceptions import ELFError
 from elftools.construct import ConstructError
 from pefile import PEFormatError
 
-from tfcfg.base import KIB, Code, System, listed
+from tfcfg.base import KIB, Code, InputError, System, listed
+from tfcfg.verify import x86
 from tfcfg.verify.fact import Fact
 from tfcfg.verify.images import READERS, Capabilities, DamagedError, Elf, Image, read_capabilities
 from tfcfg.verify.sources import (
@@ -34,7 +35,6 @@ from tfcfg.verify.sources import (
     is_lite,
     not_tensorflow,
 )
-from tfcfg.verify.x86 import Guard, Sample, find_guard, returned_constant, sample_functions
 
 # The parsers have errors of their own, but on damaged input they let Python's through as well.
 _PARSER_ERRORS = (
@@ -52,6 +52,8 @@ _PARSER_ERRORS = (
 _TENSORFLOW_NAMES = (b"N10tensorflow", b"NK10tensorflow", b"@tensorflow@@", b"TF_Version")
 _LITE_NAMES = (b"N6tflite", b"@tflite@@", b"TfLiteInterpreterInvoke", b"TFL_InterpreterInvoke")
 _IS_MKL_ENABLED = (b"_ZN10tensorflow12IsMklEnabledEv", b"?IsMklEnabled@tensorflow@@YA_NXZ")
+_RECORD = re.compile(r"tfcfg: built against TensorFlow (\d{1,3}(?:\.\d{1,3}){1,2})")
+_ABSEIL = re.compile(rb"(?:4absl1[24]|@)lts_(\d{4}_?\d\d_?\d\d)")
 
 
 class Marker(enum.Enum):
@@ -79,8 +81,8 @@ class Details:
     compiler_marks: tuple[str, ...]
     new_abi_names: int
     old_abi_names: int
-    guard: Guard | None
-    sample: Sample | None
+    guard: x86.Guard | None
+    sample: x86.Sample | None
     is_mkl_enabled: int | None
     """What IsMklEnabled() returns, where that is a constant."""
 
@@ -96,6 +98,11 @@ class Library:
     release: str | None
     """What TF_Version() or TfLiteVersion() returns."""
     details: Details | None
+    is_op: bool
+    built_against: str | None
+    """The release of TensorFlow that tfcfg's macros recorded in it."""
+    abseils: frozenset[str]
+    """The releases of Abseil that its symbols name, such as 20250814."""
 
 
 def read_library(name: str, file: IO[bytes], *, in_detail: bool) -> Library | None:
@@ -114,6 +121,9 @@ def read_library(name: str, file: IO[bytes], *, in_detail: bool) -> Library | No
 
 def _summary(name: str, image: Image, in_detail: bool) -> Library:
     links = tuple(image.linked_libraries())
+    is_op = in_detail and not is_core(name) and any(map(is_core, links))
+    record = _RECORD.search("\n".join(image.compiler_marks())) if is_op else None
+    abseils = _ABSEIL.findall(image.content(image.names)) if is_op else []
     return Library(
         name=name,
         os=image.os,
@@ -122,20 +132,25 @@ def _summary(name: str, image: Image, in_detail: bool) -> Library:
         needed_versions=tuple(image.needed_versions()),
         capabilities=read_capabilities(image),
         release=_release(image) if in_detail or is_core(name) or is_lite(name) else None,
-        details=_details(name, image, links) if in_detail else None,
+        details=_details(name, image, links, is_op=is_op) if in_detail else None,
+        is_op=is_op,
+        built_against=record[1] if record else None,
+        abseils=frozenset(each.decode().replace("_", "") for each in abseils),
     )
 
 
 def _release(image: Image) -> str | None:
-    address = returned_constant(image, b"TF_Version") or returned_constant(image, b"TfLiteVersion")
+    address = x86.returned_constant(image, b"TF_Version") or x86.returned_constant(
+        image, b"TfLiteVersion"
+    )
     text = re.match(rb"(\d+\.\d+\.\d+[\w.+-]*)\0", image.read(address, 64)) if address else None
     return text[1].decode() if text else None
 
 
-def _details(name: str, image: Image, links: tuple[str, ...]) -> Details:
+def _details(name: str, image: Image, links: tuple[str, ...], *, is_op: bool) -> Details:
     markers = {each for each in Marker if image.contains(each.value.encode(), image.constants)}
     decodable = image.arch == "x86_64"
-    guard = find_guard(image) if decodable and isinstance(image, Elf) else None
+    guard = x86.find_guard(image) if decodable and isinstance(image, Elf) else None
     guarded = guard is not None or Marker.GUARD in markers
     named = any(image.contains(each, image.names) for each in _TENSORFLOW_NAMES)
     is_full = guarded or named or bool(markers & _ONLY_IN_TENSORFLOW)
@@ -152,8 +167,8 @@ def _details(name: str, image: Image, links: tuple[str, ...]) -> Details:
         new_abi_names=sum(b"cxx11" in own for own in own_names),
         old_abi_names=sum(b"RKSs" in own or own.endswith(b"Ss") for own in own_names),
         guard=guard,
-        sample=sample_functions(image, is_lite=lite) if decodable else None,
-        is_mkl_enabled=returned_constant(image, _IS_MKL_ENABLED[image.os == System.WINDOWS]),
+        sample=x86.sample_functions(image, is_lite=lite, is_op=is_op) if decodable else None,
+        is_mkl_enabled=x86.returned_constant(image, _IS_MKL_ENABLED[image.os == System.WINDOWS]),
     )
 
 
@@ -179,6 +194,8 @@ class Package(NamedTuple):
     """The base name and content of each."""
     is_python: bool
     """True for a wheel or an installed package."""
+    ops: list[Library]
+    """In a wheel without TensorFlow, the libraries that link it. `main` needs most of the CPU."""
 
     def stated(self, file: str, pattern: str) -> str | None:
         """What the pattern's groups match, joined by dots, if all files of that name agree."""
@@ -202,13 +219,16 @@ class Package(NamedTuple):
 def read_package(source: Source, progress: Progress | None) -> Package:
     main = _main_member(source)
     reader = _Reader(source, main)
-    libraries = reader.read_libraries(progress)
-    library = libraries.get(main)
-    if library is None and source.kind != "library":
+    libraries = reader.read_libraries(progress) if main or source.kind == "wheel" else {}
+    ops = [each for each in libraries.values() if each and each.is_op and not main]
+    if not (main or ops):
+        raise _without_tensorflow(source)
+    library = libraries.get(main) if main else max(ops, key=_cpu_needs)
+    if main and library is None and source.kind != "library":
         raise damaged(source.place, main.name, "it does not start as a library does")
     if library is None or library.details is None:
         raise not_tensorflow(source.place, "this is neither a wheel nor a shared library")
-    if not library.details.is_tensorflow:
+    if not (ops or library.details.is_tensorflow):
         raise not_tensorflow(source.place, f"{library.name} holds none of TensorFlow's code")
     texts = [member for member in source.members if _TEXTS.search(member.name)][:_MOST_TEXTS]
     return Package(
@@ -217,16 +237,25 @@ def read_package(source: Source, progress: Progress | None) -> Package:
         libraries=[each for each in libraries.values() if each and each.os == library.os],
         texts=[(basename(member.name), reader.read_text(member)) for member in texts],
         is_python=source.lib is None,
+        ops=ops,
     )
 
 
-def _main_member(source: Source) -> Member:
+def _cpu_needs(op: Library) -> int:
+    sample = op.details and op.details.sample
+    return len(x86.required_features(None, sample)) if sample else 0
+
+
+def _main_member(source: Source) -> Member | None:
     if source.kind == "library":
         return source.members[0]
     if core := [member for member in source.members if is_core(member.name)]:
         return max(core, key=lambda member: (is_framework(member.name), member.size))
-    if lite := [member for member in source.members if is_lite(member.name)]:
-        return max(lite, key=lambda member: member.size)
+    lite = [member for member in source.members if is_lite(member.name)]
+    return max(lite, key=lambda member: member.size, default=None)
+
+
+def _without_tensorflow(source: Source) -> InputError:
     names = [member.name for member in source.members]
     advice = ""
     wheels = [name for name in names if name.endswith(".whl")]
@@ -243,7 +272,7 @@ def _main_member(source: Source) -> Member:
         advice = "It is a source tree. Give the wheel that was built from it."
     elif any(re.match(r"(tensorflow|tf_nightly)[^/]*\.dist-info/", name) for name in names):
         advice = "If it only pulls in another package, such as tensorflow-intel, verify that one."
-    raise not_tensorflow(
+    return not_tensorflow(
         source.place, f"this {source.kind} holds none of TensorFlow's libraries", advice
     )
 
@@ -251,7 +280,7 @@ def _main_member(source: Source) -> Member:
 class _Reader:
     """Unpacking takes most of the time, and runs outside the GIL, so threads share it."""
 
-    def __init__(self, source: Source, main: Member) -> None:
+    def __init__(self, source: Source, main: Member | None) -> None:
         self._source = source
         self._main = main
         self._done = 0
@@ -287,7 +316,7 @@ class _Reader:
         return text
 
     def _read_library(self, member: Member) -> Library | None:
-        read = partial(read_library, basename(member.name), in_detail=member is self._main)
+        read = partial(read_library, basename(member.name), in_detail=self._main in (member, None))
         with self._failures_named(member):
             if member.crc is None:
                 with member.open() as file:

@@ -114,6 +114,8 @@ class Trial:
     python: str | None
     products: Sequence[Product]
     """Those that must be there. If there are none, whichever are there."""
+    ops: Sequence[str] = ()
+    """In a wheel of custom ops, the names of the libraries to load."""
     findings: list[Finding] = attrs.Factory(list)
     _outcomes: dict[str, str] = attrs.Factory(dict)
     _scratch: Path = Path()
@@ -290,7 +292,10 @@ class Trial:
             borrowed = [self.source.site or "", *describe_interpreter(self.host, base).site_folders]
             site = describe_interpreter(self.host, python).site_folders[-1 * (os.name == "nt")]
             Path(site, "borrowed.pth").write_bytes(b"\n".join(map(os.fsencode, borrowed)))
-        argv = [python, "-B", "-c", TRIALS["wheel_program"], str(self.source.site or home)]
+        program = TRIALS["wheel_program"]
+        if self.ops:
+            program = TRIALS["load_ops"].format(names=list(self.ops)) + program
+        argv = [python, "-B", "-c", program, str(self.source.site or home)]
         return _Program(argv, [python, "-B", "-c", TRIALS["wheel_control"]], environ, doubt)
 
     def _make_environment(self, home: Path, environ: Mapping[str, str]) -> str:

@@ -9,6 +9,7 @@ Finding an instruction proves nothing, since TensorFlow has AVX-512 kernels that
 time. A compiler flag, though, leaves its mark all over.
 """
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from itertools import islice, takewhile
@@ -160,6 +161,8 @@ def _guard(numbers: list[int], address: int) -> Guard:
 
 _SAMPLE_SIZE = 3000
 _FUNCTION_BYTES = 2048
+# The functions of other libraries that tell what the CPU has.
+_ASKS_CPU = re.compile(rb"(?i)cpu_?(feature|id|info|model)|getauxval|ProcessorFeature|sysctl")
 
 # What compilers emit for ordinary code once a flag allows it.
 _EMITTED = """SSE SSE3 SSSE3 SSE4.1 SSE4.2 POPCNT AVX F16C AVX2 FMA BMI1 BMI2 LZCNT MOVBE
@@ -182,12 +185,17 @@ class Sample(NamedTuple):
 
     size: int
     uses: Counter[str]
+    may_choose: bool = True
+    """False for an op that never asks what the CPU has, and so needs all that it uses."""
 
 
-def sample_functions(library: Image, *, is_lite: bool) -> Sample:
+def sample_functions(library: Image, *, is_lite: bool, is_op: bool = False) -> Sample:
     starts = library.function_starts
     steps, size = min(_SAMPLE_SIZE, len(starts)), 0
     uses: Counter[str] = Counter()
+    may_choose = (
+        not is_op or steps < len(starts) or bool(_ASKS_CPU.search(library.content(library.names)))
+    )
     for index in (step * len(starts) // steps for step in range(steps)):
         code = library.read(starts[index], min(library.function_size(index), _FUNCTION_BYTES))
         # What follows an invalid instruction is data, or was cut short.
@@ -196,13 +204,16 @@ def sample_functions(library: Image, *, is_lite: bool) -> Sample:
         if is_lite and not any(each.mnemonic == Mnemonic.CALL for each in kinds.values()):
             continue
         size += 1
+        may_choose = may_choose or Opcode.CPUID in kinds
         uses.update({feature for each in kinds.values() for feature in _features_of(each)})
-    return Sample(size, uses)
+    return Sample(size, uses, may_choose)
 
 
 def required_features(guard: Guard | None, sample: Sample) -> set[str]:
     """What the guard lists, and what too many functions use for it to be chosen at run time."""
     required = {"SSE", "SSE2", *(guard.features if guard else ())}
+    if not sample.may_choose:
+        return required | set(+sample.uses)
     # With AVX on, a compiler gives up SSE's encodings. That shows even in unoptimised code.
     if guard is None and sample.uses["AVX"] > max(_FEWEST_FUNCTIONS, 4 * sample.uses["SSE"]):
         required.add("AVX")

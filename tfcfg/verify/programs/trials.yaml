@@ -88,6 +88,21 @@ wheel_program: |
   if has_eager:
       show(compute(tf.constant(rows)).numpy())
 
+# For a wheel of custom ops, this comes before wheel_program. `names` are those of its libraries.
+load_ops: |
+  import os, sys
+  try:
+      import tensorflow as tf
+  except Exception:
+      print("dependency failed: tensorflow")
+      raise
+  for folder, _, files in os.walk(sys.argv[1]):
+      for name in set(files).intersection({names!a}):
+          try:
+              tf.load_op_library(os.path.join(folder, name))
+          except tf.errors.AlreadyExistsError:  # One op may come in several variants.
+              pass
+
 # If this cannot be run, TensorFlow is not to blame.
 wheel_control: |
   for name in ("numpy", "google.protobuf.descriptor", "ml_dtypes", "h5py", "grpc", "optree"):
