@@ -12,6 +12,16 @@ load(":private/quoting.bzl", "quote")
 
 _LINKER_SCRIPTS = (".ld", ".lds", ".ldscript")
 
+# The attributes of an op that its helper targets need too.
+_INHERITED = [
+    "compatible_with",
+    "deprecation",
+    "exec_compatible_with",
+    "restricted_to",
+    "target_compatible_with",
+    "testonly",
+]
+
 # Bazel's default mode does not optimise. This leaves NDEBUG alone, so a test keeps its assertions.
 _OPTIMISED = select({Label("@tfcfg_config//:fastbuild"): ["-O2"], "//conditions:default": []})
 
@@ -60,64 +70,84 @@ def tfcfg_op_library(
       cuda_deps: Libraries that are needed only when CUDA is on.
       cuda_copts: Further options for nvcc.
       exports: Patterns of symbols to export, besides the few that TensorFlow needs.
-      **kwargs: The other attributes of `cc_binary`.
+      **kwargs: The other attributes of `cc_binary`. `linkshared` is always on.
     """
-    attributes = {key: value for key, value in kwargs.items() if value != None}
-    helper = dict(
+    attributes = _given(kwargs)
+    if not attributes.pop("linkshared", True):
+        fail("An op is a shared library, so `linkshared` cannot be off. For a program, use tfcfg_cc_binary.")
+    helper = _picked(attributes, _INHERITED) | dict(
         tags = depset(attributes.get("tags", []) + ["manual"]).to_list(),
-        testonly = attributes.get("testonly"),
         visibility = ["//visibility:private"],
     )
-    scripts = []
-    if type(deps) == "list":
-        scripts = [dep for dep in deps if str(dep).endswith(_LINKER_SCRIPTS)]
-        deps = [dep for dep in deps if dep not in scripts]
-    deps = deps + if_cuda(cuda_deps) + [Label("@tfcfg_config//:tensorflow")]
+
+    # These are aliases of `:tensorflow` and `:cudart`, which the user may name too: Bazel refuses
+    # a label twice.
+    own = [Label("@tfcfg_config//:op_runtime")]
     if cuda_srcs:
-        # An alias of `:cudart`, which the user may name too: Bazel refuses a label twice.
-        deps = deps + if_cuda([Label("@tfcfg_config//:kernel_runtime")])
-        objects = _kernels(name, cuda_srcs, cuda_copts, deps, attributes, helper)
-        attributes["srcs"] = attributes.get("srcs", []) + if_cuda([objects])
+        own += if_cuda([Label("@tfcfg_config//:kernel_runtime")])
     op_linking(
         name = name + "_linking",
-        deps = deps,
-        exports = exports,
+        deps = _listed(deps) + if_cuda(_listed(cuda_deps)) + own,
+        exports = _listed(exports),
         limits_exports = "version-script" not in repr(attributes.get("linkopts")),
         **helper
     )
+    if cuda_srcs:
+        objects = _kernels(name, cuda_srcs, _listed(cuda_copts), attributes, helper)
+        attributes["srcs"] = attributes.get("srcs", []) + if_cuda([objects])
+
+    # `linkopts` can name a linker script only if the binary itself depends on it.
+    scripts = depset([text for text in _strings(deps) if text.endswith(_LINKER_SCRIPTS)]).to_list()
     tfcfg_cc_binary(name = name, deps = [name + "_linking"] + scripts, linkshared = True, **attributes)
 
-def _kernels(name, srcs, cuda_copts, deps, attributes, helper):
+def _kernels(name, srcs, cuda_copts, attributes, helper):
     """Declares the kernels' object files, which see the headers and macros that the op sees."""
-    context = {"includes": attributes["includes"]} if "includes" in attributes else {}
     tfcfg_cc_library(
         name = name + "_cuda_context",
         defines = attributes.get("defines", []) + attributes.get("local_defines", []),
-        deps = deps,
-        **(context | helper)
+        deps = [name + "_linking"],
+        **(_picked(attributes, ["includes", "toolchains"]) | helper)
     )
     kernels(
         name = name + "_cuda",
         srcs = srcs,
         hdrs = attributes.get("srcs", []),
-        copts = _escaped(CXXOPTS) + attributes.get("copts", []),
+        compiler_inputs = attributes.get("additional_compiler_inputs", []),
+        copts = _escaped(CXXOPTS) + attributes.get("copts", []) + attributes.get("cxxopts", []),
         cuda_copts = cuda_copts,
         deps = [name + "_cuda_context"],
-        **helper
+        **(_picked(attributes, ["toolchains"]) | helper)
     )
     return name + "_cuda"
 
 def _configured(attributes):
+    attributes = _given(attributes)
+
     # Clang refuses a C++ standard for a C file, and `copts` cannot tell the two apart.
-    standard = [] if _has_c_source(attributes.get("srcs")) else CXXOPTS
+    has_c_source = any([text.endswith(".c") for text in _strings(attributes.get("srcs"))])
     return attributes | {
-        "copts": _escaped(standard) + _OPTIMISED + (attributes.get("copts") or []),
-        "defines": _escaped(DEFINES) + (attributes.get("defines") or []),
+        "copts": _escaped([] if has_c_source else CXXOPTS) + _OPTIMISED + attributes.get("copts", []),
+        "defines": _escaped(DEFINES) + attributes.get("defines", []),
     }
+
+def _given(attributes):
+    """A rule takes None for an attribute that is left out."""
+    return {key: _listed(value) for key, value in attributes.items() if value != None}
+
+def _listed(value):
+    """A rule takes a tuple or a depset for a list, but `+` does not."""
+    if type(value) == "depset":
+        return value.to_list()
+    if type(value) == "tuple":
+        return list(value)
+    return [] if value == None else value
+
+def _picked(attributes, keys):
+    return {key: attributes[key] for key in keys if key in attributes}
+
+def _strings(labels):
+    """A macro cannot look inside a select(), except through its text."""
+    return repr(labels).split('"')[1::2]
 
 def _escaped(words):
     return [quote.for_cc_attribute(word) for word in words]
-
-def _has_c_source(srcs):
-    # A macro cannot look inside a select(), except through its text.
-    return '.c"' in repr(srcs)

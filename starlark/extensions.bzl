@@ -2,6 +2,7 @@
 
 load(":private/local_config_tf.bzl", "local_config_tf_repository")
 load(":private/repository.bzl", "config_repository")
+load(":private/stand_ins.bzl", "group_stand_ins", "stand_in_repository")
 
 # No other spelling means the root module from inside another.
 # buildifier: disable=canonical-repository
@@ -12,8 +13,17 @@ def _tfcfg_impl(mctx):
     tags = [tag for module in mctx.modules if module.is_root for tag in module.tags.configure]
     if len(tags) > 1:
         fail("tfcfg.configure() is called {} times in MODULE.bazel. Keep one.".format(len(tags)))
-    config_repository(name = "tfcfg_config", config = tags[0].config if tags else _ROOT_CONFIG)
+    config = tags[0].config if tags else _ROOT_CONFIG
+    config_repository(name = "tfcfg_config", config = config)
     local_config_tf_repository(name = "local_config_tf", config_repository = "tfcfg_config")
+    for repository, targets in group_stand_ins(tags[0].stand_ins if tags else []).items():
+        stand_in_repository(
+            name = repository,
+            config = config,
+            config_repository = "tfcfg_config",
+            stands_for = repository,
+            targets = targets,
+        )
 
 _configure = tag_class(
     attrs = {
@@ -21,11 +31,15 @@ _configure = tag_class(
             default = _ROOT_CONFIG,
             doc = "The file that `tfcfg write` generates with `starlark: true`.",
         ),
+        "stand_ins": attr.string_list(
+            doc = "Repositories, such as `com_google_absl`, whose labels resolve to the installed " +
+                  "TensorFlow's own copy. Name each in `use_repo` too.",
+        ),
     },
 )
 
 tfcfg = module_extension(
     implementation = _tfcfg_impl,
     tag_classes = {"configure": _configure},
-    doc = "Declares `@tfcfg_config`, which holds the plan, and `@local_config_tf` for older projects.",
+    doc = "Declares `@tfcfg_config`, which holds the plan, `@local_config_tf` and the stand-ins.",
 )

@@ -1,3 +1,4 @@
+load("@rules_python//python:py_test.bzl", "py_test")
 load("@tfcfg//starlark:cc.bzl", "tfcfg_op_library")
 
 tfcfg_op_library(
@@ -9,7 +10,6 @@ tfcfg_op_library(
     cuda_srcs = ["running_max_gpu.cu.cc"],
 )
 
-# buildifier: disable=native-py
 py_test(
     name = "running_max_test",
     size = "small",

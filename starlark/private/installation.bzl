@@ -4,6 +4,10 @@ visibility("private")
 
 INSTALLATION_VARIABLES = ["PATH", "PYTHONPATH", "TFCFG_INSTALLED", "VIRTUAL_ENV"]
 
+NEEDS_INSTALLED = """\
+This needs an installed TensorFlow.
+Set `downstream.installed` in tfcfg.yaml, then run `tfcfg write`."""
+
 _ASK = 'import sys; sys.stdout.write("\\0".join(["", sys.executable] + sys.path + [""]))'
 
 # From 1.15 to 2.1, the files are in the first of these.
@@ -63,6 +67,9 @@ def _look_in(rctx, place):
         return "", None
     if _child(path, "include/tensorflow/core").exists and path.realpath.basename in _PACKAGES:
         return "", path.realpath
+
+    if _child(path, "bin/python").exists:
+        path = _child(path, "bin/python")
 
     # Bazel 6 cannot tell a folder from a file, but a folder gives no answer.
     answer = rctx.execute([path, "-c", _ASK], timeout = 60).stdout.split("\0")[1:-1]

@@ -29,8 +29,9 @@ def _kernels_impl(ctx):
     shared.add_all(_words(ctx, ctx.attr.cuda_copts))
 
     sources = [file for file in ctx.files.srcs if file.extension in _SOURCE_EXTENSIONS]
+    headers = [file for file in ctx.files.srcs + ctx.files.hdrs if file.extension not in _SOURCE_EXTENSIONS]
     inputs = depset(
-        [header] + [file for file in ctx.files.srcs + ctx.files.hdrs if file.extension not in _SOURCE_EXTENSIONS],
+        [header] + headers + ctx.files.compiler_inputs,
         transitive = [toolchain.files] + [context.headers for context in contexts],
     )
     objects = []
@@ -42,7 +43,7 @@ def _kernels_impl(ctx):
             inputs = depset([source], transitive = [inputs]),
             outputs = [output],
             mnemonic = "CudaCompile",
-            progress_message = "Compiling %{input} with nvcc",
+            progress_message = "Compiling {} with nvcc".format(source.short_path),
             use_default_shell_env = True,
         )
         objects.append(output)
@@ -50,7 +51,8 @@ def _kernels_impl(ctx):
 
 def _words(ctx, attribute):
     """As the C++ rules read `copts`."""
-    texts = [ctx.expand_make_variables("copts", text, {}) for text in attribute]
+    texts = [ctx.expand_location(text, ctx.attr.compiler_inputs) for text in attribute]
+    texts = [ctx.expand_make_variables("copts", text, {}) for text in texts]
     return [word for text in texts for word in ctx.tokenize(text)]
 
 def _standard(copts):
@@ -95,6 +97,7 @@ def _add_include_folders(args, contexts, options):
 kernels = rule(
     implementation = _kernels_impl,
     attrs = {
+        "compiler_inputs": attr.label_list(allow_files = True),
         "copts": attr.string_list(doc = "The op's. Only the standard and preprocessor options count."),
         "cuda_copts": attr.string_list(),
         "deps": attr.label_list(),

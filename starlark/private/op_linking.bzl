@@ -17,7 +17,8 @@ _EXPORTS = [
 ]
 
 def _op_linking_impl(ctx):
-    merged = CC.common.merge_cc_infos(cc_infos = [dep[CC.info] for dep in ctx.attr.deps])
+    deps = [dep for dep in ctx.attr.deps if CC.info in dep]
+    merged = CC.common.merge_cc_infos(cc_infos = [dep[CC.info] for dep in deps])
     kept, files = [], []
     for linker_input in merged.linking_context.linker_inputs.to_list():
         libraries = _tensorflow_libraries(linker_input)
@@ -36,7 +37,7 @@ def _op_linking_impl(ctx):
         user_link_flags = depset(flags),
         additional_inputs = depset(files),
     )
-    runfiles = [dep[DefaultInfo].default_runfiles for dep in ctx.attr.deps]
+    runfiles = [dep[DefaultInfo].default_runfiles for dep in deps]
     return [
         CC.info(
             compilation_context = merged.compilation_context,
@@ -61,7 +62,11 @@ op_linking = rule(
     implementation = _op_linking_impl,
     doc = "Stands for the op's `deps`, with the options that link it.",
     attrs = {
-        "deps": attr.label_list(),
+        "deps": attr.label_list(
+            allow_files = True,
+            doc = "Linker scripts among them are passed over.",
+            providers = [CC.info] if CC else [],
+        ),
         "exports": attr.string_list(),
         "limits_exports": attr.bool(),
     },

@@ -1,7 +1,7 @@
 """The repository rule behind `@tfcfg_config`. It finds files and copies decisions, but makes none."""
 
 load(":private/config_file.bzl", "CONFIG_VARIABLE", "read_config")
-load(":private/installation.bzl", "INSTALLATION_VARIABLES", "find_installation")
+load(":private/installation.bzl", "INSTALLATION_VARIABLES", "NEEDS_INSTALLED", "find_installation")
 load(":private/quoting.bzl", "quote")
 load(":private/templates.bzl", "templates")
 load(":private/toolkit.bzl", "TOOLKIT_VARIABLES", "find_toolkit")
@@ -10,9 +10,6 @@ visibility("private")
 
 _CHOICES = ["cuda", "mkl", "rocm"]
 
-_NEEDS_INSTALLED = """\
-This needs an installed TensorFlow.
-Set `downstream.installed` in tfcfg.yaml, then run `tfcfg write`."""
 _NEEDS_RUNTIME = """\
 The installed TensorFlow has no libtensorflow_cc.
 Install a later release, or build TensorFlow as a dependency with `downstream.checkout`."""
@@ -27,7 +24,7 @@ def _config_repository_impl(rctx):
     config = read_config(rctx, rctx.attr.config)
     installed = config.installed and find_installation(rctx, config)
     toolkit = installed and find_toolkit(rctx)
-    targets = _tensorflow_targets(rctx, installed) + _cuda_targets(rctx, config, toolkit)
+    targets = _tensorflow_targets(rctx, config, installed) + _cuda_targets(rctx, config, toolkit)
     settings = [
         templates.setting.format(choice = choice, chosen = getattr(config, choice))
         for choice in _CHOICES
@@ -66,10 +63,10 @@ def _machine(config, installed, toolkit):
         NVCC_COPTS = config.nvcc_copts,
     )
 
-def _tensorflow_targets(rctx, installed):
+def _tensorflow_targets(rctx, config, installed):
     if not installed:
         names = ["headers", "tensorflow", "tensorflow_cc"]
-        return [_unavailable(name, _NEEDS_INSTALLED) for name in names]
+        return [_unavailable(name, NEEDS_INSTALLED) for name in names]
     framework = installed.library.basename
     runtime = installed.package.get_child(framework.replace("_framework", "_cc"))
     rctx.symlink(installed.package.get_child("include"), "installed/include")
@@ -84,11 +81,12 @@ def _tensorflow_targets(rctx, installed):
     else:
         targets.append(_unavailable("tensorflow_cc", _NEEDS_RUNTIME))
     _write(rctx, "installed/BUILD", build)
+    _write(rctx, "installed/release.cc", templates.release.format(release = config.tensorflow))
     return targets
 
 def _cuda_targets(rctx, config, toolkit):
     if not config.installed:
-        return [_unavailable("cudart", _NEEDS_INSTALLED)]
+        return [_unavailable("cudart", NEEDS_INSTALLED)]
     if not config.nvcc_copts:
         return [_unavailable("cudart", _NEEDS_CAPABILITIES)]
     if not (toolkit and toolkit.runtime):

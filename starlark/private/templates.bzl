@@ -1,4 +1,4 @@
-"""The texts that the files of `@tfcfg_config` are put together from."""
+"""The texts that the files of `@tfcfg_config` and of the stand-ins are put together from."""
 
 visibility("private")
 
@@ -45,6 +45,12 @@ exports_files(["defs.bzl"])
 config_setting(
     name = "fastbuild",
     values = {"compilation_mode": "fastbuild"},
+)
+
+alias(
+    name = "op_runtime",
+    actual = ":tensorflow",
+    tags = ["manual"],
 )
 
 alias(
@@ -98,8 +104,22 @@ cc_library(
 cc_library(
     name = "tensorflow",
     srcs = [{framework}],
-    deps = [":headers"],
+    deps = [":headers", ":release"],
 )
+
+cc_library(
+    name = "release",
+    srcs = ["release.cc"],
+    alwayslink = True,
+    linkstatic = True,
+)
+"""
+
+# `tfcfg verify` reads this. It goes beside the compiler's name, where stripping leaves it.
+_RELEASE = """\
+#ifdef __ELF__
+__asm__(".ident \\"tfcfg: built against TensorFlow {release}\\"");
+#endif
 """
 
 _RUNTIME = """
@@ -126,6 +146,20 @@ cc_library(
 )
 """
 
+_STAND_IN_BUILD = """\
+# tfcfg's stand-in. It has a target for each part of the library that the installed TensorFlow has.
+load("//:private/rules.bzl", "unavailable")
+
+package(default_visibility = ["//visibility:public"])
+"""
+
+_STAND_IN = """
+alias(
+    name = {name},
+    actual = "@{config}//:{actual}",
+)
+"""
+
 templates = struct(
     alias = _ALIAS,
     build = _BUILD,
@@ -135,8 +169,11 @@ templates = struct(
     helper = _HELPER,
     installed = _INSTALLED,
     record_check = "\ncheck_record()\n",
+    release = _RELEASE,
     rules = _RULES,
     runtime = _RUNTIME,
     setting = _SETTING,
+    stand_in = _STAND_IN,
+    stand_in_build = _STAND_IN_BUILD,
     unavailable = _UNAVAILABLE,
 )

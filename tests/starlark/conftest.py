@@ -8,7 +8,9 @@ from tests.support.command import TFCFG, tfcfg
 from tests.support.programs import REPOSITORY, require_tool
 
 OLDEST, USUAL, NEWEST = ("6.5.0", "workspace"), ("7.7.1", "bzlmod"), ("9.0.0", "bzlmod")
-SETUPS = [OLDEST, ("7.7.1", "workspace"), USUAL, NEWEST]
+# The last whose C++ rules are built in, so that the tests can run the real ones.
+BAZEL_8 = ("8.7.0", "bzlmod")
+SETUPS = [OLDEST, ("7.7.1", "workspace"), USUAL, BAZEL_8, NEWEST]
 
 SETTINGS = 'tensorflow: "2.21"\nstarlark: true\ncompiler: {path: gcc}\n'
 MACROS = "tools/third party/tfcfg"
@@ -31,6 +33,7 @@ class Project:
         lines = self.tfcfg("vendor", folder, "--json").json
         if self.server.mode == "bzlmod":
             with (self.root / "MODULE.bazel").open("a") as module:
+                module.write('bazel_dep(name = "platforms")\nbazel_dep(name = "rules_python")\n')
                 module.write(lines["module_lines"])
         else:
             (self.root / "WORKSPACE").write_text(lines["workspace_lines"])
@@ -49,6 +52,8 @@ class Project:
 
     def register_python_toolchain(self):
         """Under Bzlmod the real rules_python registers one. Its stand-in does not."""
+        if self.server.major >= 8:  # py_test is only a placeholder there.
+            return
         with (self.root / ".bazelrc").open("a") as rc:
             rc.write(f"build --extra_toolchains={_PYTHON_TOOLCHAIN}\n")
 

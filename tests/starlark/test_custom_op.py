@@ -48,13 +48,9 @@ def example(project):
     environment = with_cuda if with_cuda.exists() else require_tool("tensorflow")
     project.example("custom-op")
     (project.root / ".venv").symlink_to(environment)
-    with (project.root / "MODULE.bazel").open("a") as module:
-        module.write('use_repo(use_extension("@tfcfg//starlark:extensions.bzl", "tfcfg"), ')
-        module.write('"tfcfg_config")\n')
     # A sandbox would link twenty thousand headers for each action.
     with (project.root / ".bazelrc").open("a") as rc:
         rc.write("build --strategy=CppCompile=local --strategy=CudaCompile=local\n")
-    project.register_python_toolchain()
     project.tfcfg("write")
     return project
 
@@ -64,7 +60,9 @@ def test_py_test_runs_the_example_op_and_its_gpu_kernel_is_registered(example):
     if not json.loads((example.root / "tf_configure.json").read_text())["nvcc_copts"]:
         missing("a TensorFlow with CUDA support")
     example.tfcfg("write", "--set=cuda.enabled=true", f"--set=cuda.path={require_toolkit()}")
-    done = example.bazel("test", "--test_output=all", "--test_timeout=300", "//...")
+    # As on later Bazels, nothing but the example's toolchain then chooses the interpreter.
+    toolchains = "--incompatible_use_python_toolchains"
+    done = example.bazel("test", toolchains, "--test_output=all", "--test_timeout=300", "//...")
     assert "Kernels: CPU GPU" in done.stdout
 
 
@@ -79,7 +77,7 @@ def test_a_program_runs_a_saved_model_and_the_flags_are_tensorflows_own(example)
     assert (ours.release, list(ours.link_flags)) == (release, link_flags)
     assert set(ours.compile_flags) == {flag.replace("--std", "-std") for flag in compile_flags}
 
-    (root / "tools").mkdir()
-    (root / "tools/BUILD").write_text(PROGRAM)
-    (root / "tools/load.cc").write_text(LOAD_MODEL)
-    assert example.bazel("run", "//tools:load", root / "model").stdout == f"{release} 42\n"
+    (root / "program").mkdir()
+    (root / "program/BUILD").write_text(PROGRAM)
+    (root / "program/load.cc").write_text(LOAD_MODEL)
+    assert example.bazel("run", "//program:load", root / "model").stdout == f"{release} 42\n"

@@ -9,9 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from tests.starlark.conftest import MACROS, OLDEST, USUAL, only_on, require_toolkit
+from tests.starlark.conftest import BAZEL_8, MACROS, OLDEST, USUAL, only_on, require_toolkit
+from tests.verify.builds import write_wheel
+from tfcfg import verify_build
 
 BUILD = f"""\
+load("@rules_python//python:py_test.bzl", "py_test")
 load("//{MACROS}:cc.bzl", "tfcfg_cc_library", "tfcfg_cc_test", "tfcfg_op_library")
 load("@tfcfg_config//:defs.bzl", "PYTHON", "TF_VERSION_NUMBER")
 
@@ -95,7 +98,7 @@ def output_of(*command):
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
-@only_on(OLDEST, USUAL)
+@only_on(OLDEST, USUAL, BAZEL_8)
 def test_everything_builds_and_the_op_is_fit_to_ship(installed):
     installed.bazel("test", "--test_output=errors", "//...")
     op = installed.root / "bazel-bin/op.so"
@@ -103,14 +106,18 @@ def test_everything_builds_and_the_op_is_fit_to_ship(installed):
     assert "[libtensorflow_framework.so.2]" in dynamic
     assert "PATH" not in dynamic
     assert re.findall(r"\w+\n", output_of("nm", "-D", "--defined-only", op)) == ["chosen\n"]
+    wheel = write_wheel(installed.root / "ops.whl", {"ops/op.so": op.read_bytes()})
+    assert verify_build(wheel).facts["release"] == "2.21.0"
     assert "has no libtensorflow_cc" in installed.refusal("build", "@tfcfg_config//:tensorflow_cc")
 
 
-@only_on(OLDEST, USUAL)
+@only_on(OLDEST, USUAL, BAZEL_8)
 def test_the_command_line_switches_cuda(installed):
     op = installed.root / "bazel-bin/op.so"
     installed.tfcfg("write", f"--set=cuda.path={require_toolkit()}")
     installed.bazel("build", "--@tfcfg_config//:enable_cuda", "//:op.so")
+    actions = installed.bazel("aquery", "--@tfcfg_config//:enable_cuda", "//:op.so_cuda").stdout
+    assert "Compiling kernel.cu.cc with nvcc" in actions
     assert b"-arch sm_80" in op.read_bytes()
     assert "cuda" not in output_of("nm", "-D", op)
     installed.bazel("build", "//:op.so")
@@ -119,6 +126,59 @@ def test_the_command_line_switches_cuda(installed):
     installed.tfcfg("write", "--set=cuda.path=/nowhere")
     complaint = installed.refusal("build", "--@tfcfg_config//:enable_cuda", "//:op.so")
     assert "there is no working nvcc" in complaint
+
+
+@only_on(OLDEST, BAZEL_8)
+def test_an_op_takes_the_attributes_of_cc_binary(installed):
+    (installed.root / "own.lds").write_text("{ global: chosen; *helper*; local: *; };")
+    (installed.root / "rules.bzl").write_text(
+        "word = rule(lambda ctx: [platform_common.TemplateVariableInfo({'WORD': '7'})])"
+    )
+    grid = 'cxxopts = ["-DGRID=1,2"]' if installed.server.major >= 8 else 'defines = ["GRID=1,2"]'
+    (installed.root / "BUILD").write_text(f"""\
+load("//{MACROS}:cc.bzl", "tfcfg_cc_library", "tfcfg_op_library")
+load(":rules.bzl", "word")
+
+word(name = "word")
+tfcfg_cc_library(
+    name = "helper",
+    srcs = ("helper.cc",),
+    copts = ("-Wall",),
+    defines = None,
+    deps = ["@tfcfg_config//:tensorflow"],
+    alwayslink = 1,
+)
+tfcfg_op_library(
+    name = "python/_op.so",
+    srcs = ("op.cc",),
+    copts = select({{"//conditions:default": ["-DVALUE=$(WORD)"]}}),
+    cuda_srcs = ["kernel.cu.cc"],
+    data = ["helper.cc"],
+    deps = ["@tfcfg_config//:tensorflow"] + select({{
+        "//conditions:default": [":helper", "own.lds"],
+    }}),
+    features = ["-layering_check"],
+    linkopts = ["-Wl,--version-script=$(location own.lds)"],
+    linkshared = 1,
+    linkstatic = 1,
+    tags = ("mine",),
+    testonly = 1,
+    toolchains = [":word"],
+    visibility = ["//visibility:public"],
+    {grid},
+)
+tfcfg_op_library(name = "bare.so", srcs = ["helper.cc"], deps = None, copts = None)
+tfcfg_op_library(name = "never.so", target_compatible_with = ["@platforms//os:qnx"])
+""")
+    installed.tfcfg("write", f"--set=cuda.path={require_toolkit()}")
+    installed.bazel("build", "--@tfcfg_config//:enable_cuda", "//:all")
+    op = installed.root / "bazel-bin/python/_op.so"
+    assert b".nv_fatbin" in op.read_bytes()
+    assert "helper" in output_of("nm", "-D", "--defined-only", op)
+
+    build = f'load("//{MACROS}:cc.bzl", "tfcfg_op_library")\ntfcfg_op_library("a", linkshared = 0)'
+    (installed.root / "BUILD").write_text(build)
+    assert "`linkshared` cannot be off" in installed.refusal("build", "//:a")
 
 
 @only_on(OLDEST, USUAL)

@@ -2,14 +2,14 @@
 
 import re
 
-from tests.starlark.conftest import OLDEST, USUAL, only_on
+from tests.starlark.conftest import NEWEST, OLDEST, USUAL, only_on
 from tests.support.programs import REPOSITORY
 
 PAGE = (REPOSITORY / "docs/custom-ops.md").read_text("utf-8")
 BLOCKS = re.findall(r"(?ms)^```starlark\n(.*?)^```", PAGE)
 
 
-@only_on(OLDEST, USUAL)
+@only_on(OLDEST, USUAL, NEWEST)
 def test_every_example_loads(project):
     for_workspace, for_module, *builds = BLOCKS
     files = {f"block{number}/BUILD": text for number, text in enumerate(builds)}
@@ -17,7 +17,8 @@ def test_every_example_loads(project):
     if project.server.mode == "workspace":
         (project.root / "WORKSPACE").write_text(for_workspace)
     else:
-        (project.root / "MODULE.bazel").write_text(f'bazel_dep(name = "rules_cc")\n{for_module}')
+        modules = 'bazel_dep(name = "rules_cc")\nbazel_dep(name = "rules_python")\n'
+        (project.root / "MODULE.bazel").write_text(modules + for_module)
 
     targets = project.bazel("query", "//...").stdout.split()
     for number, text in enumerate(builds):
