@@ -1,11 +1,15 @@
 """`tfcfg flags`."""
 
+import shlex
+
+import attrs
 import click
 
 from tfcfg.cli.options import PATH_OR_NAME
 from tfcfg.cli.output import json_option, print_findings, print_json, say
 from tfcfg.cpu import cpu_flags, in_order, read_target
 from tfcfg.host import Host
+from tfcfg.host.installation import InstalledFlags, installed_flags
 
 
 @click.command("flags")
@@ -15,7 +19,6 @@ from tfcfg.host import Host
     type=PATH_OR_NAME,
     metavar="TARGET",
     multiple=True,
-    required=True,
     help="The machine to build for. Repeat it to get what all of several support.",
 )
 @click.option(
@@ -25,9 +28,22 @@ from tfcfg.host import Host
     help="GCC or Clang, by name or path, or `msvc`. "
     "[default: GCC for the target if it is on PATH, else clang; msvc on Windows]",
 )
+@click.option(
+    "--installed",
+    type=PATH_OR_NAME,
+    metavar="PYTHON",
+    help="Print the flags that build against the TensorFlow of this interpreter or venv.",
+)
+@click.option("--only", type=click.Choice(["compile", "link"]), help="Print half of those flags.")
 @json_option
-def command(sources: tuple[str, ...], compiler: str | None, as_json: bool) -> None:
-    """Print compiler flags for a CPU, on one line.
+def command(
+    sources: tuple[str, ...],
+    compiler: str | None,
+    installed: str | None,
+    only: str | None,
+    as_json: bool,
+) -> None:
+    """Print compiler flags for a CPU, or for an installed TensorFlow, on one line.
 
     \b
     A TARGET is one of:
@@ -42,6 +58,11 @@ def command(sources: tuple[str, ...], compiler: str | None, as_json: bool) -> No
     Notes on what is left unused, and why, go to stderr. For another architecture than its own,
     Clang also needs the --target option of your toolchain.
     """
+    if bool(sources) == bool(installed) or (compiler and installed) or (only and sources):
+        raise click.UsageError("Give either --target [--compiler], or --installed [--only].")
+    if installed:
+        _print_installed(installed_flags(installed), only, as_json)
+        return
     host = Host()
     target = read_target(*sources, host=host)
     result = cpu_flags(target, compiler, host=host)
@@ -57,3 +78,12 @@ def command(sources: tuple[str, ...], compiler: str | None, as_json: bool) -> No
     else:
         print_findings(findings)
         say(str(result))
+
+
+def _print_installed(flags: InstalledFlags, only: str | None, as_json: bool) -> None:
+    steps = {"compile": flags.compile_flags, "link": flags.link_flags}
+    words = steps[only] if only else (*flags.compile_flags, *flags.link_flags)
+    if as_json:
+        print_json((), facts={**attrs.asdict(flags), "flags": words})
+    else:  # CMake takes a line for a library's name unless it starts with a dash.
+        say(" ".join(word[:2] + shlex.quote(word[2:]) for word in words))

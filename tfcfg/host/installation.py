@@ -45,6 +45,8 @@ class Installation(NamedTuple):
     eigen_alignment: int
     cuda: CudaBuild | None
     """None if the package states that it has no CUDA support."""
+    python: str | None
+    """The interpreter that was named, or that of a named environment. None for other folders."""
 
     @property
     def cxx_flags(self) -> dict[str, str]:
@@ -71,7 +73,8 @@ def find_tensorflow(
 
 def read_installation(host: Host, where: str) -> Installation:
     """`where` is an interpreter, a venv or a site-packages folder. It may raise InputError."""
-    package = _find_package(host, where)
+    python = _interpreter_in(host, where) if host.is_dir(where) else where
+    package = _find_package(host, python or where)
     release = _release(host, package)
     library = _library(host, package, release)
     path = os.path.join(package, library)
@@ -80,7 +83,17 @@ def read_installation(host: Host, where: str) -> Installation:
         standard = 17
     abi = None if library.endswith(".dylib") else _holds(path, _NEW_ABI)
     alignment, cuda = _alignment(host, package), _cuda_build(host, package)
-    return Installation(package, library, release, abi, standard, alignment, cuda)
+    return Installation(package, library, release, abi, standard, alignment, cuda, python)
+
+
+def is_environment(host: Host, folder: str) -> bool:
+    return any(host.exists(os.path.join(folder, name)) for name in ("pyvenv.cfg", "conda-meta"))
+
+
+def _interpreter_in(host: Host, folder: str) -> str | None:
+    """That of a venv or a conda environment, given as its top folder or its site-packages."""
+    top = re.sub(r"/lib(64)?/python[^/]+/site-packages/?\Z", "", folder)
+    return host.which(os.path.join(top, "bin/python")) if is_environment(host, top) else None
 
 
 def _find_package(host: Host, where: str) -> str:

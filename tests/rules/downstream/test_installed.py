@@ -1,9 +1,15 @@
+import shlex
 import shutil
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from tests.rules.downstream.conftest import NEW_ABI, OLD_ABI, STRING_VIEW, config_of, refusal
+from tests.starlark.test_installed import install as install_small_package
+from tests.support.command import TFCFG
+from tests.support.programs import REPOSITORY, require_program
 from tests.support.sandbox import codes, lines
 from tfcfg.host.installation import installed_flags
 
@@ -133,3 +139,54 @@ def test_refusals(sandbox, install, snapshot):
         damage()
         messages.append(refusal(sandbox, values))
     assert "\n".join(messages) == snapshot
+
+
+@pytest.mark.parametrize("inside", ["", "/lib/python3.11/site-packages"])
+def test_an_environments_folder_gives_its_interpreter(sandbox, install, inside):
+    install("2.21.0")
+    script = f'PYTHONPATH="{sandbox.root}/site" exec "{sys.executable}" "$@"'
+    python = sandbox.program("env/bin/python", script)
+    sandbox.file("env/pyvenv.cfg")
+    sandbox.file("env/lib/python3.11/site-packages/README")
+    plan = sandbox.plan({"downstream.installed": f"{sandbox.root}/env{inside}", "starlark": True})
+    assert plan.facts["python.path"] == str(python)
+    assert f"common --repo_env=TFCFG_INSTALLED={python}" in lines(plan)
+
+
+@pytest.mark.parametrize(("prefix", "provider"), [("# ", "machine"), ("", "download")])
+def test_the_hermetic_switch_counts_only_with_its_toolchains(sandbox, install, prefix, provider):
+    values = install("2.21.0") | {"extra_lines": ["common --repo_env=USE_HERMETIC_CC_TOOLCHAIN=1"]}
+    toolchain = "@rules_ml_toolchain//cc:linux_x86_64_linux_x86_64"
+    sandbox.file("tree/WORKSPACE", f'{prefix}register_toolchains("{toolchain}")\n')
+    assert sandbox.plan(values).resolved.compilers.target.provider == provider
+
+
+def test_cmake_builds_with_the_manuals_lines(tmp_path):
+    venv, project = tmp_path / "my venv", tmp_path / "project"
+    install_small_package(venv)
+    manual = (REPOSITORY / "docs/custom-ops.md").read_text("utf-8")
+    project.mkdir()
+    (project / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.19)\nproject(ops CXX)\nadd_executable(running_max a.cc)\n"
+        + manual.partition("```cmake\n")[2].partition("```")[0]
+    )
+    (project / "a.cc").write_text(
+        '#include "tensorflow/core/release.h"\n'
+        "static_assert(EIGEN_MAX_ALIGN_BYTES == 64);\nint main() { return release(); }\n"
+    )
+    cmake = require_program("cmake")
+    env = {"PATH": f"{Path(TFCFG).parent}:/usr/bin:/bin"}
+    for words in ([f"-DPython_EXECUTABLE={venv}/bin/python", "."], ["--build", "."]):
+        done = subprocess.run([cmake, *words], cwd=project, env=env, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_flags_command_prints_both_halves_or_refuses(sandbox, install):
+    site = install("2.21.0")["downstream.installed"]
+    flags = installed_flags(site)
+    printed = sandbox.run("flags", "--installed", site).stdout
+    assert shlex.split(printed) == [*flags.compile_flags, *flags.link_flags]
+    facts = sandbox.run("flags", "--installed", site, "--only=link", "--json").json["facts"]
+    assert (facts["release"], facts["flags"]) == ("2.21.0", list(flags.link_flags))
+    for words in ([], ["--installed", site, "--target=host"], ["--target=host", "--only=link"]):
+        assert "Give either --target" in sandbox.run("flags", *words).stderr

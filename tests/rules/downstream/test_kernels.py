@@ -73,3 +73,18 @@ def test_refusals(sandbox, values, snapshot):
         sandbox.file(BUILD_INFO, build_info)
         messages.append(refusal(sandbox, values))
     assert "\n".join(messages) == snapshot
+
+
+def test_nvccs_host_compiler_is_no_choice_of_bazels_toolchain(sandbox, values):
+    sandbox.file("tree/.bazelversion", "6.5.0")
+    own = {"extra_lines": ["build --crosstool_top=//my:toolchain"], "cuda.host_compiler": "gcc"}
+    assert "compiler" not in " ".join(map(str, sandbox.plan(values | own).findings))
+
+
+def test_what_a_toolchain_of_ones_own_runs_is_unknown(sandbox):
+    sandbox.checkout("2.19")
+    own = {"extra_lines": ["build --crosstool_top=//my:toolchain"], "compiler.path": "gcc"}
+    plan = sandbox.plan(own | {"cuda.enabled": True, "cuda.capabilities": ["8.6"]})
+    found = {each.code: each.severity for each in plan.findings}
+    assert (found["compiler-not-confirmed"], "choice-loses" in found) == ("note", False)
+    assert "cannot tell whether" in refusal(sandbox, own)

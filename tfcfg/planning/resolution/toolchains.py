@@ -14,6 +14,7 @@ from tfcfg.knowledge import release_table, releases
 from tfcfg.knowledge import toolchains as known
 from tfcfg.knowledge.bazel import RESOLVES_CC_TOOLCHAINS
 from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.macros import NVCC_HOST_COMPILER_VARIABLE
 from tfcfg.knowledge.trees import ROCM_RULE_FOLDERS
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, chosen, is_set_to_one, variable
@@ -30,6 +31,7 @@ _PATH_SETTINGS = {
         keys.CUDA_HOST_COMPILER,
     )
 }
+_NAMES_HERMETIC_RULES = r"(?m)^[^#\n]*rules_ml_toolchain"
 
 
 class Toolchain(Word):
@@ -108,8 +110,11 @@ def _asks_for_hermetic(effect: Effect) -> bool:
 
 
 def _registers_hermetic(context: Context) -> bool:
-    """A tree registers those toolchains for some architectures only."""
-    text = context.checkout.read("WORKSPACE") or ""
+    """A tree registers those toolchains for some architectures only, and a project may for none."""
+    names = ("WORKSPACE", "WORKSPACE.bazel", "MODULE.bazel")
+    text = "\n".join(filter(None, map(context.checkout.read, names)))
+    if not (context.checkout.sources.is_tensorflow or re.search(_NAMES_HERMETIC_RULES, text)):
+        return False
     registered = re.findall(r'(?m)^[^#\n]*"@rules_ml_toolchain//cc:linux_(\w+)_linux_\1"', text)
     usual = release_table.hermetic_toolchain(context.release).architectures
     return context.host.os == System.LINUX and context.host.arch in (registered or usual)
@@ -267,6 +272,8 @@ def is_choice(flag: Flag) -> bool:
 def requested_compiler(context: Context, effect: Effect) -> RequestedCompiler | None:
     """A setting that names one comes first. Failing that, an option that sets CC asks for one."""
     named = [flag for flag in effect.draft.flags if flag.setting in _PATH_SETTINGS]
+    # The macros hand this one to nvcc themselves, whichever toolchain compiles the rest.
+    named = [flag for flag in named if NVCC_HOST_COMPILER_VARIABLE not in flag.option]
     if (option := effect.repository_option("CC")) and (by_option := effect.flag_of(option)):
         named.append(by_option)
     for flag in named:

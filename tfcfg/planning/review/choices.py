@@ -15,6 +15,7 @@ from tfcfg.knowledge.compilers import Family, is_machine_flag
 from tfcfg.knowledge.toolchains import CUDA_COMPILER_OPTION
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
+from tfcfg.planning.resolution.gpu import cuda_switch
 from tfcfg.planning.resolution.toolchains import is_choice, requested_compiler, stands_in_the_way
 from tfcfg.resolved import Provider, Resolved
 from tfcfg.settings import keys
@@ -83,7 +84,16 @@ def compiler(context: Context, effect: Effect) -> Iterator[Finding]:
         return
     key = request.setting or "CC"
     severity = Severity.ERROR if key == keys.COMPILER_PATH.key else Severity.WARNING
-    if other := stands_in_the_way(context, effect, request):
+    other = stands_in_the_way(context, effect, request)
+    if other and other.provider == Provider.TOOLCHAIN and not other.family:
+        yield Code("compiler-not-confirmed").finding(
+            f"{key} names {request}, and tfcfg cannot tell whether the toolchain that "
+            f"{other.source} selects runs it",
+            place=request.source,
+            # With CUDA it is also nvcc's host compiler. Without, compiler.path may do nothing.
+            severity=severity if severity == Severity.ERROR and not cuda_switch(effect) else None,
+        )
+    elif other:
         finding = Code("choice-loses").finding(
             f"{key} names {request}, but this build can only compile with {other}",
             fix=f"Remove {key}, name a compiler of that kind, or drop what selects that toolchain.",

@@ -17,14 +17,12 @@ from tfcfg.bazel.reader import RcLine
 from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import PER_VARIABLE, Role, scan_options
 from tfcfg.checkout import USER_RC_NAME, Checkout
-from tfcfg.host.installation import Installation
+from tfcfg.host.installation import Installation, is_environment
 from tfcfg.knowledge import macros
 from tfcfg.knowledge.macros import TENSORFLOW_REPOSITORY
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.planning.effect import Draft, Effect
 from tfcfg.settings import keys
-
-_ENVIRONMENT_MARKERS = ("pyvenv.cfg", "conda-meta")
 
 # Configs for TensorFlow's own builders, releases and test runs, by the words in their names.
 _CI_CONFIG = re.compile(r"(^|_)(ci|official|rbe|release|resultstore|test|unsupported)(_|$)")
@@ -63,8 +61,8 @@ def optimise(context: Context, effect: Effect) -> Iterator[Flag]:
 def match_installed(context: Context, installed: Installation) -> Iterator[Outcome]:
     where = context.get(keys.DOWNSTREAM_INSTALLED) or installed.package
     yield from _cxx_flags(context, installed)
-    if not context.host.is_dir(where):
-        where = context.program(keys.DOWNSTREAM_INSTALLED)
+    if installed.python:
+        where = context.host.which(installed.python) or where
         why = context.because(
             "Makes py_test and py_binary use --python_path, up to Bazel 7.",
             keys.DOWNSTREAM_INSTALLED,
@@ -139,7 +137,7 @@ def _environment(context: Context, where: Path, package: Path) -> list[Path]:
         if folder != root and folder.is_relative_to(root)
     ]
     for folder in inside:
-        if any(context.host.exists(str(folder / name)) for name in _ENVIRONMENT_MARKERS):
+        if is_environment(context.host, str(folder)):
             return [folder.relative_to(root)]
     return [package.relative_to(root)] if package.is_relative_to(root) else []
 

@@ -86,11 +86,7 @@ def _package_folders(interpreter: Interpreter) -> list[str]:
 
 
 def _of_installed_tensorflow(context: Context) -> str | None:
-    """The interpreter that `downstream.installed` names, unless it names a folder."""
-    where = context.peek(keys.DOWNSTREAM_INSTALLED)
-    return (
-        where if where and context.checkout.installed and not context.host.is_dir(where) else None
-    )
+    return context.checkout.installed.python if context.checkout.installed else None
 
 
 def _for_msys(path: str) -> str:
