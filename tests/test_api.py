@@ -1,7 +1,9 @@
+import inspect
 import os
 import re
 import subprocess
 import sys
+import typing
 
 import attrs
 import pytest
@@ -10,9 +12,52 @@ import tfcfg
 from tests.support.programs import REPOSITORY
 from tests.support.sandbox import lines
 
+PUBLIC = {name: getattr(tfcfg, name) for name in tfcfg.__all__}
+# Members that only tfcfg's own code uses. The manual does not show them, so they may change.
+INTERNAL = {
+    "assignment",
+    "assignments",
+    "profiles",
+    "because",
+    "checkout",
+    "choices",
+    "entries",
+    "goals",
+    "used",
+}
 
-def test_every_public_name_loads():
-    assert all(getattr(tfcfg, name) is not None for name in tfcfg.__all__)
+
+def types_given_by(value):
+    """The annotations of what a caller gets from a function, or from the members of a class."""
+    if inspect.isfunction(value):
+        return [typing.get_type_hints(value, localns=PUBLIC).get("return")]
+    if not inspect.isclass(value):
+        return [value]
+    members = {name: inspect.getattr_static(value, name) for name in dir(value)}
+    given = {name: [hint] for name, hint in typing.get_type_hints(value).items()}
+    for name, member in members.items():
+        for wrapped in ("fget", "func", "__func__"):  # Properties and class methods.
+            member = getattr(member, wrapped, member)
+        if inspect.isfunction(member) and not name.startswith("_"):
+            given[name] = types_given_by(member)
+    return [h for n, hints in given.items() if n[0] != "_" and n not in INTERNAL for h in hints]
+
+
+def classes_in(hint):
+    for part in hint if isinstance(hint, list) else typing.get_args(hint):
+        yield from classes_in(part)
+    if inspect.isclass(found := typing.get_origin(hint) or hint):
+        yield found
+
+
+def test_every_type_that_a_caller_gets_is_public():
+    reached = {(name, each) for name in PUBLIC for each in classes_in(types_given_by(PUBLIC[name]))}
+    assert {("make_plan", tfcfg.Plan), ("Compilers", tfcfg.Compiler)} <= reached
+    own = [(name, each) for name, each in reached if each.__module__.startswith("tfcfg.")]
+    assert [(name, each) for name, each in own if PUBLIC.get(each.__name__) is not each] == []
+
+    manual = (REPOSITORY / "docs/reference.md").read_text("utf-8").partition("## Python API")[2]
+    assert INTERNAL.isdisjoint(re.findall(r"[`.](\w+)[`(]", manual))
 
 
 @pytest.mark.parametrize(
