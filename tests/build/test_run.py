@@ -231,9 +231,8 @@ def test_an_old_bazel_skips_the_deep_checks(scripted):
 
 def test_a_dry_run_prints_the_steps_and_does_nothing(scripted, snapshot):
     before = files_in(scripted.sandbox.checkout("2.15.0").root)
-    done = scripted.sandbox.run(
-        "build", "--dry-run", "--set", "products+=c", "--set", "tensorflow="
-    )
+    settings = ("products+=c", "tensorflow=", "jobs=2", "memory=4G")
+    done = scripted.sandbox.run("build", "--dry-run", *(f"--set={each}" for each in settings))
     assert done.stdout == snapshot
     assert files_in(scripted.sandbox.root) == before
 

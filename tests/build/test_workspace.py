@@ -10,7 +10,6 @@ import tfcfg
 from tests.build.projects import IMPORT, files_in, finding
 from tests.build.test_run import WAITS, start, wait_for
 from tfcfg.build import run_build
-from tfcfg.doctor.deep.session import Session
 
 RC = ".tf_configure.bazelrc"
 OWN = 'tensorflow: "2.21"\n'
@@ -212,16 +211,3 @@ def test_bazel_reads_the_copies_in_the_order_of_the_real_files(real):
         home_rc.unlink()
     assert "-Dfirst -Dplan -Dinner -Dlast -Dhome" in done.stderr
     assert not (project.root / RC).exists()
-
-
-def test_a_path_that_finds_the_same_programs_does_not_reach_bazel(sandbox):
-    def path_of_bazel():
-        session = Session.of(sandbox.plan(), None, sandbox.root)
-        return session.host.environ["PATH"]
-
-    first = sandbox.checkout("2.21.0").environ["PATH"]
-    assert path_of_bazel() == first
-    sandbox.environ["PATH"] = f"{sandbox.root}/more:{first}:{first}"
-    assert path_of_bazel() == first
-    sandbox.program("more/tool", "")
-    assert path_of_bazel() == sandbox.environ["PATH"]

@@ -38,11 +38,11 @@ def codes(plan):
     return [finding.code for finding in plan.findings]
 
 
-@pytest.mark.parametrize(("release", "for_tools"), [("1.13.2", []), ("2.13.0", ["-O3"])])
+@pytest.mark.parametrize(("release", "for_tools"), [("1.13.2", []), ("2.13.0", ["-fno-plt"])])
 def test_the_target_replaces_the_default_and_never_reaches_the_tools(plan, release, for_tools):
-    made = plan(ATOM, {"cpu.opt_flags": ["-O3", "-msse4.2"]}, release=release)
+    made = plan(ATOM, {"cpu.opt_flags": ["-fno-plt", "-msse4.2"]}, release=release)
     assert opt(made)[:2] == ["-march=x86-64", "-mtune=silvermont"]
-    assert opt(made)[-3:] == ["-mprfchw", "-O3", "-msse4.2"]
+    assert opt(made)[-3:] == ["-mprfchw", "-fno-plt", "-msse4.2"]
     assert opt(made, "host_copt") == for_tools
     assert "native" not in plan(ATOM, release=release).bazelrc()
     assert (made.facts["cpu.arch"], set(made.facts["cpu.features"])) == ("x86_64", ATOM_FEATURES)

@@ -347,7 +347,8 @@ def test_with_no_gpu_chosen_the_warning_names_those_that_are_built(sandbox):
     ("release", "values", "reaches_actions"),
     [
         ("2.15.0", {}, False),
-        ("2.13.1", {}, True),
+        ("2.1.4", {}, False),
+        ("2.0.4", {}, True),
         ("2.15.0", {"bazel.action_env": {"PYTHON_BIN_PATH": None}}, True),
     ],
 )

@@ -579,6 +579,11 @@ fewer-jobs:
   severity: note
   summary: The build ran out of memory, and carried on with half the jobs.
 
+full-rebuild:
+  severity: note
+  summary: A setting that is part of every compile action has changed since the last build.
+  fix: If you did not mean that, stop the build and change it back. `cache.disk` keeps the objects of both.
+
 needs-write:
   severity: error
   summary: A matrix or --fetch needs files that only `write` makes.

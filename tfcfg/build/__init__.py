@@ -14,7 +14,8 @@ from tfcfg.bazel.running import Log, exclusive_use
 from tfcfg.build.delivery import folder_names, new_log
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
 from tfcfg.build.packaging import foresee_version
-from tfcfg.build.run import Run
+from tfcfg.build.rebuilds import foresee_rebuild
+from tfcfg.build.run import Run, tune
 from tfcfg.checkout import read_tree_file
 from tfcfg.doctor import check_plan, examine
 from tfcfg.doctor.deep.session import needed_in_workspace, with_goals
@@ -85,6 +86,7 @@ def run_build(
         findings += (item for item in found if item.code not in _ANSWERED_BY_BUILD)
         goals = goals_of(plan.checkout, plan.resolved, own, products, words)
         variants.append(Variant(name, folder, plan, goals))
+        findings = tune(variants[-1], findings)
         findings += foresee_version(variants[-1])
         early_findings[name] = findings if fetch else _with_losses_as_errors(plan, findings)
     variants = _in_reuse_order(variants)
@@ -156,6 +158,7 @@ def _in_workspace(variant: Variant, writes: bool) -> Iterator[Finding]:
     """What the files that are there now mean for this variant."""
     plan = variant.plan
     if writes:
+        yield from foresee_rebuild(plan)
         rc_file = writer.File(plan.checkout.rc_path, plan.bazelrc())
         earlier = origin_of(read_tree_file(rc_file.path) or "")
         if not (plan.is_from_script and earlier and earlier.is_script):  # It may replace its own.

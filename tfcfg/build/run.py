@@ -14,15 +14,17 @@ from tfcfg.bazel.running import Log
 from tfcfg.build.delivery import deliver
 from tfcfg.build.model import REJECTED, Check, Status, Variant
 from tfcfg.build.packaging import package_wheel
+from tfcfg.build.rebuilds import foresee_rebuild, remember_build
 from tfcfg.build.record import describe
 from tfcfg.build.staging import Output, Staging, read_outputs
 from tfcfg.doctor.build import Build
 from tfcfg.doctor.deep import deep_findings
 from tfcfg.doctor.deep.session import Session
 from tfcfg.host import Host
-from tfcfg.host.resources import usable_cores
+from tfcfg.host.resources import memory_for_bazel, memory_option, resolve_jobs
+from tfcfg.host.tools import bazel_version
 from tfcfg.knowledge.catalogue import current_code, problem
-from tfcfg.knowledge.products import Product
+from tfcfg.knowledge.products import ONLY_LIBRARIES, Product
 from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept, with_footnote
 from tfcfg.planning.plan import outputs as outputs_of
 from tfcfg.settings import keys
@@ -99,6 +101,9 @@ class Run:
         # Without the second, a remote cache's address would stand in place of each file's path.
         own = [f"--build_event_json_file={events}", "--nobuild_event_json_file_path_conversion"]
         links = _restoring_bazel_bin(variant)
+        # In a matrix, this depends on the variant that was built last.
+        self._report(variant, set(foresee_rebuild(variant.plan)).difference(variant.findings))
+        remember_build(variant.plan)
         while True:
             jobs = [f"--jobs={self._jobs}"] if self._jobs else []
             arguments = variant.goals.arguments(*links, *jobs)
@@ -119,9 +124,10 @@ class Run:
 
     def _halve_jobs(self, variant: Variant, causes: Sequence[Finding]) -> bool:
         host = variant.plan.host
-        # A value such as `HOST_CPUS*.5` is taken for Bazel's default, which is one for each core.
+        # A value such as `HOST_CPUS*.5` is taken for as many as the machine can feed.
         value = Build(variant.plan, host).effect.value("jobs") or ""
-        jobs = self._jobs or (int(value) if value.isdecimal() else usable_cores(host))
+        memory = variant.plan.resolved.resources.memory
+        jobs = self._jobs or resolve_jobs(host, int(value) if value.isdecimal() else "auto", memory)
         if jobs < 2:
             return False
         self._jobs = jobs // 2
@@ -166,6 +172,27 @@ class Run:
             variant.findings.append(finding)
             self.log.keep(str(finding))
             self.on_finding(finding)
+
+
+def tune(variant: Variant, findings: list[Finding]) -> list[Finding]:
+    """Add the options that only make the build quicker. Return the findings that still hold."""
+    plan, host, goals = variant.plan, variant.plan.host, variant.goals
+    effect, options = Build(plan, host).effect, []
+    if "pic-once" in plan.fixes and not goals.user_targets:
+        options.append(f"--config={ONLY_LIBRARIES}")
+    # Bazel's own defaults overlook what a compiler needs, and often a container's limits.
+    if (bazel := plan.resolved.bazel) and not effect.value("remote_executor"):
+        if not effect.named("jobs"):
+            options.append(f"--jobs={resolve_jobs(host, 'auto', plan.resolved.resources.memory)}")
+            findings = [item for item in findings if item.code != _OUT_OF_MEMORY]
+        version, mib = (
+            bazel_version(host, bazel, plan.checkout.root).version,
+            memory_for_bazel(host),
+        )
+        if version and mib and not effect.named("local_resources", "local_ram_resources"):
+            options.append(memory_option(host, version, mib))
+    variant.goals = goals._replace(options=(*goals.options, *options))
+    return findings
 
 
 def _restoring_bazel_bin(variant: Variant) -> list[str]:

@@ -8,8 +8,9 @@ from typing import Literal
 
 import psutil
 
-from tfcfg.base import KIB, MIB
+from tfcfg.base import KIB, MIB, Version
 from tfcfg.host import Host
+from tfcfg.knowledge.bazel import HAS_RAM_RESOURCES, NAMES_RESOURCES
 
 Limit = int | Literal["auto"]
 
@@ -24,6 +25,20 @@ def resolve_jobs(host: Host, jobs: Limit, memory: Limit | None = None) -> int:
     mib = memory if isinstance(memory, int) else usable_memory(host)
     cores = usable_cores(host)
     return cores if mib is None else max(1, min(cores, mib // MIB_PER_JOB))
+
+
+def memory_for_bazel(host: Host) -> int:
+    """In MiB: what its actions may use, since its own server needs the rest. 0 if unknown."""
+    return (usable_memory(host) or 0) * 3 // 4
+
+
+def memory_option(host: Host, bazel: Version, mib: int) -> str:
+    """The option by which this version of Bazel is told how much memory to plan on."""
+    if NAMES_RESOURCES.covers(bazel):
+        return f"--local_resources=memory={mib}"
+    if HAS_RAM_RESOURCES.covers(bazel):
+        return f"--local_ram_resources={mib}"
+    return f"--local_resources={mib},{usable_cores(host)},1.0"
 
 
 def usable_memory(host: Host) -> int | None:

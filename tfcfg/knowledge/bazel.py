@@ -4,7 +4,9 @@ Each entry was seen with Bazel 4.2.2, 5.4.1, 6.5.0, 7.7.1 and 9.0.0, unless it n
 source. Bazel 8 is taken to behave as 7 does.
 """
 
-from tfcfg.base import Span
+from tfcfg.base import Span, Version
+
+NEWEST = Version.parse("9")
 
 READS_TOOLS_RC = Span(last="0.18")  # Unasked, that is; from docker-tensorflow-builder#7.
 HAS_NATIVE_HTTP_ARCHIVE = Span(last="0.19")  # From the release notes of 0.20.
@@ -13,6 +15,13 @@ READS_BAZELRC_VARIABLE = Span("9")
 HIDES_ACTION_ENV_FROM_REPOSITORIES = Span("9")
 RESOLVES_CC_TOOLCHAINS = Span("7")  # By default, and --crosstool_top is then ignored.
 
+CAN_SHARE_TOOLS = Span(last="5")  # Later, --distinct_host_configuration has no effect.
+HAS_HOST_ACTION_ENV = Span("3.7")  # From EasyBuild's easyblock for TensorFlow.
+HAS_HOST_PER_FILE_COPT = Span("6.1")  # Merged in November 2022, as bazelbuild/bazel#16695.
+INHERITS_REPO_ENV = Span("6")  # As in --repo_env=PATH, with no value.
+STARTS_PYTHON3 = Span("5")  # Before, a py_binary starts with `#!/usr/bin/env python`.
+
+HAS_RAM_RESOURCES = Span("0.24")
 NAMES_RESOURCES = Span("7.1")  # As in --local_resources=memory=8192.
 ANSWERS_DEEP_CHECKS = Span("4")  # Earlier versions print `aquery` in another format.
 HAS_DISABLE_DOWNLOAD = Span("4")

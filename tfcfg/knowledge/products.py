@@ -35,6 +35,9 @@ LITE = (
 HEADER_GROUP = "compilation_prerequisites_INTERNAL_"
 IMPORT_LIBRARY_GROUP = "interface_library"
 
+ONLY_LIBRARIES = "only_libraries"
+"""A config for builds whose results hold no executable and no static library."""
+
 BAZEL_HAS_REMOTE_DOWNLOAD_OUTPUTS = Span("2.2")
 
 # From third_party/xla/third_party/py/python_wheel.bzl, which came during the work on 2.20.

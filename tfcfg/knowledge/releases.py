@@ -41,6 +41,7 @@ CONFIGS_IN_TOOLS_RC = Span(last="1.12")  # A patch release of 1.12 moved them.
 REPEATS_CONFIGS_FOR_TEST = Span(last="1.13")
 SWITCHES_ARE_ACTION_ENV = Span(last="1.14")
 BAZEL_HAS_REPO_ENV = Span("2.1")  # Its oldest Bazel, 0.27.1, has the flag.
+BAZEL_HAS_RENAMED_STRICT_ENV = Span("1.14")  # 1.13 also takes 0.19, which has only the old name.
 LIMITS_BAZEL_VERSION = Span("1.13", "2.9")
 USES_NATIVE_HTTP_ARCHIVE = Span(last="1.12")  # Their ./configure accepts Bazels that lack it.
 BAZEL_VERSIONS: Mapping[Span, Span] = {
@@ -93,8 +94,7 @@ MKL_CONFIGS: Mapping[Span, Mapping[str, str]] = {
 }
 BUNDLES_UPB = Span("2.2")
 PACKS_WITH_PATCHELF = Span("2.13")
-BAZEL_HAS_RAM_RESOURCES = Span("1.14")
-BAZEL_NAMES_RESOURCES = Span("2.20")
+WHEEL_RULE_RUNS_PATCHELF = Span("2.17", "2.19")  # Earlier, a script does, outside Bazel.
 
 # IsMklEnabled(), from tensorflow/core/util/port.cc.
 

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
-from tfcfg.base import Code, Finding, InputError, Span, Version
+from tfcfg.base import Code, Finding, InputError, Span, System, Version
 from tfcfg.base.writer import Output
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.checkout import Checkout, read_bazel_version
 from tfcfg.host import Host
 from tfcfg.host.tools import bazel_version, find_bazel
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.release_table import nearest_tested
 from tfcfg.settings import Settings, keys
 from tfcfg.settings.assignments import Assignment, unknown_setting
 from tfcfg.settings.declaration import Setting
@@ -81,6 +82,12 @@ class Context:
         if pinned or not self.bazel:
             return pinned
         return bazel_version(self.host, self.bazel, self.checkout.root).version
+
+    @cached_property
+    def expected_bazel(self) -> Version:
+        """The one in .bazelversion, or else the one that the release was tested with."""
+        tested = nearest_tested(self.release, System.LINUX).build_tool_versions.first
+        return read_bazel_version(self.checkout.root) or Version.parse(tested)
 
     def once(self: C, choose: Callable[[C], T]) -> T:
         """The result of a function that several rules depend on."""

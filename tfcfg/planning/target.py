@@ -45,13 +45,15 @@ def tools_can_share(context: Context, effect: Effect) -> bool:
     """Whether what is compiled for the target is sure to run where the build's own tools do."""
     if toolchains.is_cross_build(context, effect) or effect.value("remote_executor"):
         return False
+    flags = [option.value for option in effect.named("copt", "cxxopt", "conlyopt")]
+    demanded = demands(flags, context.host.arch, None, context.host)
+    needs = [features for flag, features in demanded.items() if flag not in NATIVE]
     if target := optimisation.readable_target(context):
-        with suppress(InputError):
-            here = probe_target(context.host)
-            return here.arch == target.arch and target.features <= here.features
-        return False
-    flags = (option.value for option in effect.named("copt", "cxxopt", "conlyopt"))
-    return all(flag in NATIVE for flag in flags if is_machine_flag(flag))
+        needs = [target.features if target.arch == context.host.arch else None]
+    with suppress(InputError):
+        here = probe_target(context.host).features if needs else frozenset()
+        return all(features is not None and features <= here for features in needs)
+    return False
 
 
 def _processor_flags(target: Target, context: Context, effect: Effect) -> Iterator[Flag | Finding]:

@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
 from typing import BinaryIO, cast
 
 import attrs
 
-from tfcfg.base import Finding, errors_in, writer
+from tfcfg.base import Finding, System, errors_in, writer
 from tfcfg.bazel.downloads import missing_archives
 from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.bazel.running import Bazel, Log, Ran
 from tfcfg.diagnose import UNKNOWN_FAILURE, diagnose_log
 from tfcfg.host import Host
+from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.macros import LOCAL_FOLDER
 from tfcfg.planning.context import Context
@@ -51,9 +50,7 @@ class Session(Bazel):
         root = plan.checkout.root
         files = [output for output in outputs(plan) if isinstance(output, writer.File)]
         variables = {root / JSON_NAME: _JSON_VARIABLE}
-        return cls(
-            program, root, _with_earlier_path(plan), log, scratch, files, variables, plan=plan
-        )
+        return cls(program, root, host_for_bazel(plan), log, scratch, files, variables, plan=plan)
 
     def analyse(self, goals: Goals) -> list[Finding]:
         """Download what the targets need, and build nothing. Return the reasons for a failure."""
@@ -105,31 +102,15 @@ class Session(Bazel):
         )
 
 
-def _with_earlier_path(plan: Plan) -> Host:
-    """PATH is in every action's key, so the last one stays while it finds the same programs."""
-    host = plan.host
-    path, home = host.environ.get("PATH"), host.home_folder()
-    if not (path and home):
+def host_for_bazel(plan: Plan) -> Host:
+    """On Windows PATH is in every key, and from 2.14 it needs no virtual environment."""
+    host, checkout = plan.host, plan.checkout
+    is_hermetic = checkout.is_tensorflow and releases.HERMETIC_PYTHON.covers(checkout.release)
+    if not (is_hermetic and host.os == System.WINDOWS):
         return host
-    name = hashlib.sha256(os.fsencode(plan.checkout.root.resolve())).hexdigest()[:16]
-    record = Path(home, ".cache/tfcfg", f"{name}.path")
-    with suppress(OSError):
-        earlier = os.fsdecode(record.read_bytes())
-        if earlier == path or _programs_on(earlier, host) == _programs_on(path, host):
-            return host.with_environ({**host.environ, "PATH": earlier})
-    with suppress(OSError):  # Without the record, the next run only takes its own PATH.
-        record.parent.mkdir(parents=True, exist_ok=True)
-        record.write_bytes(os.fsencode(path))
-    return host
-
-
-def _programs_on(path: str, host: Host) -> dict[str, list[str]]:
-    """The folders that have each name, in order. What a relative folder holds is unknown."""
-    found: dict[str, list[str]] = {}
-    for position, folder in enumerate(dict.fromkeys(path.split(os.pathsep))):
-        for name in host.list_dir(folder) if os.path.isabs(folder) else [f"/{position}"]:
-            found.setdefault(name, []).append(folder)
-    return found
+    folders = host.environ.get("PATH", "").split(os.pathsep)
+    kept = (each for each in folders if not host.exists(f"{each}/../pyvenv.cfg"))
+    return host.with_environ({**host.environ, "PATH": os.pathsep.join(kept)})
 
 
 def with_goals(settings: Settings, products: Sequence[str], arguments: Sequence[str]) -> Settings:

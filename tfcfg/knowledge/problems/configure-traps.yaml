@@ -275,11 +275,59 @@
   summary: Naming another interpreter compiles everything again.
   explanation: >-
     `./configure` puts `PYTHON_BIN_PATH` and `PYTHON_LIB_PATH` into the environment of every action,
-    and so into its key. From 2.14 only repository rules read them, so the fix gives them as
-    `--repo_env`.
+    and so into its key. Only repository rules read them, so the fix gives them as `--repo_env`,
+    which the Bazels of 2.1 and later have.
   source:
-    - The BUILD files and macros of 2.15, 2.19 and 2.22.
+    - The BUILD files and macros of eight releases from 2.1 to 2.22.
     - On a small workspace, real Bazel then compiles nothing for another interpreter.
   repair: reuse-objects
   cure:
     settings: {fixes+: [reuse-objects]}
+
+- code: fixed-path
+  summary: Another shell, such as one with a virtual environment, compiles everything again.
+  explanation: >-
+    Bazel makes the shell's `PATH` and `LD_LIBRARY_PATH` part of every action's key. The fix turns on
+    `--incompatible_strict_action_env`, and gives back only the folders that hold what the actions
+    need: the compiler, its assembler and linker, what the system lacks, and the programs that a
+    workspace's own rules name. It does not apply on Windows.
+  source:
+    - Bazel's reference for that option.
+    - Real Bazel then compiles nothing in another shell, and a genrule still finds its program.
+  repair: fixed-path
+  cure:
+    settings: {fixes+: [fixed-path]}
+
+- code: share-tools
+  summary: Most of TensorFlow is compiled twice, once for the programs that the build itself runs.
+  explanation: >-
+    Up to Bazel 5 the fix lets those programs use the target's objects, as the trees of 2.6 to 2.12
+    do on Linux. It does so only if this machine can run the target's code, and not for another
+    platform or with a sanitizer or a profiler.
+  source:
+    - "`build:linux` in the `.bazelrc` of 2.10."
+    - Real Bazel's `aquery` on the wheel of 1.13.1.
+  repair: share-tools
+  cure:
+    settings: {fixes+: [share-tools]}
+
+- code: pic-once
+  summary: Tools that share the target's objects still get a second copy of some, without PIC.
+  explanation: >-
+    The fix defines `--config=only_libraries` as `--force_pic`, and `build` turns that on unless you
+    name targets of your own. A product holds only shared libraries, whose code stays the same.
+  source: Real Bazel's `aquery` on the wheel of 1.13.1.
+  repair: pic-once
+  cure:
+    settings: {fixes+: [pic-once]}
+
+- code: quick-tools
+  summary: Programs that the build runs for a few seconds take many minutes to optimise.
+  explanation: >-
+    The fix compiles the build's own tools once, with PIC and `-O1`. From Bazel 6, in a build without
+    a GPU, it lowers that to `-O0` for all but LLVM and TensorFlow Lite. It leaves a `--host_copt=-O...`
+    or `--host_compilation_mode` of your own alone, and does not apply on Windows.
+  source: Real Bazel's `aquery` on the wheels of 2.15, 2.19 and 2.22.
+  repair: quick-tools
+  cure:
+    settings: {fixes+: [quick-tools]}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from tfcfg.base import Code, Finding, did_you_mean
 from tfcfg.knowledge import catalogue
 from tfcfg.planning.context import EVERY_FIX, Context
-from tfcfg.planning.fixes import choices, cuda, flags, toolchain
+from tfcfg.planning.fixes import choices, cuda, environment, flags, toolchain, tools
 from tfcfg.planning.fixes.model import Fix
 from tfcfg.settings import keys
 
@@ -27,10 +27,14 @@ OF_FLAGS = (
     Fix("offsetof-warning", toolchain.offsetof_warning),
     flags.OPT_FLAG_PLACES,
     Fix("no-sse42", flags.no_sse42),
+    Fix("fixed-path", environment.fixed_path),
     Fix("use-prefix", flags.use_prefix),
     Fix("paths-for-tools", flags.paths_for_tools),
+    Fix("share-tools", tools.share_tools),
+    Fix("pic-once", tools.pic_once),
+    Fix("quick-tools", tools.quick_tools),
     Fix("macos-wheel-tag", choices.macos_wheel_tag),
-    Fix("reuse-objects", choices.reuse_objects),
+    Fix("reuse-objects", environment.reuse_objects),
     Fix("repo-env", choices.repo_env),
 )
 """These come after the flags for the CPU target, which depend on that compiler."""

@@ -140,25 +140,6 @@ def settled_by_options(context: Context, effect: Effect) -> Iterator[Withdrawn |
                 yield from () if built.is_chosen else [attrs.evolve(finding, message=message)]
 
 
-def reuse_objects(context: Context, effect: Effect) -> Repair | None:
-    """Before the hermetic Python, some of the tree's genrules read the interpreter's path."""
-    if not context.has(releases.HERMETIC_PYTHON):
-        return None
-    settings = (keys.PYTHON_PATH.key, keys.PYTHON_LIB_PATH.key)
-    paths = [f for f in effect.draft.flags if f.setting in settings and "--action_env=" in f.option]
-    # Another line with the same variable would lose to a --repo_env.
-    if not paths or any(_is_set_elsewhere(effect, flag) for flag in paths):
-        return None
-    moved = [attrs.evolve(f, option=f.option.replace("action_env", "repo_env", 1)) for f in paths]
-    return Repair(moved, replaces=paths)
-
-
-def _is_set_elsewhere(effect: Effect, flag: Flag) -> bool:
-    variable = flag.option.split("=")[1]
-    options = (effect.last(name, variable) for name in ("action_env", "repo_env"))
-    return any(option and effect.flag_of(option) != flag for option in options)
-
-
 def repo_env(context: Context, effect: Effect) -> Repair | None:
     bazel = effect.pinned_bazel
     # A workspace of the user's own that pins no Bazel may meet any.

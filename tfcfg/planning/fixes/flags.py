@@ -8,15 +8,17 @@ from typing import Any
 
 import attrs
 
-from tfcfg.base import Span, System, listed
+from tfcfg.base import System, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.cpu.compilers import demands
 from tfcfg.knowledge.compilers import ARCHITECTURES_WITHOUT_SSE42
 from tfcfg.planning.context import Context, Reason
 from tfcfg.planning.effect import Effect
+from tfcfg.planning.fixes.environment import STRICT, SYSTEM_LIBS_PROGRAMS, SYSTEM_PATH
 from tfcfg.planning.fixes.model import Fix, Repair
+from tfcfg.planning.fixes.tools import for_tools, gets_everything
 from tfcfg.planning.resolution.toolchains import is_choice, is_cross_build
-from tfcfg.planning.target import SSE42_REASON, adds_sse42, tools_can_share, without_sse42
+from tfcfg.planning.target import SSE42_REASON, adds_sse42, without_sse42
 from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
 
@@ -27,11 +29,6 @@ _PLACES = {
     "conlyopt": re.compile(r"--?std=(c|gnu)[0-9]\w"),
 }
 
-# From EasyBuild's easyblock for TensorFlow, which shares the configuration before that version.
-_HAS_HOST_ACTION_ENV = Span("3.7")
-
-# The programs that the tree's BUILD files for system libraries look for on PATH.
-_PROGRAMS = ("cython", "flatc", "grpc_cpp_plugin", "nasm", "protoc", "swig")
 _USUAL_FOLDERS = ("/usr/include", "/usr/lib", "/usr/lib64", "/lib", "/lib64")
 _FOLDERS = (keys.SYSTEM_PATHS_PREFIX, keys.SYSTEM_PATHS_INCLUDE, keys.SYSTEM_PATHS_LIB)
 
@@ -146,8 +143,9 @@ def _programs(context: Context, effect: Effect) -> Iterator[Flag]:
     if not (prefix and context.peek(keys.SYSTEM_LIBS)) or prefix.rstrip("/") == "/usr":
         return
     folder = f"{prefix.rstrip('/')}/bin"
-    path = effect.assigned("action_env", "PATH") or host.environ.get("PATH") or os.defpath
-    if any(host.which(f"{folder}/{name}") for name in _PROGRAMS):
+    usual = ":".join(SYSTEM_PATH) if effect.switch(STRICT) else host.environ.get("PATH")
+    path = effect.assigned("action_env", "PATH") or usual or os.defpath
+    if any(host.which(f"{folder}/{name}") for name in SYSTEM_LIBS_PROGRAMS):
         why = context.because(
             "Makes the build find the prefix's programs.", keys.SYSTEM_PATHS_PREFIX
         )
@@ -156,7 +154,7 @@ def _programs(context: Context, effect: Effect) -> Iterator[Flag]:
 
 def paths_for_tools(context: Context, effect: Effect) -> Repair | None:
     """In a cross build, the paths and the link options are those of another architecture."""
-    if is_cross_build(context, effect) or effect.switch("distinct_host_configuration") is False:
+    if is_cross_build(context, effect) or gets_everything(context, effect):
         return None
     own = _for_tools(context, effect, keys.BAZEL_ACTION_ENV, keys.LINKOPTS)
     upstreams = _for_tools(context, effect, *_FOLDERS, keys.ENVIRONMENT_LD_LIBRARY_PATH)
@@ -169,22 +167,6 @@ def paths_for_tools(context: Context, effect: Effect) -> Repair | None:
 def _for_tools(context: Context, effect: Effect, *settings: Setting[Any]) -> list[Flag]:
     """The flags of these settings again, in the form that reaches the build's own tools."""
     wanted = {setting.key for setting in settings}
-    reason = "Gives the same to the programs that the build makes for its own use."
-    flags = [
-        attrs.evolve(flag, option=f"--host_{flag.option[2:]}", reason=reason)
-        for flag in effect.draft.flags
-        if flag.setting in wanted and flag.option.startswith(("--action_env=", "--linkopt="))
-    ]
-    variables = [flag for flag in flags if flag.option.startswith("--host_action_env=")]
-    if not variables or _has_host_action_env(context, effect):
-        return flags
-    if not tools_can_share(context, effect):
-        return [flag for flag in flags if flag not in variables]
-    reason = "This Bazel gives variables to the build's own tools only if they are not built apart."
-    return [attrs.evolve(variables[0], option="--distinct_host_configuration=false", reason=reason)]
-
-
-def _has_host_action_env(context: Context, effect: Effect) -> bool:
-    """The releases that have no .bazelversion are all older than that option."""
-    version = effect.pinned_bazel if context.checkout.is_tensorflow else context.bazel_version
-    return _HAS_HOST_ACTION_ENV.covers(version) if version else not context.checkout.is_tensorflow
+    given = [flag for flag in effect.draft.flags if flag.setting in wanted]
+    kinds = ("--action_env=", "--linkopt=")
+    return for_tools(context, effect, [flag for flag in given if flag.option.startswith(kinds)])

@@ -200,7 +200,7 @@ def _machine_specific(effect: Effect) -> Iterator[Finding]:
     if not strict or strict.text.startswith("--no"):
         fix += (
             "\nThat goes for the shell's PATH and LD_LIBRARY_PATH too, "
-            "unless extra_lines has `build --incompatible_strict_action_env`."
+            "unless the fix fixed-path applies."
         )
     if names:
         yield Code("cache-misses").finding(

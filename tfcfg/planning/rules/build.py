@@ -8,17 +8,15 @@ import attrs
 from tfcfg.base import Code, Span, System, listed
 from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.bazel.syntax import SECTIONS, Role, scan_options, split_line
-from tfcfg.checkout import read_bazel_version
-from tfcfg.host.resources import resolve_jobs, usable_cores, usable_memory
+from tfcfg.host.resources import memory_for_bazel, memory_option, resolve_jobs
 from tfcfg.knowledge import products, releases
-from tfcfg.knowledge.bazel import HAS_DISABLE_DOWNLOAD, NAMES_DISABLE_DOWNLOAD, NAMES_RESOURCES
+from tfcfg.knowledge.bazel import HAS_DISABLE_DOWNLOAD, NAMES_DISABLE_DOWNLOAD
 from tfcfg.planning.context import Context, Outcome, Reason, independently
 from tfcfg.planning.rules.optimisation import wanted_architecture
 from tfcfg.settings import keys
 
 # if_mkl() selects only Linux, Windows and AArch64 in 2.10 and 2.22. In 1.12 it goes by the define.
 _LEAVES_MKL_OUT_ON_MACOS = Span("2.10")
-_SHARE_OF_MEMORY = 0.75  # Bazel's own server needs the rest.
 
 _PLACES = (
     (keys.CACHE_DISK, "disk_cache", "Keeps results for every checkout on this machine."),
@@ -85,25 +83,12 @@ def _memory(context: Context) -> Iterator[Outcome]:
     if mib is None:
         return
     if mib == "auto":
-        total = usable_memory(context.host)
-        if total is None:
+        if not (mib := memory_for_bazel(context.host)):
             problem = "cannot tell how much memory this machine has"
             raise context.refuse(keys.MEMORY, problem, fix="Give a size, such as 16G.")
-        mib = int(total * _SHARE_OF_MEMORY)
+    bazel = None if context.checkout.is_tensorflow else context.bazel_version
     why = context.because("The memory, in MiB, that Bazel plans on.", keys.MEMORY)
-    if _bazel_names_resources(context):
-        yield why.flag(f"--local_resources=memory={mib}")
-    elif context.has(releases.BAZEL_HAS_RAM_RESOURCES) or not context.checkout.is_tensorflow:
-        yield why.flag(f"--local_ram_resources={mib}")
-    else:
-        yield why.flag(f"--local_resources={mib},{usable_cores(context.host)},1.0")
-
-
-def _bazel_names_resources(context: Context) -> bool:
-    """By .bazelversion; else, outside a checkout, by the Bazel on PATH; else by the release."""
-    in_checkout = context.checkout.is_tensorflow
-    bazel = read_bazel_version(context.checkout.root) if in_checkout else context.bazel_version
-    return NAMES_RESOURCES.covers(bazel) if bazel else context.has(releases.BAZEL_NAMES_RESOURCES)
+    yield why.flag(memory_option(context.host, bazel or context.expected_bazel, mib))
 
 
 def _wheel(context: Context) -> Iterator[Outcome]:

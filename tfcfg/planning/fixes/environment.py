@@ -1,0 +1,174 @@
+"""Keeps what a shell changes out of the actions' environment, which is part of every key."""
+
+import os
+import re
+from collections.abc import Collection
+from os.path import basename, dirname
+
+import attrs
+
+from tfcfg.base import System
+from tfcfg.host import Host
+from tfcfg.knowledge import bazel, releases
+from tfcfg.knowledge.compilers import Family
+from tfcfg.planning.context import Context
+from tfcfg.planning.effect import Effect, variable
+from tfcfg.planning.fixes.model import Repair
+from tfcfg.planning.fixes.tools import bazel_has, for_tools, gets_everything
+from tfcfg.planning.resolution.gpu import cuda_of
+from tfcfg.planning.resolution.toolchains import compilers_of, is_choice
+from tfcfg.settings import keys
+
+STRICT = "incompatible_strict_action_env"
+VARIABLES = ("PATH", "LD_LIBRARY_PATH")  # Without that option, actions get the shell's.
+SYSTEM_PATH = ("/bin", "/usr/bin", "/usr/local/bin")  # With it, they get this.
+# The tree's BUILD files for system libraries look for these on PATH.
+SYSTEM_LIBS_PROGRAMS = ("cython", "flatc", "grpc_cpp_plugin", "nasm", "protoc", "swig")
+# Any version of these will do, so the system's are taken where it has them.
+_UTILITIES = {"awk", "bash", "cp", "find", "git", "grep", "patch", "perl", "python3", "realpath"}
+
+_RUNS_COMMANDS = re.compile(r"genrule|run_shell|run_binary|actions\.run|foreign_cc")
+_RUN_BY_RULES = {"py_binary": "python3", "foreign_cc": "cmake make ninja pkg-config"}
+_WORD = re.compile(r"(?m)^\s*#(?!!).*|(?<![\w./@$-])(\w[\w.+-]*)(?![\w./:(+-])")  # Not in comments.
+_MOST_FOLDERS = 5000
+
+
+def reuse_objects(context: Context, effect: Effect) -> Repair | None:
+    """Only repository rules read the interpreter's path, but older Bazels have no --repo_env."""
+    settings = (keys.PYTHON_PATH.key, keys.PYTHON_LIB_PATH.key)
+    paths = [f for f in effect.draft.flags if f.setting in settings and "--action_env=" in f.option]
+    names = [flag.option.split("=")[1] for flag in paths]
+    options = (effect.last(kind, name) for kind in ("action_env", "repo_env") for name in names)
+    # Another line with the same variable would lose to a --repo_env.
+    is_set_elsewhere = any(option and effect.flag_of(option) not in paths for option in options)
+    if is_set_elsewhere or not context.has(releases.BAZEL_HAS_REPO_ENV):
+        return None
+    moved = [attrs.evolve(f, option=f.option.replace("action_env", "repo_env", 1)) for f in paths]
+    return Repair(moved, replaces=paths)
+
+
+def fixed_path(context: Context, effect: Effect) -> Repair | None:
+    """Give actions only those folders of PATH and LD_LIBRARY_PATH that they need."""
+    if context.host.os == System.WINDOWS or effect.last(STRICT) or effect.value("remote_executor"):
+        return None
+    if (own := _words_of_own_rules(context)) is None:
+        return None
+    resolved = compilers_of(context, effect)
+    compilers = [each.path for each in (resolved.target, resolved.tools) if each.path]
+    programs = _programs(context, effect, compilers, own)
+    libraries = _library_path(context, effect, [*programs, *compilers], keeps_all=bool(own))
+    values = [*_path(context.host, programs, compilers), *libraries]
+    why = context.because("The folders of this variable that the build needs.")
+    flags = [why.flag(f"--action_env={value}") for value in values]
+    flags += for_tools(context, effect, flags)
+    if values and not bazel_has(bazel.HAS_HOST_ACTION_ENV, context, effect):
+        # From the time of .bazelversion, some tools are built apart whatever the options say.
+        if effect.pinned_bazel or not gets_everything(context, effect.with_flags(*flags)):
+            return None
+    if not context.checkout.is_tensorflow:
+        if values and not bazel_has(bazel.INHERITS_REPO_ENV, context, effect):
+            return None
+        why = context.because("Tests and repository rules still get the shell's value.")
+        kinds = ("test_env", "repo_env") if values else ("test_env",)
+        names = [name for name in VARIABLES if not effect.last("action_env", name)]
+        flags += (why.flag(f"--{kind}={name}") for kind in kinds for name in names)
+    why = context.because("Another shell's PATH or LD_LIBRARY_PATH compiles nothing again.")
+    is_renamed = context.has(releases.BAZEL_HAS_RENAMED_STRICT_ENV)
+    strict = why.flag(f"--{STRICT}" if is_renamed else "--experimental_strict_action_env")
+    # ./configure copies the shell's value for CUDA's libraries, even if Bazel downloads them.
+    cuda, setting = cuda_of(context, effect), keys.ENVIRONMENT_LD_LIBRARY_PATH.key
+    copied = [
+        flag for flag in effect.draft.flags if flag.setting == setting and not is_choice(flag)
+    ]
+    is_installed = not cuda or cuda.path or cuda.cudnn_path or cuda.nccl_path
+    needless = copied if context.has(releases.HERMETIC_CUDA) and not is_installed else []
+    # Any other line for a variable wins, and `paths-for-tools` gives its value to the tools.
+    given = ((flag, effect.last(*flag.option[2:].split("=")[:2])) for flag in flags)
+    flags = [flag for flag, other in given if not other or effect.flag_of(other) in needless]
+    return Repair([strict, *flags], replaces=needless)
+
+
+def _words_of_own_rules(context: Context) -> set[str] | None:
+    """What a workspace other than TensorFlow may run as a program. None if it is too large."""
+    files: list[str] = []
+    walk = () if context.checkout.is_tensorflow else os.walk(context.checkout.root)
+    for count, (folder, inside, names) in enumerate(walk):
+        if count == _MOST_FOLDERS:
+            return None
+        is_environment = "pyvenv.cfg" in names or "conda-meta" in inside
+        inside[:] = [name for name in inside if not (is_environment or name.startswith("."))]
+        files += (os.path.join(folder, name) for name in names)
+    read = context.host.read_text
+    texts = [read(path) or "" for path in files if path.endswith(("BUILD", "BUILD.bazel", ".bzl"))]
+    if commands := list(filter(_RUNS_COMMANDS.search, texts)):
+        everything = "\n".join(texts)
+        scripts = (path for path in files if path.endswith(".sh") and basename(path) in everything)
+        commands += (read(path) or "" for path in scripts)
+        commands += (names for rule, names in _RUN_BY_RULES.items() if rule in everything)
+    return set(_WORD.findall("\n".join(commands)))
+
+
+def _programs(
+    context: Context, effect: Effect, compilers: Collection[str], own: Collection[str]
+) -> list[str]:
+    """Those that the shell finds for the actions, where the system has none or another."""
+    host = context.host
+    exact = {*own, *map(basename, compilers), *(("as", "ld") if compilers else ())}
+    for path in compilers:  # A wrapper script runs further programs.
+        if (script := host.read_bytes(path, limit=2**16) or b"").startswith(b"#!"):
+            exact.update(_WORD.findall(os.fsdecode(script)))
+    exact.update(SYSTEM_LIBS_PROGRAMS if context.peek(keys.SYSTEM_LIBS) else ())
+    if context.checkout.is_tensorflow and context.has(releases.WHEEL_RULE_RUNS_PATCHELF):
+        exact.add("patchelf")
+    wanted = exact | _UTILITIES | ({"ld.gold", "ld.lld"} if compilers else set())
+    gpu = compilers_of(context, effect).gpu
+    # Older Bazels start Python programs by this name, as the wrappers of nvcc and hipcc do.
+    if not bazel_has(bazel.STARTS_PYTHON3, context, effect) or (gpu and gpu.family != Family.CLANG):
+        wanted.add("python")
+    system = host.with_environ({"PATH": ":".join(SYSTEM_PATH)})
+    folders = [folder for folder in _folders(host, "PATH") if folder not in SYSTEM_PATH[:2]]
+    names = wanted & {name for folder in folders for name in host.list_dir(folder)}
+    found = ((host.which(name), system.which(name), name in exact) for name in names)
+    programs = [p for p, usual, is_exact in found if p and (not usual or (is_exact and p != usual))]
+    if any(host.real_path(path).endswith(("cache", "distcc", "icecc")) for path in compilers):
+        # Such a wrapper runs the next program of the compiler's name.
+        programs += (f"{folder}/{basename(path)}" for path in compilers for folder in folders)
+    return sorted(path for path in programs if dirname(path) in folders and host.which(path))
+
+
+def _folders(host: Host, name: str) -> list[str]:
+    return [each.rstrip("/") for each in host.environ.get(name, "").split(":") if each[:1] == "/"]
+
+
+def _path(host: Host, programs: Collection[str], compilers: Collection[str]) -> list[str]:
+    """In the shell's order, with the compiler's own folder last. Empty if the system's will do."""
+    needed, beside = {*map(dirname, programs)}, list(filter(None, map(dirname, compilers)))
+    folders: list[str] = []
+    for folder in _folders(host, "PATH"):
+        folders += SYSTEM_PATH if folder in SYSTEM_PATH[:2] else needed & {folder}
+    path = tuple(dict.fromkeys([*folders, *SYSTEM_PATH, *beside]))
+    return [] if path == SYSTEM_PATH else [f"PATH={':'.join(path)}"]
+
+
+def _library_path(
+    context: Context, effect: Effect, programs: Collection[str], *, keeps_all: bool
+) -> list[str]:
+    """The folders that these programs or an option need. The bare name stands for all of them."""
+    host, python = context.host, variable(context, effect, "PYTHON_BIN_PATH")
+    folders = _folders(host, "LD_LIBRARY_PATH")
+    if python and not context.has(releases.HERMETIC_PYTHON):  # Its packages may load any library.
+        keeps_all |= dirname(host.real_path(python.value)) not in SYSTEM_PATH
+    if not folders:
+        return []
+    if context.peek(keys.SYSTEM_LIBS) or keeps_all:
+        return ["LD_LIBRARY_PATH"]
+    outside = [path for path in programs if dirname(path) not in SYSTEM_PATH[:2]]
+    # GCC's driver needs fewer libraries than the compiler that it starts.
+    inner = [p for path in outside for p in host.glob(dirname(path), "../libexec/gcc/*/*/cc1plus")]
+    loaded = (
+        host.run([ldd, *outside, *inner]).stdout if outside and (ldd := host.which("ldd")) else ""
+    )
+    flags = [option.value for option in effect.named("copt", "cxxopt", "linkopt", "define")]
+    in_use = " ".join([loaded, *outside, *flags])
+    kept = [folder for folder in folders if f"{dirname(folder)}/" in in_use]
+    return [f"LD_LIBRARY_PATH={':'.join(kept)}"] if kept else []
