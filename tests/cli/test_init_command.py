@@ -65,7 +65,7 @@ def test_what_the_file_cannot_hold_is_named(sandbox):
     words = ("--nohome_rc", "build", "--remote_cache=https://me:hunter2@cache.invalid", "//my:own")
     settings, findings = adopted(sandbox.checkout("2.21.0"), *words)
     said = " ".join(finding["message"] for finding in findings)
-    assert (settings, [finding["code"] for finding in findings]) == ({}, ["left-out"] * 3)
+    assert (settings, [finding["code"] for finding in findings]) == ({}, ["left-out"] * 2)
     assert all(word in said for word in ("--nohome_rc", "--remote_cache", "//my:own"))
     assert "hunter2" not in said
 

@@ -121,7 +121,8 @@ def test_init_starts_a_recipe_in_an_empty_folder(recipe):
     (recipe.folder / "tfcfg.yaml").unlink()
     words = ("--set=source.git=../tree", "--set=source.ref=v1", "--set=tensorflow=2.21")
     assert recipe.run("init", *words).returncode == 0
-    assert recipe.settings.value("source.ref") == "v1"
+    assert recipe.run("init", "--force", "--", "build", "--jobs=3").returncode == 0
+    assert (recipe.settings.value("source.ref"), recipe.settings.value("jobs")) == ("v1", 3)
 
 
 @pytest.mark.parametrize(

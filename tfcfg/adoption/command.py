@@ -41,7 +41,7 @@ def adopt_command(
     def differences(settings: Settings, lines: list[Flag]) -> set[str]:
         return _differences(wanted, plan_of(layers.add(settings, as_extra_lines(lines, command))))
 
-    products, findings = _products(command.targets, wanted)
+    products, unknown = _products(command.targets, wanted)
     settings, different = layers.add(base, products), differences(base, rest)
     # On the command line they came after the flags of --config=opt, and won over those.
     late = [attrs.evolve(f, config="opt") if f.option.startswith("--copt=") else f for f in rest]
@@ -53,14 +53,16 @@ def adopt_command(
         with suppress(InputError):
             if (others != rest or not replaced) and differences(trial, others) <= tolerated:
                 settings, rest = trial, others
-    for flag in (flag for flag in rest if flag.command == "startup"):
-        message, fix = f"an rc file cannot hold {flag.option}", "Give it to Bazel yourself."
+    findings = list(command.findings)
+    if unknown := unknown + [flag.option for flag in rest if flag.command == "startup"]:
+        message = f"a settings file cannot hold {listed(unknown)}"
+        fix = "Give a target to `tfcfg build`, after `--`. Give such an option to Bazel yourself."
         findings.append(Code("left-out").finding(message, fix=fix, place=COMMAND_LINE))
     rest = [flag for flag in rest if flag.command != "startup"]
     if different := different and differences(settings, rest):
         message = f"the settings do not give the same {some(sorted(different))} as this command"
         findings.append(Code("rc-differs").finding(message, place=COMMAND_LINE))
-    return layers.add(settings, as_extra_lines(rest, command)), [*command.findings, *findings]
+    return layers.add(settings, as_extra_lines(rest, command)), findings
 
 
 def _differences(wanted: Plan, plan: Plan) -> set[str]:
@@ -93,7 +95,8 @@ def _candidates(flags: list[Flag], wanted: Plan) -> Iterator[_Candidate]:
     yield from (([], [flag]) for flag in flags if flag.command == "build")
 
 
-def _products(targets: Sequence[str], plan: Plan) -> tuple[list[Assignment], list[Finding]]:
+def _products(targets: Sequence[str], plan: Plan) -> tuple[list[Assignment], list[str]]:
+    """The setting for the products among the targets, and the other targets."""
     known: dict[str, str] = {}
     for product in reversed(Product) if plan.checkout.is_tensorflow else ():
         recipe = recipe_for(plan.checkout, plan.resolved, product)
@@ -103,11 +106,4 @@ def _products(targets: Sequence[str], plan: Plan) -> tuple[list[Assignment], lis
     labels = {target: f"//{target.removeprefix('//')}" for target in targets}
     products = list(dict.fromkeys(known[label] for label in labels.values() if label in known))
     others = [target for target, label in labels.items() if label not in known]
-    message, fix = (
-        f"no setting names {listed(others)}",
-        "Give targets to `tfcfg build`, after `--`.",
-    )
-    return (
-        [assign("products", products, COMMAND_LINE, os.curdir)] if products else [],
-        [Code("left-out").finding(message, fix=fix, place=COMMAND_LINE)] if others else [],
-    )
+    return [assign("products", products, COMMAND_LINE, os.curdir)] if products else [], others

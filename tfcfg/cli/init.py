@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
+import attrs
 import click
 
 from tfcfg.adoption import make_starter
@@ -14,7 +15,7 @@ from tfcfg.cli.options import PATH, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim, say
 from tfcfg.explain.invocation import split_invocation
 from tfcfg.rendering.rc_file import origin_of
-from tfcfg.settings import FILE_NAME
+from tfcfg.settings import FILE_NAME, keys
 from tfcfg.source import CHECKOUT, is_workspace
 
 
@@ -28,7 +29,7 @@ from tfcfg.source import CHECKOUT, is_workspace
 )
 @click.option("--no-rc", is_flag=True, help="Take over no rc file.")
 @click.option("--no-fixes", is_flag=True, help="Keep to exactly what ./configure would write.")
-@click.option("--force", is_flag=True, help="Replace a settings file, without reading it.")
+@click.option("--force", is_flag=True, help="Replace a settings file. A recipe keeps its source.")
 @click.option("--stdout", is_flag=True, help="Print the file; write nothing.")
 @json_option
 @click.argument("words", nargs=-1, metavar="[-- BAZEL_COMMAND]")
@@ -65,6 +66,10 @@ def command(
             "this file is there already", place=str(request.file or FILE_NAME)
         )
     settings = request._replace(file=None).settings(None)
+    if not is_workspace(root) and path.is_file():  # A recipe stays one.
+        old = request.file_settings(root).assignments
+        source = tuple(item for item in old if item.key in keys.CHOOSE_THE_RELEASE)
+        settings = attrs.evolve(settings, assignments=(*source, *settings.assignments))
     if not stdout:
         request.get_source(root, settings)
     tree = root if is_workspace(root) else root / CHECKOUT

@@ -8,23 +8,18 @@ from typing import Generic, TypeVar
 import attrs
 
 from tfcfg.base import Version, listed
+from tfcfg.base.tables import tables_beside
 from tfcfg.base.versions import PythonVersion, parse_release
 
 T = TypeVar("T")
+
+CHECKS = tables_beside(__file__)
 
 Raw = str | list[str]
 """A value as it was typed: YAML's own guess at a type is never used, so 3.10 stays 3.10."""
 
 # Bazel expands `$(PREFIX)/include` itself, and the Context expands `~`.
 _NOT_RELATIVE = ("/", "\\", "~", "$(")
-# A shell's command, cmd's variable, or the `%workspace%` of an rc file.
-_NOT_EXPANDED = r"\$\([a-z][^)]*\)|`[^`]+`|%\w+%"
-_TWO_LINES = (
-    r"""\s*[^\s"'#][^"'#]*(?<!--config) """
-    r"(?:(?:build|common|startup|test)(?::\S+)? +--|(?:try-)?import %workspace%)"
-)
-# A macro's value may hold anything, so after -D only the commonest flags count.
-_SEVERAL_FLAGS = r"(?![-/]D)[-/]\S+(\s+[-/]\S+)+|[-/]D\S+(\s+-[DOWfm]\S+)+"
 
 
 class BadValueError(ValueError):
@@ -45,6 +40,18 @@ class Kind(Generic[T]):
     holds_paths: bool = False
     is_table: bool = False
     """True for a list of `NAME=VALUE` entries, which a file gives as keys and values."""
+
+
+def checked_as(name: str, text: str) -> str:
+    """The text, once it has passed the checks of this name in kinds.yaml."""
+    for check in CHECKS[name]:
+        refused = re.search(check["refuse"], text) if "refuse" in check else None
+        whole = re.fullmatch(check.get("require", "(?s).*"), text)
+        if refused or not whole:
+            problem = check["problem"].format(text=text, found=refused and refused[0])
+            raise BadValueError(problem, check["fix"])
+        text = whole[whole.lastindex or 0]
+    return text
 
 
 def scalar(name: str, read: Callable[[str], T], **schema: object) -> Kind[T]:
@@ -138,19 +145,10 @@ def _as_typed_if_a_version(text: str) -> str:
 
 
 def read_path(raw: Raw, folder: str | None) -> str:
-    path = _single(raw)
-    on_a_drive = re.match(r"[A-Za-z]:", path)
-    if on_a_drive and re.search(r"[\x00-\x1f\x85]", path):
-        raise BadValueError(
-            f"{path!r} holds a control character",
-            "In YAML's double quotes a backslash escapes. Use single quotes or forward slashes.",
-        )
-    if folder is not None and (unexpanded := re.match(_NOT_EXPANDED, path)):
-        raise BadValueError(
-            f"nothing would replace {unexpanded[0]} in this path",
-            "For an environment variable, write ${NAME}. A relative path needs no prefix.",
-        )
-    if folder is None or not path or on_a_drive or path.startswith(_NOT_RELATIVE):
+    path = checked_as("path", _single(raw))
+    if folder is not None:
+        checked_as("path in a setting", path)
+    if folder is None or not path or re.match(r"[A-Za-z]:", path) or path.startswith(_NOT_RELATIVE):
         return path
     return os.path.abspath(os.path.join(folder, path))
 
@@ -166,38 +164,14 @@ def _read_program(raw: Raw, folder: str | None) -> str:
 def _single(raw: Raw) -> str:
     if not isinstance(raw, str):
         raise BadValueError("a list was given where one value belongs", "Give a single value.")
-    if re.search(r"[\r\n\0]", raw):
-        raise BadValueError(
-            "the value holds a line break, which an rc file cannot carry",
-            "Put it on one line. In YAML's double quotes, \\n and \\r are line breaks too.",
-        )
-    # Python keeps the surrogates in between for the bytes of a name that is not UTF-8.
-    if re.search(r"[\ud800-\udc7f\udd00-\udfff]", raw):
-        raise BadValueError(
-            "the value holds a \\u escape that is only half of a character",
-            "Type the character itself. For a backslash, use single quotes.",
-        )
-    return raw
-
-
-def _read_line(text: str) -> str:
-    if re.match(_TWO_LINES, text):
-        raise BadValueError(
-            "two rc lines have run together, as YAML joins the lines of one value",
-            "Start each line with `- `.",
-        )
-    return text
+    return checked_as("any value", raw)
 
 
 def _read_flags(raw: Raw, folder: str | None) -> tuple[str, ...]:
     """Refuse the slips that YAML accepts, and that the compiler would refuse much later."""
     flags = WORDS.read(raw, folder)
     for previous, flag in zip((None, *flags), flags, strict=False):
-        if re.fullmatch(_SEVERAL_FLAGS, flag):
-            raise BadValueError(
-                f"{flag!r} would reach the compiler as one flag",
-                "Make each flag an item of its own: [-O3, -mavx].",
-            )
+        checked_as("flag", flag)
         is_loose = flag.isalnum() and (previous is None or "=" in previous)
         if is_loose or flag in ("-Wa", "-Wl", "-Wp"):
             raise BadValueError(
@@ -205,11 +179,8 @@ def _read_flags(raw: Raw, folder: str | None) -> tuple[str, ...]:
                 'Quote a flag that holds a comma, as in ["-Wl,-z,now"]. '
                 "After a list's dash, a flag keeps its own: `- -O3`.",
             )
-        if isinstance(raw, str) and (flag.endswith(",") or flag.count('"') % 2):
-            raise BadValueError(
-                f"text is split at every space, which leaves the flag {flag!r}",
-                'Write a list: [-O3, "-DNAME=a b"].',
-            )
+        if isinstance(raw, str):
+            checked_as("flag split from text", flag)
     return flags
 
 
@@ -225,4 +196,5 @@ FLAGS = attrs.evolve(WORDS, read=_read_flags)
 NAMES = list_of(TEXT, split_names, "list of names")
 CODES = list_of(scalar("name", str.lower, **TEXT.schema), split_names, "list of names")
 """Names that tfcfg defines, which are all in lower case, however they are typed."""
-LINES = list_of(scalar("line", _read_line, **TEXT.schema), split_lines, "list of lines")
+_LINE = scalar("line", lambda text: checked_as("rc line", text), **TEXT.schema)
+LINES = list_of(_LINE, split_lines, "list of lines")

@@ -4,7 +4,6 @@ A file counts as edited if it is as in none of the trees that tfcfg put there or
 edit that has become a patch is no longer one, and neither is the work of an interrupted update.
 """
 
-from tfcfg.bazel.redaction import redacted
 import json
 import os
 import re
@@ -19,6 +18,7 @@ import attrs
 
 from tfcfg.base import Code, Finding, InputError, Severity, listed, writer
 from tfcfg.base.tables import tables_beside
+from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.running import exclusive_use
 from tfcfg.host import Host
 from tfcfg.host.streaming import signals_deferred
