@@ -7,7 +7,7 @@ such as one that was typed into an rc file, can only be told by the look of its 
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 from urllib.parse import quote as url_quoted
@@ -128,13 +128,13 @@ def redacted(text: str) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def redacted_data(value: Any) -> Any:
-    """The same for every text in lists and dictionaries."""
+def redacted_data(value: Any, hide: Callable[[str], str] = redacted) -> Any:
+    """The same for every text in lists and dictionaries, or only what `hide` does."""
     if isinstance(value, str):
-        return redacted(value)
+        return hide(value)
     if isinstance(value, Mapping):
-        return {key: redacted_data(item) for key, item in value.items()}
-    return list(map(redacted_data, value)) if isinstance(value, list | tuple) else value
+        return {key: redacted_data(item, hide) for key, item in value.items()}
+    return [redacted_data(v, hide) for v in value] if isinstance(value, list | tuple) else value
 
 
 def redacted_findings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
