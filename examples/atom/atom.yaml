@@ -1,4 +1,4 @@
-# A machine, from `tfcfg probe`. Build for it with `tfcfg write --target THIS_FILE`.
+# From `tfcfg probe`. Build for this machine with `tfcfg build --target FILE`.
 version: 1
 model: Intel(R) Atom(TM) x5-Z8350 CPU @ 1.44GHz
 arch: x86_64

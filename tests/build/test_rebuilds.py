@@ -53,7 +53,7 @@ def test_a_change_of_every_action_is_named_once_and_first(scripted, words, named
     assert scripted.build("--json").codes == []
     scripted.behave("echo Compiling >&2")
     shown = scripted.build(*words).stderr
-    assert shown.startswith(f"note: {named} ")
+    assert shown.splitlines()[1].startswith(f"note: {named} ")
     assert shown.index("changed since the last build") < shown.index("Compiling")
     assert shown.count("[full-rebuild]") == 1
     assert "full-rebuild" not in scripted.build("--json", *words).codes

@@ -2,7 +2,6 @@
 
 import fcntl
 import os
-import pty
 import signal
 import subprocess
 import time
@@ -13,6 +12,7 @@ import tfcfg
 from tests.build.projects import files_in, finding
 from tests.support.command import TFCFG
 from tests.support.programs import require_program
+from tests.support.terminal import on_terminal
 from tfcfg.build import run_build
 from tfcfg.cli.build import read_axis
 
@@ -99,7 +99,7 @@ def test_a_second_run_waits_for_the_first(scripted):
     with start(scripted, "--set", "jobs=1", "--out", "one") as first:
         wait_for(scripted.sandbox.root / "started")
         with start(scripted, "--set", "jobs=2", "--out", "two") as second:
-            waiting = second.stderr.readline()
+            _step, waiting = second.stderr.readline(), second.stderr.readline()
             scripted.sandbox.file("go")
             first.communicate(timeout=60), second.communicate(timeout=60)
     assert waiting.startswith(b"Waiting for another")
@@ -119,15 +119,11 @@ def test_a_user_may_lock_the_folder_around_a_build(scripted):
 
 def test_progress_is_live_on_a_terminal_and_absent_from_the_log(scripted):
     scripted.behave(r"printf '[1 / 9] busy\n\r\033[1A\033[K\033[32mINFO:\033[0m done\n'")
-    screen, terminal = pty.openpty()
-    with start(scripted, stderr=terminal) as run:
-        run.communicate(timeout=60)
-    shown = os.read(screen, 65536)
-    os.close(screen), os.close(terminal)
-    assert b"busy\r\n\r\x1b[1A" in shown
+    shown = on_terminal("build", "--skip-checks", cwd=scripted.root, env=scripted.sandbox.environ)
+    assert "busy\r\n\r\x1b[1A" in shown
     assert "--curses=yes" in scripted.calls[0]
     (log,) = (scripted.root / "dist/logs").glob("*.log")
-    assert log.read_text().endswith("_conversion\nINFO: done\n")
+    assert log.read_text().endswith("_conversion\nINFO: done\nPackaging the results.\n")
     scripted.build()
     assert "--curses=no" in scripted.calls[1]
 

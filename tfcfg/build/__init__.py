@@ -12,7 +12,7 @@ import attrs
 from tfcfg.base import Code, Finding, Severity, listed, writer
 from tfcfg.bazel.running import Log, exclusive_use
 from tfcfg.build.delivery import folder_names, new_log
-from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
+from tfcfg.build.model import Artifact, BuildResult, Check, Status, Step, Variant, shown_path
 from tfcfg.build.packaging import foresee_version
 from tfcfg.build.rebuilds import foresee_rebuild
 from tfcfg.build.run import Run, tune
@@ -53,6 +53,7 @@ def run_build(
     host: Host | None = None,
     output: Callable[[str], None] | None = None,
     on_finding: Callable[[Finding], None] | None = None,
+    on_step: Callable[[Step, str], None] = lambda _step, _variant: None,
     terminal_width: int | None = None,
 ) -> BuildResult:
     """Build a workspace or a recipe, and put the results in `out`, which defaults to its `dist`.
@@ -63,8 +64,9 @@ def run_build(
     the build. `fetch` only fills the repository cache, and `dry_run` only plans.
 
     `output` gets Bazel's text as it comes, with a live progress bar if there is a
-    `terminal_width`, and `on_finding` gets each finding at once. A failed build is a result with
-    an error among its findings. Bad input raises InputError before anything is built.
+    `terminal_width`. `on_finding` gets each finding at once, and `on_step` the title of each step
+    that begins, with its variant. A failed build is a result with an error among its findings. Bad
+    input raises InputError before anything is built.
     """
     matrix = settings if isinstance(settings, Mapping) else {"": settings or Settings()}
     if not matrix:
@@ -74,6 +76,7 @@ def run_build(
     show = output or (lambda _text: None)
     get_source = partial(update_source, host=host, output=show, terminal_width=terminal_width)
     writes = not fetch and list(matrix) == [""]  # A matrix has no one configuration to leave.
+    on_step(Step.PLAN, "")
     variants, early_findings = [], {}
     for (name, given), folder in zip(matrix.items(), folder_names(matrix), strict=True):
         own = given.settings if isinstance(given, Plan) else given
@@ -101,15 +104,16 @@ def run_build(
     with exclusive_use(checkout.root, show) as scratch, new_log(results) as file:
         path = Path(file.name)
         log = Log(file, shown_path(path), show, terminal_width)
-        run = Run(results, log, path, scratch, skipped, strict, on_finding or (lambda _item: None))
+        report = on_finding or (lambda _item: None)
+        run = Run(results, log, path, scratch, skipped, strict, report, on_step)
         # Every variant is checked before the first is built, so that no mistake waits for hours.
-        for variant in _in_turn(variants, log, "Checking"):
+        for variant in _in_turn(variants, run, Step.PLAN):
             run.admit(variant, [*early_findings[variant.name], *_in_workspace(variant, writes)])
             if variant.status == Status.PLANNED and writes:
                 run.write(variant)
-            if variant.status == Status.PLANNED and Check.DEEP not in skipped:
-                run.check_deeply(variant)
-        for variant in _in_turn(variants, log, "Fetching for" if fetch else "Building"):
+        for variant in _in_turn(variants, run, Step.DEEP) if Check.DEEP not in skipped else ():
+            run.check_deeply(variant)
+        for variant in _in_turn(variants, run, Step.FETCH if fetch else Step.BUILD):
             if fetch:
                 run.fetch(variant, caches[variant.name])
             else:
@@ -193,11 +197,11 @@ def _traits(plan: Plan) -> tuple[str, ...]:
     return tuple(map(str, traits))
 
 
-def _in_turn(variants: Sequence[Variant], log: Log, verb: str) -> Iterator[Variant]:
+def _in_turn(variants: Sequence[Variant], run: Run, step: Step) -> Iterator[Variant]:
     for number, variant in enumerate(variants, 1):
         if variant.status == Status.PLANNED:
-            if variant.name:
-                log.say(f"{verb} {variant.name} ({number} of {len(variants)}).")
+            if variant.name or step is not Step.PLAN:  # That step began with the planning.
+                run.begin(step, variant.name and f"{variant.name} ({number} of {len(variants)})")
             if source := variant.plan.checkout.source:  # A recipe's variants share one checkout.
                 switch(Git(variant.plan.checkout.root, variant.plan.host), source)
             yield variant

@@ -28,6 +28,15 @@ class Check(Word):
     RUN = "run"
 
 
+class Step(Word):
+    PLAN = "Checking the plan"
+    DEEP = "Checking with Bazel"
+    BUILD = "Building"
+    PACKAGE = "Packaging the results"
+    VERIFY = "Verifying the results"
+    FETCH = "Fetching"
+
+
 class Status(Word):
     PLANNED = "planned"
     STOPPED = "stopped by a check"

@@ -12,7 +12,7 @@ from tfcfg.base import Code, Finding, InputError, Severity, errors_in, writer
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.bazel.running import Log
 from tfcfg.build.delivery import deliver
-from tfcfg.build.model import REJECTED, Check, Status, Variant
+from tfcfg.build.model import REJECTED, Check, Status, Step, Variant
 from tfcfg.build.packaging import package_wheel
 from tfcfg.build.rebuilds import foresee_rebuild, remember_build
 from tfcfg.build.record import describe
@@ -47,8 +47,13 @@ class Run:
     skip: Collection[Check]
     strict: bool
     on_finding: Callable[[Finding], None]
+    on_step: Callable[[Step, str], None]
     _jobs: int | None = None
     """The number that memory has forced. It holds for the later variants too."""
+
+    def begin(self, step: Step, variant_name: str) -> None:
+        self.log.keep(f"{step}: {variant_name}" if variant_name else f"{step}.")
+        self.on_step(step, variant_name)
 
     def admit(self, variant: Variant, findings: Iterable[Finding]) -> None:
         """Report what a check found before the build, and stop the variant if it must."""
@@ -71,6 +76,7 @@ class Run:
         bazel = self._bazel(variant)
         try:
             if (outputs := self._build_targets(variant, bazel)) is not None:
+                self.begin(Step.PACKAGE, variant.name)
                 with TemporaryDirectory(dir=self.scratch) as folder:
                     staging = Staging(Path(folder))
                     staging.add_outputs(variant.goals, outputs)
@@ -110,7 +116,6 @@ class Run:
             variant.commands.append(["bazel", "build", *arguments])
             kills = _kills_for_memory(variant.plan.host)
             events.unlink(missing_ok=True)
-            self.log.say("Building.")
             ran = bazel.run("build", arguments, *own)
             if not ran.status:
                 return _outputs(events)
@@ -144,9 +149,9 @@ class Run:
         if failure := package_wheel(variant, staging, bazel):
             self._report(variant, failure)
             return
-        if Check.VERIFY not in self.skip and any(_results(variant, staging)):
+        if Check.VERIFY not in self.skip:
+            self.begin(Step.VERIFY, variant.name)
             run = Check.RUN not in self.skip and bool(variant.goals.recipes)
-            self.log.say(f"Verifying {'and running ' if run else ''}the results.")
             self._report(variant, _verified(variant, staging, run=run))
         has_failed = self._has_failed(variant)
         out = variant.plan.checkout.folder / REJECTED if has_failed else self.out

@@ -1,12 +1,23 @@
 """The command line: a thin shell over the library, which loads only the subcommand that runs."""
 
+import os
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
+from tfcfg.base import Code, Finding, InputError, did_you_mean
 from tfcfg.base.about import __version__
-from tfcfg.cli.output import failures_reported
+from tfcfg.bazel.redaction import redacted
+from tfcfg.cli.output import print_findings, print_json, was_given
+from tfcfg.cli.terminal import laid_out
+
+_EXIT_BAD_INPUT = 2
+_EXIT_INTERRUPTED = 130
+_EXIT_PIPE_CLOSED = 141
 
 # Each command is the `command` of the module with its name.
 _GROUPS = {
@@ -17,6 +28,7 @@ _GROUPS = {
     "For custom ops, Windows with CMake, and editors": ("vendor", "cmake", "schema"),
 }
 _COMMANDS = [name for names in _GROUPS.values() for name in names]
+_OTHER_WORDS = {"configure": "write", "check": "doctor", "help": "--help", "version": "--version"}
 
 
 def _load(name: str) -> click.Command:
@@ -29,6 +41,10 @@ class _Commands(click.Group):
         return list(_COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in _COMMANDS and not ctx.resilient_parsing:
+            meant = _OTHER_WORDS.get(cmd_name, cmd_name.lower())
+            hint = did_you_mean(meant, [*_COMMANDS, *_OTHER_WORDS.values()])
+            ctx.fail(f"No such command {cmd_name!r}. {hint}".strip())
         return _load(cmd_name) if cmd_name in _COMMANDS else None
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
@@ -41,11 +57,11 @@ class _Commands(click.Group):
                 formatter.write_dl(rows)
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        with failures_reported(ctx):  # --help and --version print from here.
+        with _failures_reported(ctx):  # --help and --version print from here.
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with failures_reported(ctx):
+        with _failures_reported(ctx):
             return super().invoke(ctx)
 
 
@@ -57,3 +73,58 @@ def tfcfg() -> None:
     The exit status is 0 if all is well, even with warnings; 1 for an error, a failed build or a
     file that is out of date; and 2 for bad input.
     """
+
+
+@contextmanager
+def _failures_reported(ctx: click.Context) -> Iterator[None]:
+    """The one place where bad input, a failing system and Ctrl-C become a message and a status."""
+    try:
+        yield
+    except InputError as error:
+        _fail(ctx, error.findings)
+    except click.UsageError as error:
+        text = error.format_message()  # It may quote an argument, URL and all.
+        if text.startswith("Usage: "):  # Without a command, the help comes this way.
+            raise
+        shown = laid_out(f"Error: {redacted(text)}", err=True)
+        raise click.UsageError(shown.removeprefix("Error: "), error.ctx) from None
+    except BrokenPipeError:
+        _drop_unwritten_output()
+        ctx.exit(_EXIT_PIPE_CLOSED)
+    except OSError as error:
+        _fail(ctx, [_system_error(error)])
+    except UnicodeEncodeError as error:
+        message = f"this locale's encoding, {error.encoding}, cannot spell a path or argument"
+        fix = "Set PYTHONUTF8=1, or use a UTF-8 locale."
+        _fail(ctx, [Code("system-error").finding(message, fix=fix)])
+    except KeyboardInterrupt:
+        ctx.exit(_EXIT_INTERRUPTED)
+
+
+def _fail(ctx: click.Context, findings: Sequence[Finding]) -> NoReturn:
+    with suppress(OSError):  # With nowhere to print, the status still tells.
+        print_findings(findings)
+        if was_given("as_json"):
+            print_json(findings)
+    _drop_unwritten_output()
+    ctx.exit(_EXIT_BAD_INPUT)
+
+
+def _system_error(error: OSError) -> Finding:
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        fix = "Change to a folder that does."
+        return Code("system-error").finding("the current folder no longer exists", fix=fix)
+    fix = "Check permissions and free space, also where the output goes."
+    place = error.filename and str(error.filename)
+    return Code("system-error").finding(error.strerror or str(error), fix=fix, place=place)
+
+
+def _drop_unwritten_output() -> None:
+    """Or else Python tries it again on the way out, and changes the exit status."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

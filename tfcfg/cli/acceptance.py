@@ -9,22 +9,17 @@ import click
 from tfcfg.base import Code, Finding, InputError, Version, did_you_mean
 from tfcfg.base.findings import own_codes
 from tfcfg.checkout import read_checkout
-from tfcfg.cli.output import ACCEPTED, STRICT, remark
+from tfcfg.cli.output import ACCEPTED, remark, remember_flag
 from tfcfg.host import Host
 from tfcfg.knowledge import catalogue
 from tfcfg.settings import Settings, keys
 from tfcfg.settings.layers import in_force
 
-
-def _remember_strict(ctx: click.Context, _parameter: click.Parameter, strict: bool) -> None:
-    ctx.meta[STRICT] = strict
-
-
 strict_option = click.option(
     "--strict",
     is_flag=True,
     expose_value=False,
-    callback=_remember_strict,
+    callback=remember_flag,
     help="Exit with status 1 on any warning that the `accept` setting does not list.",
 )
 

@@ -4,8 +4,8 @@ import itertools
 import math
 import re
 import shlex
+import time
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,10 @@ from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, sho
 from tfcfg.build.record import RECORD_NAME
 from tfcfg.cli import output
 from tfcfg.cli.options import PATH, Request, plan_options
+from tfcfg.cli.steps import Steps
+from tfcfg.cli.terminal import duration, live_width
 from tfcfg.host import Host
+from tfcfg.knowledge.release_table import runtime_pins
 from tfcfg.settings import Settings
 from tfcfg.settings.assignments import setting_named
 from tfcfg.settings.layers import checked
@@ -28,6 +31,9 @@ MOST_VARIANTS = 256
 
 _PROFILE = "profile"
 _MOST_FILES_LISTED = 20
+_PREFIX = (
+    "/opt/tensorflow"  # In /usr/local, its copies of Abseil and Eigen would hide the system's.
+)
 
 
 @click.command("build", short_help="Check, build, package and verify, into dist/.")
@@ -58,8 +64,8 @@ def command(
 ) -> None:
     """Go from the settings to checked results in dist/, and fail early if it must fail.
 
-    In a recipe it first gets the `source`. It runs `doctor`, `write`, the checks of `doctor
-    --deep`, Bazel, the packaging step and `verify --run`. Bazel's options and targets go after
+    In a recipe it first gets the `source`. It runs `doctor`, `write`, the deep checks, Bazel, the
+    packaging step and `verify --run`. Bazel's options and targets go after
     `--`. Outside a TensorFlow checkout the default target is //...
 
     \b
@@ -77,21 +83,22 @@ def command(
         raise InputError(*(attrs.evolve(item, severity=Severity.ERROR) for item in lost))
     waiting = dict(_steps_for_sources(root, settings, request.host())) if options["dry_run"] else {}
     ready = {name: own for name, own in settings.items() if name not in waiting}
-    result = (
-        BuildResult((), None)
-        if not ready
-        else run_build(
-            root,
-            ready,
-            skip=skip,
-            strict=bool(click.get_current_context().meta.get(output.STRICT)),
-            host=request.host(),
-            output=output.show,
-            on_finding=lambda finding: output.print_findings([finding]),
-            terminal_width=output.terminal_width(),
-            **options,
-        )
-    )
+    result, start = BuildResult((), None), time.monotonic()
+    progress = Steps(skip, fetch=options["fetch"])
+    if ready:
+        with progress.running():
+            result = run_build(
+                root,
+                ready,
+                skip=skip,
+                strict=output.was_given("strict"),
+                host=request.host(),
+                output=progress.show,
+                on_finding=progress.report,
+                on_step=(lambda *_: None) if options["dry_run"] else progress.begin,
+                terminal_width=live_width(),
+                **options,
+            )
     out = options["out"] or root / "dist"
     steps = {v.name: list(_steps(v, skip, out, fetch=options["fetch"])) for v in result.variants}
     steps |= waiting
@@ -108,12 +115,18 @@ def command(
             ],
         )
     elif result.log:
-        output.say("\n".join(_outcome(result, result.log)))
+        headline, *details = _outcome(result, skip)
+        output.say(headline, fg="green" if result.succeeded else "red", bold=True)
+        took = duration(time.monotonic() - start)
+        output.say("\n".join([*details, f"It took {took}. The log is {shown_path(result.log)}."]))
+        for variant in result.variants:
+            _print_installation(variant)
     else:
         output.print_findings(result.findings)
         for name, lines in steps.items():
             output.say(f"The steps for {name}:" if name else "The steps:")
-            output.say("\n".join(f"  {number}. {line}" for number, line in enumerate(lines, 1)))
+            for number, line in enumerate(lines, 1):
+                output.say(f"  {number}. {line}", whole=line.startswith("bazel"))
     output.exit_for(result.findings)
     if not result.succeeded:
         raise click.exceptions.Exit(output.EXIT_FINDING)
@@ -189,7 +202,7 @@ def _as_json(artifact: Artifact, variant: Variant) -> dict[str, object]:
     return {**attrs.asdict(artifact), "path": str(artifact.path), "variant": variant.name or None}
 
 
-def _outcome(result: BuildResult, log: Path) -> Iterator[str]:
+def _outcome(result: BuildResult, skip: Collection[Check]) -> Iterator[str]:
     if result.variants[0].name:
         yield from _table(result)
     elif files := result.artifacts or result.variants[0].rejected:
@@ -201,7 +214,37 @@ def _outcome(result: BuildResult, log: Path) -> Iterator[str]:
             Status.FETCHED: "The cache now has every archive that Bazel downloads for this build.",
             Status.BUILT: "The build succeeded, and its targets have no files.",
         }.get(result.variants[0].status, "The build failed.")
-    yield f"The log is {shown_path(log)}."
+    if built := [variant for variant in result.variants if variant.artifacts]:
+        yield "Checked:"
+        yield from (f"  {check:8}{how}" for check, how in _checks(built, skip).items())
+
+
+def _checks(built: Sequence[Variant], skip: Collection[Check]) -> dict[Check, str]:
+    verified = [facts for variant in built for facts in variant.verified.values()]
+    runs = dict.fromkeys(run for facts in verified for run in facts["runs"] or ())
+    has_gaps = any(item.code == "check-skipped" for variant in built for item in variant.findings)
+    gaps = ", but for what the notes name" if has_gaps else ""
+    checks = {
+        Check.DOCTOR: f"the plan, against this machine{gaps}",
+        Check.DEEP: f"Bazel's analysis and its compile commands{gaps}",
+        Check.VERIFY: "the results, against the settings" if verified else "no product to check",
+        Check.RUN: "; ".join(runs) or "nothing was run",
+    }
+    return checks | dict.fromkeys(skip, "left out")
+
+
+def _print_installation(variant: Variant) -> None:
+    paths = [item.path for item in variant.artifacts]
+    pins = runtime_pins(variant.plan.checkout.release)
+    commands = [["pip", "install", shown_path(p), *pins] for p in paths if p.suffix == ".whl"]
+    has_wheel = bool(commands)
+    lib = next((path.parent for path in paths if path.parent.name == "lib"), None)
+    if lib and variant.goals.recipes and variant.plan.host.os != "windows":
+        folders = [shown_path(each) for each in (lib, lib.with_name("include")) if each.is_dir()]
+        commands += [["sudo", "mkdir", "-p", _PREFIX], ["sudo", "cp", "-RP", *folders, _PREFIX]]
+    output.say_commands(f"To install {variant.name or 'it'}:", commands)
+    if has_wheel:
+        output.say("To replace a build of the same version, add `--force-reinstall --no-deps`.")
 
 
 def _names(artifacts: list[Artifact]) -> list[str]:
@@ -218,9 +261,7 @@ def _table(result: BuildResult) -> Iterator[str]:
         count = len(results := variant.artifacts or variant.rejected)
         files = _names(results)[0] if count else ""
         files += f" and {count - 1:,} more" if count > 1 else ""
-        rows.append(
-            (variant.name, variant.status, str(timedelta(seconds=round(variant.seconds))), files)
-        )
+        rows.append((variant.name, variant.status, duration(variant.seconds), files))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

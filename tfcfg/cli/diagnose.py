@@ -8,6 +8,7 @@ import click
 from tfcfg.base import InputError
 from tfcfg.cli.options import PATH_OR_NAME, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
+from tfcfg.cli.terminal import status
 from tfcfg.diagnose import Diagnosis, examine_log
 from tfcfg.diagnose.report import render_report
 from tfcfg.planning.plan import Plan
@@ -34,14 +35,15 @@ def command(request: Request, log: str | None, report: bool, as_json: bool) -> N
 
     The exit status is 1 if a failure is recognised, whether or not its cause is known.
     """
-    diagnosis = examine_log(_source(log), _plan(request))
+    with status.saying("" if log == "-" else "Reading the log"):  # The user may be pasting it.
+        diagnosis = examine_log(_source(log), _plan(request))
     findings = diagnosis.findings
     summary = render_report(diagnosis) if report and findings else None
     if as_json:
         fields = {"succeeded": diagnosis.succeeded, "failure": _failure_fields(diagnosis)}
         print_json(findings, **fields, report=summary)
     elif summary:
-        say(summary)
+        say(summary, whole=True)
     elif findings:
         print_findings(findings, err=False)
     elif diagnosis.succeeded:
@@ -78,13 +80,6 @@ def _plan(request: Request) -> Plan | None:
 def _failure_fields(diagnosis: Diagnosis) -> dict[str, object] | None:
     if not (failure := diagnosis.failure):
         return None
-    return {
-        "phase": failure.phase,
-        "target": failure.target,
-        "repository": failure.repository,
-        "file": failure.file,
-        "program": failure.program,
-        "for_tool": failure.for_tool,
-        "line": failure.decisive.number,
-        "text": failure.decisive.text,
-    }
+    names = ("phase", "target", "repository", "file", "program", "for_tool")
+    decisive = {"line": failure.decisive.number, "text": failure.decisive.text}
+    return {name: getattr(failure, name) for name in names} | decisive

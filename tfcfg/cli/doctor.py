@@ -1,6 +1,5 @@
 """`tfcfg doctor`."""
 
-import shlex
 from collections.abc import Sequence
 
 import click
@@ -8,6 +7,7 @@ import click
 from tfcfg.base import Code, Finding, Severity, errors_in, listed
 from tfcfg.cli import output
 from tfcfg.cli.options import Request, plan_options
+from tfcfg.cli.terminal import live_width, status
 from tfcfg.doctor import examine
 from tfcfg.doctor.cmake import check_cmake_route, takes_cmake_route
 from tfcfg.doctor.deep import check_with_bazel
@@ -72,9 +72,10 @@ def command(
         if deep:
             findings.append(Code("check-skipped").finding("the CMake build has no deep checks"))
     else:
-        plan, findings = examine(
-            root, settings, host, products=products, arguments=arguments, deep=deep
-        )
+        with status.saying("Checking the plan"):
+            plan, findings = examine(
+                root, settings, host, products=products, arguments=arguments, deep=deep
+            )
         goals = goals_of(plan.checkout, plan.resolved, settings, products, arguments)
         if deep:
             findings = _with_deep_findings(plan, findings, products, arguments)
@@ -87,9 +88,9 @@ def command(
         output.print_json(findings, build_commands=commands)
     else:
         output.print_findings(findings, err=False)
-        output.say(_verdict(output.unaccepted(findings)))
-        if commands:
-            output.say("\n  ".join([f"To build {built}:", *map(shlex.join, commands)]))
+        colour = "red" if errors_in(findings) else "green"
+        output.say(_verdict(output.unaccepted(findings)), fg=colour, bold=True)
+        output.say_commands(f"To build {built}:", commands)
     output.exit_for(findings)
 
 
@@ -98,17 +99,12 @@ def _with_deep_findings(
 ) -> list[Finding]:
     lacks_bazel = any(finding.code in _WITHOUT_BAZEL for finding in errors_in(own))
     if lacks_bazel or attempt_plan(plan.checkout.root, plan.settings, plan.host).errors:
-        return [
-            *own,
-            Code("check-skipped").finding("the deep checks wait until the errors are mended"),
-        ]
-    deep = check_with_bazel(
-        plan,
-        arguments,
-        products=products,
-        output=output.show,
-        terminal_width=output.terminal_width(),
-    )
+        message = "the deep checks wait until the errors are mended"
+        return [*own, Code("check-skipped").finding(message)]
+    with status.saying("Checking with Bazel"):
+        deep = check_with_bazel(
+            plan, arguments, products=products, output=output.show, terminal_width=live_width()
+        )
     return sorted([*own, *deep], key=lambda finding: finding.severity, reverse=True)
 
 

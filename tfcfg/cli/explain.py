@@ -8,6 +8,7 @@ import click
 from tfcfg.base import SystemName
 from tfcfg.cli.options import Request, host_options, workspace_option
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
+from tfcfg.cli.terminal import columns
 from tfcfg.explain import explain_command
 from tfcfg.explain.views import full_view, narrowed, summary_view
 from tfcfg.host import Host
@@ -62,6 +63,6 @@ def command(
         nothing = (
             f"No option in effect matches `{'` or `'.join(queries)}`." if queries else "No options."
         )
-        say("\n".join(view(explanation)) or nothing)
+        say("\n".join(view(explanation, columns())) or nothing)
         print_findings(explanation.findings)
     exit_for(explanation.findings)

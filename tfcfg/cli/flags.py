@@ -77,7 +77,7 @@ def command(
         print_json(findings, facts=facts)
     else:
         print_findings(findings)
-        say(str(result))
+        say(str(result), whole=True)
 
 
 def _print_installed(flags: InstalledFlags, only: str | None, as_json: bool) -> None:
@@ -86,4 +86,4 @@ def _print_installed(flags: InstalledFlags, only: str | None, as_json: bool) -> 
     if as_json:
         print_json((), facts={**attrs.asdict(flags), "flags": words})
     else:  # CMake takes a line for a library's name unless it starts with a dash.
-        say(" ".join(word[:2] + shlex.quote(word[2:]) for word in words))
+        say(" ".join(word[:2] + shlex.quote(word[2:]) for word in words), whole=True)

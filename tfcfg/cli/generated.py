@@ -9,7 +9,7 @@ import click
 
 from tfcfg.base import Code, Finding, listed, writer
 from tfcfg.bazel.redaction import redacted
-from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim, say
+from tfcfg.cli import output
 
 
 def mode_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -20,7 +20,7 @@ def mode_options(command: Callable[..., None]) -> Callable[..., None]:
         ("--check", "Exit 1 if a file is out of date; write nothing."),
     ):
         command = click.option(name, is_flag=True, help=help_text)(command)
-    return json_option(command)
+    return output.json_option(command)
 
 
 class Mode(NamedTuple):
@@ -37,33 +37,37 @@ class Mode(NamedTuple):
         text: str,
         findings: Iterable[Finding],
         summary: Iterable[str],
+        heading: str = "",
         advice: str = "",
         **fields: Any,
     ) -> None:
         """`text` is what --stdout prints, `summary` follows a write, and `fields` go to JSON.
 
+        `heading` stands over any `build_commands`.
         `advice` is added to the finding about a file that is out of date.
         """
         changed = [] if self.stdout and not self.compares else writer.stale(outputs)
         if self.writes:
             writer.write(outputs)
-        changed = [output for output in changed if not isinstance(output, writer.Copy)]
-        names = [Path(os.path.relpath(output.path, root)).as_posix() for output in changed]
+        changed = [file for file in changed if not isinstance(file, writer.Copy)]
+        names = [Path(os.path.relpath(file.path, root)).as_posix() for file in changed]
         findings = [*findings, *(_stale(name, advice) for name in names if self.compares)]
         # The file on disk may hold a password that someone put there by hand.
         difference = redacted(writer.diff(changed, root)) if self.diff else ""
         if self.as_json:
             fields |= {"diff": difference} if self.diff else {}
             fields |= {"text": text} if self.stdout else {}
-            print_json(findings, changed=names, **fields)
+            output.print_json(findings, changed=names, **fields)
         else:
-            print_findings(findings)
-            print_verbatim(text if self.stdout else "")
-            print_verbatim(difference)
+            output.print_findings(findings)
+            output.print_verbatim(text if self.stdout else "")
+            output.print_verbatim(difference)
             if self.writes:
-                say(f"Wrote {listed(names)}." if names else "Already up to date.")
-                say("\n".join(summary))
-        exit_for(findings)
+                outcome = f"Wrote {listed(names)}." if names else "Already up to date."
+                output.say(outcome, fg="green", bold=True)
+                output.say("\n".join(summary))
+                output.say_commands(heading, fields.get("build_commands", ()))
+        output.exit_for(findings)
 
     @property
     def compares(self) -> bool:

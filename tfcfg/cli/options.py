@@ -13,7 +13,8 @@ import click
 from tfcfg.base import Code, Finding, InputError, SystemName
 from tfcfg.checkout import find_workspace, read_release, workspace_root
 from tfcfg.cli import acceptance
-from tfcfg.cli.output import remark, show, terminal_width
+from tfcfg.cli.output import remark, show
+from tfcfg.cli.terminal import live_width
 from tfcfg.host import OPERATING_SYSTEMS, Host
 from tfcfg.planning.context import EVERY_FIX
 from tfcfg.planning.fixes import entries_by_fix
@@ -101,11 +102,8 @@ class Request(NamedTuple):
 
     def get_source(self, root: Path, settings: Settings) -> None:
         """For a command that writes: in a recipe, get the source first."""
-        remark(
-            *update_source(
-                root, settings, host=self.host(), output=show, terminal_width=terminal_width()
-            )
-        )
+        host, width = self.host(), live_width()
+        remark(*update_source(root, settings, host=host, output=show, terminal_width=width))
 
     def settings(self, root: Path | None) -> Settings:
         """Every layer in order. Bad values are held back: `make_plan` or `checked` raises them."""

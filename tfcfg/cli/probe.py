@@ -18,7 +18,7 @@ def command(as_json: bool) -> None:
     On the target:         tfcfg probe > atom.yaml
     On the build machine:  tfcfg write --target atom.yaml
 
-    A target without Python can give its /proc/cpuinfo instead; see `tfcfg flags --help`.
+    `tfcfg flags --help` says what a target without Python can give instead, such as /proc/cpuinfo.
     """
     target = probe_target()
     if as_json:

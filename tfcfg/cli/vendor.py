@@ -46,8 +46,8 @@ def command(folder: Path, force: bool, check: bool, as_json: bool) -> None:
 
 def _print_next_steps(copy: Vendored) -> None:
     say("Copied the macros." if copy.changed else "Already up to date.", err=True)
-    say(f"# Add to WORKSPACE:\n{copy.workspace_lines}")
-    say(f"# Or to MODULE.bazel:\n{copy.module_lines}")
+    say(f"# Add to WORKSPACE:\n{copy.workspace_lines}", whole=True)
+    say(f"# Or to MODULE.bazel:\n{copy.module_lines}", whole=True)
     say(
         "Then set `starlark: true` in tfcfg.yaml and run `tfcfg write`.\n"
         "The top folder needs a BUILD file, which may be empty.",

@@ -1,20 +1,16 @@
 """`tfcfg verify`."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
 
-from tfcfg.base import MIB, InputError
+from tfcfg.base import InputError
 from tfcfg.cli.options import PATH, PATH_OR_NAME, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
+from tfcfg.cli.terminal import status
 from tfcfg.cpu import read_target
 from tfcfg.host import Host
 from tfcfg.verify import verify_build
-
-_WORTH_A_BAR = 100 * MIB
 
 
 @click.command("verify", short_help="Say what a build is, compare it with the settings, run it.")
@@ -58,7 +54,7 @@ def command(
         tfcfg verify dist/lib --run               does a program build and run with it?
 
     Settings are compared only with --workspace, --file, --profile, --set, --fix or options after
-    `--`. Give those that you gave `tfcfg write` or `tfcfg build`; FILE, not --host-os and
+    `--`. Give those that you gave `write` or `build`; FILE, not --host-os and
     --host-arch, says which system built it. The exit status is 1 on a difference, a conflict or a
     run that fails.
     """
@@ -70,14 +66,20 @@ def command(
         root = _workspace(request)
         settings = request.settings(root).with_bazel_options(bazel_args)
     targets = [read_target(name, host=host) for name in request.targets]
-    with _progress_bar() as progress:
+    run = run or python is not None
+
+    def progress(done: int, total: int) -> None:
+        then = "Running it in a small program" if run else "Comparing"
+        status.text = f"Reading the build: {done / total:.0%}" if done < total else then
+
+    with status.saying("Reading the build"):
         report = verify_build(
             path,
             settings,
             workspace=root,
             targets=targets,
             installed=installed,
-            run=run or python is not None,
+            run=run,
             python=python,
             host=host,
             progress=progress,
@@ -103,20 +105,3 @@ def _workspace(request: Request) -> Path | None:
         if request.workspace:
             raise
         return None
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[int, int], None]]:
-    """The bar is made at the first report, which is when the total is known."""
-    with ExitStack() as stack:
-        bar = None
-
-        def advance(done: int, total: int) -> None:
-            nonlocal bar
-            if total >= _WORTH_A_BAR and sys.stderr.isatty():
-                bar = bar or stack.enter_context(
-                    click.progressbar(length=total, label="Reading", file=sys.stderr)
-                )
-                bar.update(done - bar.pos)
-
-        yield advance

@@ -1,6 +1,5 @@
 """`tfcfg write`."""
 
-import shlex
 from pathlib import Path
 
 import click
@@ -24,12 +23,7 @@ from tfcfg.settings import Settings
 from tfcfg.source import CHECKOUT
 
 _COMMITTED = (JSON_NAME, ".bazelignore")
-_ABOUT_PROGRAMS = (
-    "not-found",
-    "cuda-component-not-found",
-    "program-failed",
-    BAZEL_OUT_OF_RANGE.name,
-)
+_ABOUT_PROGRAMS = ("not-found", "cuda-component-not-found", "program-failed")
 
 
 @click.command("write", short_help="Write .tf_configure.bazelrc, in place of ./configure.")
@@ -76,43 +70,30 @@ def command(request: Request, product: ProductName, portable: bool, **flags: boo
         files = [*copies, *with_footnote(files, settings)]
         findings += map(copy_kept, copies)
         if advice and not settings.chosen_profiles:
-            findings.append(
-                Code("other-profiles").finding("no profile is applied this time", fix=advice)
-            )
+            message = "no profile is applied this time"
+            findings.append(Code("other-profiles").finding(message, fix=advice))
     elif mode.compares and earlier.is_script:
         files = []
-        findings.append(_written_by_script())
+        message = "a script wrote this file through the Python API, so it was not compared"
+        findings.append(Code("written-by-script").finding(message, place=RC_NAME))
 
-    commands = plan.build_commands(product)
-    heading = f"In {CHECKOUT}, build with:" if plan.checkout.source else "Build with:"
     mode.deliver(
         files,
         root=root,
         text=plan.bazelrc(),
         findings=findings,
-        summary=[*summary(plan.resolved), heading, *(f"  {shlex.join(c)}" for c in commands)],
+        summary=summary(plan.resolved),
+        heading=f"In {CHECKOUT}, build with:" if plan.checkout.source else "Build with:",
         advice=advice,
         options=[_as_json(flag) for flag in plan.options if mode.as_json],
         facts=plan.facts,
-        build_commands=commands,
-    )
-
-
-def _written_by_script() -> Finding:
-    return Code("written-by-script").finding(
-        "a script wrote this file through the Python API, so it was not compared", place=RC_NAME
+        build_commands=plan.build_commands(product),
     )
 
 
 def _as_json(flag: Flag) -> dict[str, str | None]:
-    return {
-        "option": redacted(flag.option),
-        "source": flag.source,
-        "command": flag.command,
-        "config": flag.config,
-        "setting": flag.setting,
-        "reason": flag.reason,
-    }
+    names = ("source", "command", "config", "setting", "reason")
+    return {"option": redacted(flag.option)} | {name: getattr(flag, name) for name in names}
 
 
 def _portable_plan(
@@ -129,12 +110,9 @@ def _portable_plan(
         raise InputError(*errors)
     findings = [item for item in plan.findings if item.code != NO_BAZEL.name]
     if not files:
-        findings.append(
-            Code("nothing-portable").finding(
-                "only the settings were checked, because every generated file holds local paths",
-                fix=f"With `starlark: true` there is also {JSON_NAME}, which is portable.",
-            )
-        )
+        message = "only the settings were checked, because every generated file holds local paths"
+        fix = f"With `starlark: true` there is also {JSON_NAME}, which is portable."
+        findings.append(Code("nothing-portable").finding(message, fix=fix))
     return plan, files, findings
 
 
@@ -142,5 +120,6 @@ def _is_about_machine(error: Finding, settings: Settings) -> bool:
     """An error with no place is about what tfcfg found by itself, such as the Python on PATH."""
     if error in settings.problems:
         return False
+    is_about_program = error.code in (*_ABOUT_PROGRAMS, BAZEL_OUT_OF_RANGE.name)
     unset_paths = (a.problem for a in settings.assignments if a.template and a.template.is_path)
-    return error.code in _ABOUT_PROGRAMS or error.place is None or error in unset_paths
+    return is_about_program or error.place is None or error in unset_paths

@@ -38,7 +38,7 @@ LINE_LIMIT = 100_000
 
 _KEY_OF_A_TARGET_FILE = re.compile(r"^ {0,8}(version|arch):", re.MULTILINE)
 _LONGEST_TARGET_FILE = 16 * KIB
-_HEADER = "# A machine, from `tfcfg probe`. Build for it with `tfcfg write --target THIS_FILE`.\n"
+_HEADER = "# From `tfcfg probe`. Build for this machine with `tfcfg build --target FILE`.\n"
 _KEYS = ("version", "model", "arch", "tune", "glibc", "gpus", "driver", "features")
 _CORE_NAME = re.compile(r"[a-z0-9][a-z0-9._-]*")
 

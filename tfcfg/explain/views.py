@@ -5,29 +5,14 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import attrs
 
+from tfcfg.base.tables import tables_beside
 from tfcfg.bazel.expansion import COMMAND_LINE, Option, subject_of
 from tfcfg.explain import ExplainedOption, Explanation, Winner
 
 _FEW = 20
 """So many options need no summary."""
 _MAX_COLUMN = 60
-
-# In the order shown. An option belongs to the first topic that it matches.
-_TOPICS = {
-    "Configs": r"^--config=",
-    "Compiler": r"""
-        ^--(host_)?(compilation_mode|compiler|crosstool_top)= | cc_toolchain
-        | _env=(CC|CXX|BAZEL_COMPILER|BAZEL_VC|BAZEL_LLVM|\w*_COMPILER_PATH|LLVM_VERSION)(=|$)
-        | opt=(-fuse-ld=|-O|/O[12dx]$)""",
-    "CPU flags": r"^--(cpu|platforms)= | ^--(host_)?(copt|cxxopt|conlyopt)=(-m|/arch:)",
-    "MKL": r"^[^=]*(=\w*)?(mkl|onednn|openmp|with_acl)",
-    "CUDA and ROCm": r"^[^=]*(=\w*)?(cuda|cudnn|nccl|nvcc|nvshmem|tensorrt|rocm)",
-    "Python": r"""
-        ^--(python_path|python_version|(host_)?force_python)=
-        | _env=((HERMETIC_|TF_)?PYTHON|USE_PYWRAP_RULES)""",
-    "C++ ABI": r"CXX11_ABI | opt=(-std=|/std:|-stdlib=|-fabi-version=)",
-}
-_PATTERNS = {topic: re.compile(text, re.VERBOSE | re.IGNORECASE) for topic, text in _TOPICS.items()}
+_TOPICS = {name: re.compile(f"(?ix){text}") for name, text in tables_beside(__file__).items()}
 _OTHER = "Other choices and overrides"
 
 
@@ -57,30 +42,27 @@ def _mentions(explained: ExplainedOption, query: str) -> bool:
     return bool(names_setting) or query.lower() in explained.option.lower()
 
 
-def full_view(explanation: Explanation) -> Iterator[str]:
-    """Every option, in Bazel's order."""
-    return _sections(
-        {
-            "Startup options": explanation.startup_options,
-            f"Options of `{explanation.command}`, weakest first": explanation.options,
-        }
-    )
+def full_view(explanation: Explanation, width: int | None = None) -> Iterator[str]:
+    """Every option, in Bazel's order. The columns are fitted to a terminal's `width`."""
+    title = f"Options of `{explanation.command}`, weakest first"
+    startup = explanation.startup_options
+    return _sections({"Startup options": startup, title: explanation.options}, width)
 
 
-def summary_view(explanation: Explanation) -> Iterator[str]:
+def summary_view(explanation: Explanation, width: int | None = None) -> Iterator[str]:
     """By topic, the options that decide what kind of TensorFlow is built."""
     options = explanation.options
     if len(options) <= _FEW:
-        yield from full_view(explanation)
+        yield from full_view(explanation, width)
         return
     sections: dict[str, list[ExplainedOption]] = {topic: [] for topic in (*_TOPICS, _OTHER)}
     winners = {each.overridden_by.option for each in options if each.overridden_by}
     for each in _without_repeats(options):
-        topic = next((name for name, rx in _PATTERNS.items() if rx.search(each.option)), _OTHER)
+        topic = next((name for name, rx in _TOPICS.items() if rx.search(each.option)), _OTHER)
         is_chosen = each.reason or each.source == COMMAND_LINE
         if topic != _OTHER or is_chosen or each.overridden_by or each.option in winners:
             sections[topic].append(each)
-    yield from _sections(sections)
+    yield from _sections(sections, width)
     shown = sum(map(len, sections.values()))
     yield ""
     yield f"{shown} of {len(options)} options. --all shows every one; --option NAME finds one."
@@ -92,23 +74,24 @@ def _without_repeats(options: Sequence[ExplainedOption]) -> list[ExplainedOption
     return [each for each in options if last[each.option, each.source] is each]
 
 
-def _sections(sections: Mapping[str, Sequence[ExplainedOption]]) -> Iterator[str]:
-    filled = {title: options for title, options in sections.items() if options}
-    for index, (title, options) in enumerate(filled.items()):
+def _sections(parts: Mapping[str, Sequence[ExplainedOption]], width: int | None) -> Iterator[str]:
+    for index, (title, options) in enumerate(part for part in parts.items() if part[1]):
         if index:
             yield ""
         yield title
-        yield from _entries(options)
+        yield from _entries(options, width)
 
 
-def _entries(options: Sequence[ExplainedOption]) -> Iterator[str]:
-    width = max(
-        (len(each.option) for each in options if len(each.option) <= _MAX_COLUMN), default=0
-    )
+def _entries(options: Sequence[ExplainedOption], width: int | None) -> Iterator[str]:
+    room = _MAX_COLUMN
+    if width:
+        room = max(width - 4 - max(24, *(len(_origin(each)) for each in options)), width // 3)
+    column = max((len(each.option) for each in options if len(each.option) <= room), default=0)
     following_reasons = [*(each.reason for each in options[1:]), None]
     for each, following_reason in zip(options, following_reasons, strict=True):
         winner = each.overridden_by
-        yield f"{'x' if winner else ' '} {each.option:{width}}  {_origin(each)}"
+        gap = "\n" + " " * (max(column, 2) + 4) if width and len(each.option) > column else "  "
+        yield f"{'x' if winner else ' '} {each.option:{column}}{gap}{_origin(each)}"
         if winner:
             scope = " in repository rules" if winner.only_in_repository_rules else ""
             yield f"      overridden{scope} by {winner.option}  {_origin(winner)}"

@@ -3,11 +3,11 @@
 import json
 import re
 import shlex
-import textwrap
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tfcfg.base import System, errors_in, listed
+from tfcfg.base.wrapping import wrapped
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.cuda import OLDEST_FOR_XLA
 from tfcfg.knowledge.products import Product
@@ -15,7 +15,7 @@ from tfcfg.recommend.published import Fit, WheelAdvice
 from tfcfg.recommend.recipe import TESTED_ARCH, CudaRecipe, Recipe
 from tfcfg.recommend.wishes import Wishes
 
-_WIDTH = 100
+_WIDTH = 80
 _HEADLINES = {
     Fit.SERVES: "A published wheel serves.",
     Fit.SERVES_SLOWLY: "A published wheel serves, though it is slow to start.",
@@ -248,20 +248,13 @@ def _about_the_build(wishes: Wishes, wheel: WheelAdvice | None, recipe: Recipe) 
 def _bullets(title: str, sentences: Iterable[str]) -> Iterator[str]:
     yield from _comment(title)
     for sentence in sentences:
-        yield from _comment(sentence, first="# - ", further="#   ")
+        yield from _comment(sentence, "# - ")
 
 
-def _comment(text: str, first: str = "# ", further: str = "# ") -> list[str]:
+def _comment(text: str, mark: str = "# ") -> list[str]:
     """A name from outside cannot end the comment, or put into it what YAML refuses."""
     printable = "".join(letter if letter.isprintable() else " " for letter in text)
-    return textwrap.wrap(
-        printable,
-        _WIDTH,
-        initial_indent=first,
-        subsequent_indent=further,
-        break_long_words=False,
-        break_on_hyphens=False,
-    )
+    return list(wrapped(mark + " ".join(printable.split()), _WIDTH)) if text else []
 
 
 def _yaml(settings: Iterable[Entry]) -> Iterator[str]:
@@ -271,7 +264,7 @@ def _yaml(settings: Iterable[Entry]) -> Iterator[str]:
         if group and group != open_group:
             yield f"{group}:"
         open_group, indent = group, "  " if group else ""
-        yield from _comment(reason, f"{indent}# ", f"{indent}# ")
+        yield from _comment(reason, f"{indent}# ")
         text = f"[{', '.join(map(_scalar, value))}]" if isinstance(value, list) else _scalar(value)
         yield f"{indent}{name}: {text}"
 
