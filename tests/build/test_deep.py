@@ -8,8 +8,8 @@ import pytest
 import tfcfg
 from tests.build.projects import CORE2, OWN
 from tfcfg.doctor.build import Build
+from tfcfg.doctor.deep import instruction_sets, other_compiler
 from tfcfg.doctor.deep.actions import Compilation, Kind, Language
-from tfcfg.doctor.deep.comparison import compiler, instruction_sets
 from tfcfg.doctor.deep.rehearsal import Stage, rehearse
 
 pytestmark = pytest.mark.skipif(
@@ -41,7 +41,7 @@ def test_a_tool_is_not_held_against_the_targets_cpu(stage):
     ("flags", "codes"), [((), []), (("-U__GNUC__", "-D__GNUC__=99"), ["other-compiler-runs"])]
 )
 def test_another_major_version_is_another_compiler(stage, flags, codes):
-    found = compiler(stage, [kind(*flags)], has_own_options=False)
+    found = other_compiler(stage, [kind(*flags)], has_own_options=False)
     assert [finding.code for finding in found] == codes
 
 

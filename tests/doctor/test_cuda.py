@@ -320,15 +320,16 @@ def test_cupti_under_extras_is_not_found(clinic):
     assert "CUPTI under extras" in clinic.examine(cuda(path=folder)).about(NOT_FOUND)
 
 
-def test_a_clang_that_gives_no_answer_refuses_nothing(clinic):
-    class SlowTrial(CompilerTrial):
-        def run(self, *arguments, source=""):
-            return self.host.run([shutil.which("sleep"), "60"], limit=0.01)
+def test_a_clang_that_gives_no_answer_refuses_nothing(clinic, monkeypatch):
+    def run(trial, *arguments, source=""):
+        return trial.host.run(
+            [shutil.which("sleep"), "60" if "-###" in arguments else "0"], limit=1
+        )
 
+    monkeypatch.setattr(CompilerTrial, "run", run)
     plan = cuda_tree(clinic, "2.19").plan(cuda(capabilities=[8.6]))
-    build = Build(plan, plan.host)
-    [finding] = clang_capabilities(build, SlowTrial(plan.host, "clang", "", ""))
-    assert finding.code == "check-skipped"
+    [finding] = clang_capabilities(Build(plan, plan.host))
+    assert finding.message.startswith("it is unknown whether Clang takes 8.6")
 
 
 def test_a_gpu_that_the_sources_refuse_is_dropped_from_a_longer_list(clinic):

@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import partial
 from itertools import chain, islice
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -13,8 +12,8 @@ import attrs
 from tfcfg.base import Code, Finding, InputError, errors_in, listed
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.doctor import compiler, cuda, machine, programs, rocm, system_libs, toolchain
-from tfcfg.doctor.build import Build, Change, Remediable
-from tfcfg.doctor.trial import trial_of
+from tfcfg.doctor.build import Build, Change, Remediable, skipped
+from tfcfg.doctor.trial import reason_not_to_try
 from tfcfg.host import Host, TimeLimitError
 from tfcfg.knowledge import catalogue
 from tfcfg.knowledge.conditions import VERSIONS
@@ -61,6 +60,7 @@ _TRIALS: tuple[_Check, ...] = (
     toolchain.glibc,
     compiler.probes,
     system_libs.system_libs,
+    cuda.clang_capabilities,
 )
 # Reasons for `make_plan` to refuse that are findings here, and not bad input.
 _FAULTS_OF_THE_MACHINE = {
@@ -89,8 +89,7 @@ def check_plan(plan: Plan, *, host: Host | None = None) -> list[Finding]:
     The plan's own warnings are included. Untested is a note, and known to fail is an error.
     """
     with TemporaryDirectory() as scratch:
-        build = Build(plan, host or plan.host, scratch=scratch)
-        return _report(build, plan.findings, deep=False)
+        return _report(Build(plan, host or plan.host, scratch=scratch), plan.findings, deep=False)
 
 
 def examine(
@@ -107,18 +106,17 @@ def examine(
     The `products`, and any targets among Bazel's `arguments`, replace the products of the settings.
     With `deep`, the caller will have Bazel try even a compiler that is not on this machine.
     """
+
+    def products_of(plan: Plan) -> Sequence[str] | None:
+        if not arguments:
+            return products or None
+        goals = goals_of(plan.checkout, plan.resolved, plan.settings, products, arguments)
+        has_wheel = any("pip_package" in each or each == "//..." for each in goals.user_targets)
+        return [*goals.recipes, *([Product.WHEEL] if has_wheel else [])]
+
     with TemporaryDirectory() as scratch:
-        choose = partial(_products, products, arguments)
-        build, planned = _planned(root, settings, host, scratch, choose)
+        build, planned = _planned(root, settings, host, scratch, products_of)
         return Examination(build.plan, _report(build, planned, deep=deep))
-
-
-def _products(named: Sequence[str], arguments: Sequence[str], plan: Plan) -> Sequence[str] | None:
-    if not arguments:
-        return named or None
-    goals = goals_of(plan.checkout, plan.resolved, plan.settings, named, arguments)
-    has_wheel = any("pip_package" in each or each == "//..." for each in goals.user_targets)
-    return [*goals.recipes, *([Product.WHEEL] if has_wheel else [])]
 
 
 def _planned(
@@ -145,7 +143,8 @@ def _report(build: Build, planned: Iterable[Finding], *, deep: bool) -> list[Fin
         return _check(*_planned(root, settings, build.host, build.scratch, lambda _: products))
 
     findings = with_working_changes(_check(build, planned), findings_with)
-    findings += () if deep else compiler.untried_compiler(build)
+    if not deep and (reason := reason_not_to_try(build, build.resolved.compilers.target)):
+        findings.append(skipped(f"the compiler and its flags are not tried: {reason}"))
     if build.sources.is_tensorflow and errors_in(findings):
         tested = nearest_tested(build.release, build.host.os)
         findings.append(tested.note(gpu=build.resolved.cuda is not None))
@@ -156,10 +155,10 @@ def _check(build: Build, planned: Iterable[Finding]) -> list[Remediable]:
     checked = list(_results(build, (*_CHECKS, _known_problems)))
     errors = errors_in(finding for finding, _changes in checked)
     if any(error.code == "contradictory-options" for error in errors):
-        note = "nothing is tried with the compiler until the options agree"
-        checked.append(as_remediable(Code("check-skipped").finding(note)))
+        note = skipped("nothing is tried with the compiler until the options agree")
+        checked.append(as_remediable(note))
     else:
-        checked += _results(build, (*_TRIALS, _capabilities))
+        checked += _results(build, _TRIALS)
     # The checks see more than planning does, such as ~/.bazelrc, so they have the last word on a
     # known problem.
     found = {(f.code, f.severity) for f, _changes in checked if f.code in catalogue.codes()}
@@ -172,15 +171,9 @@ def _results(build: Build, checks: Iterable[_Check]) -> Iterator[Remediable]:
         try:
             yield from map(as_remediable, check(build))
         except TimeLimitError as error:
-            message = f"a check is left unfinished: {error.findings[0].message}"
-            yield as_remediable(Code("check-skipped").finding(message))
+            yield as_remediable(skipped(f"a check is left unfinished: {error.findings[0].message}"))
         except InputError as error:  # A program that fails stops only the check that runs it.
             yield from map(as_remediable, error.findings)
-
-
-def _capabilities(build: Build) -> Iterable[Finding | Remediable]:
-    trial = trial_of(build, build.resolved.compilers.target)
-    return cuda.clang_capabilities(build, trial) if trial and not trial.compile([]).status else ()
 
 
 def _known_problems(build: Build) -> Iterator[Remediable]:
@@ -253,8 +246,9 @@ class _Search:
 
     def _remains(self, finding: Finding, after: Sequence[Remediable]) -> bool:
         """Also true if it is only reworded, as when the message names a version that changed."""
-        old = [each.message for each in self._before if _kind(each) == _kind(finding)]
-        new = [each.message for each, _changes in after if _kind(each) == _kind(finding)]
+        kind = finding.code, finding.severity
+        old = [each.message for each in self._before if (each.code, each.severity) == kind]
+        new = [each.message for each, _changes in after if (each.code, each.severity) == kind]
         return finding.message in new or len(new) >= len(old)
 
     def _new_error(self, after: Sequence[Remediable]) -> Remediable | None:
@@ -265,10 +259,6 @@ class _Search:
         new = [each for each in errors if each.code in grown]
         new = [each for each in new if each.message not in messages] or new
         return next((result for result in after if result.finding in new), None)
-
-
-def _kind(finding: Finding) -> tuple[str, str]:
-    return finding.code, finding.severity
 
 
 def _is_compatible(change: Change, further: Change) -> bool:

@@ -5,11 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from tfcfg.base import Finding
+from tfcfg.base import Code, Finding, listed
 from tfcfg.bazel.expansion import Option
 from tfcfg.bazel.reader import read_rc_files
 from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import pair_options, split_line
+from tfcfg.cpu import Target, in_order
+from tfcfg.cpu.compilers import demands, live_compiler
 from tfcfg.host import Host, native_arch, native_os
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
@@ -19,6 +21,7 @@ from tfcfg.planning.context import Context, Rule
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.known_problems import Survey
 from tfcfg.planning.plan import Plan
+from tfcfg.planning.resolution.toolchains import toolchain_of
 from tfcfg.planning.rules.compiler import compiler as compiler_rule
 from tfcfg.resolved import Compiler, Provider
 from tfcfg.settings import keys
@@ -34,6 +37,10 @@ class Remediable(NamedTuple):
 
     finding: Finding
     changes: Iterable[Change]
+
+
+skipped = Code("check-skipped").finding
+"""The note that a check is left out, and why."""
 
 
 class Build:
@@ -64,7 +71,13 @@ class Build:
         self.effect = _with_home_rc(Effect.of(plan, host.os), host)
         self.survey = Survey(self.context, self.effect)
         self.resolved = self.survey.resolved
+        self.toolchain = toolchain_of(self.context, self.effect)
         self.products = self.context.products if products is None else products
+        self.builds_wheel = self.checkout.is_tensorflow and Product.WHEEL in self.products
+        self.is_on_this_machine = (host.os, host.arch) == (native_os(), native_arch())
+        """False if --host-os or --host-arch describes another, whose programs cannot be tried."""
+        self.lacks_its_compiler = compiler_rule in failed_rules
+        """If so, `resolved` has Bazel's default compiler, which the user does not mean to run."""
         self.facts = self.survey.facts(self.products)
         if self.lacks_its_compiler:
             self.facts = self.facts.with_values(**dict.fromkeys(_FACTS_OF_THE_COMPILER))
@@ -83,19 +96,13 @@ class Build:
         """An environment variable as the tree's repository rules will see it."""
         return self.resolved.variables.get(name, self.host.environ.get(name))
 
-    @property
-    def lacks_its_compiler(self) -> bool:
-        """If so, `resolved` has Bazel's default compiler, which the user does not mean to run."""
-        return compiler_rule in self.failed_rules
-
-    @property
-    def builds_wheel(self) -> bool:
-        return self.checkout.is_tensorflow and Product.WHEEL in self.products
-
-    @property
-    def is_on_this_machine(self) -> bool:
-        """False if --host-os or --host-arch describes another, whose programs cannot be tried."""
-        return (self.host.os, self.host.arch) == (native_os(), native_arch())
+    def beyond(self, machine: Target, flags: Iterable[str]) -> Iterator[tuple[str, str]]:
+        """Each flag that asks for more than the machine has, with the features that it lacks."""
+        installed = self.installed_compiler
+        compiler = live_compiler(installed.path if installed else None, machine.arch, self.host)
+        for flag, features in demands(flags, machine.arch, compiler, self.host).items():
+            if lacking := (features or frozenset()) - machine.features:
+                yield flag, listed(in_order(machine.arch, lacking) or sorted(lacking))
 
     @property
     def installed_compiler(self) -> Compiler | None:

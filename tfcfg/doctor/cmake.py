@@ -2,7 +2,6 @@
 
 import ntpath
 import os
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from tfcfg.checkout import read_checkout, read_release
 from tfcfg.cmake import CMakePlan, make_cmake_plan
 from tfcfg.cmake.context import builds_here, generator_of, read_project
 from tfcfg.host import Host
+from tfcfg.host.gpus import library_version_in
 from tfcfg.host.interpreters import find_module, interpreter_version
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
@@ -98,8 +98,7 @@ class _MachineChecks:
                 yield self.tested.untested(f"{name} {used}", f"{name} {known}", fix=fix)
 
     def _cmake(self) -> Iterator[Finding]:
-        cmake = self.host.which("cmake")
-        if not cmake:
+        if not (cmake := self.host.which("cmake")):
             yield self._missing("cmake", "configure.bat runs it")
             return
         version = Version.search(self.host.run([cmake, "--version"]).checked().stdout)
@@ -119,9 +118,8 @@ class _MachineChecks:
             known = self.tested.build_tool_versions
             # Any 3.x keeps the old policies, and 4 refuses projects that ask for less than 3.5.
             if version.major != Version.parse(known.first).major:
-                yield self.tested.untested(
-                    f"CMake {version}", f"CMake {known}", fix="put a CMake 3 first on PATH."
-                )
+                fix = "put a CMake 3 first on PATH."
+                yield self.tested.untested(f"CMake {version}", f"CMake {known}", fix=fix)
 
     def _git(self) -> Iterator[Finding]:
         if not self.host.which("git"):
@@ -133,9 +131,8 @@ class _MachineChecks:
             answer = self.host.run([swig, "-version"]).checked().output
             version = Version.search(answer, after="SWIG Version ")
             if version and version.major != _TESTED_SWIG.major:
-                yield self.tested.untested(
-                    f"SWIG {version}", f"SWIG {_TESTED_SWIG}", fix="name a SWIG 3 in cmake.swig."
-                )
+                fix = "name a SWIG 3 in cmake.swig."
+                yield self.tested.untested(f"SWIG {version}", f"SWIG {_TESTED_SWIG}", fix=fix)
 
     def _python(self) -> Iterator[Finding]:
         python = self.host.which(self.chosen.python.path or "python")
@@ -170,18 +167,16 @@ class _MachineChecks:
                     f"the build needs {path}, which does not exist",
                     fix="Set cuda.path and cuda.cudnn_path to the folders that hold `include`.",
                 )
-        banner = self.host.read_text(f"{toolkit}/version.txt") or ""
-        installed = Version.search(banner)
+        installed = Version.search(self.host.read_text(f"{toolkit}/version.txt") or "")
         if installed and str(installed.series) != cuda.version:
             yield problem("cuda-component-not-found").code.finding(
                 f"{toolkit} holds CUDA {installed}, and the build is for {cuda.version}",
                 fix=f"Install CUDA {cuda.version}, and name it in cuda.path.",
             )
-        major = re.search(r"#define CUDNN_MAJOR\s+([0-9]+)", self.host.read_text(header) or "")
-        wanted = cuda.cudnn_version
-        if major and wanted and major[1] != wanted:
+        found = library_version_in(self.host.read_text(header) or "", "CUDNN")
+        if found and (wanted := cuda.cudnn_version) and str(found.major) != wanted:
             yield problem("cuda-dll-missing").code.finding(
-                f"{cudnn} holds cuDNN {major[1]}, and the result would load cudnn64_{wanted}.dll",
+                f"{cudnn} holds cuDNN {found[0]}, and the result would load cudnn64_{wanted}.dll",
                 fix=f"Unpack cuDNN {wanted}, and name it in cuda.cudnn_path.",
             )
 

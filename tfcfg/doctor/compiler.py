@@ -11,9 +11,9 @@ from itertools import chain
 from tfcfg.base import Code, Finding, InputError, Severity, System, listed
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import Option
-from tfcfg.cpu import Target, in_order, probe_target
-from tfcfg.cpu.compilers import demands, live_compiler
-from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, without
+from tfcfg.cpu import probe_target
+from tfcfg.cpu.compilers import NATIVE
+from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, skipped, without
 from tfcfg.doctor.trial import (
     EMPTY_PROGRAM,
     CompilerTrial,
@@ -21,7 +21,6 @@ from tfcfg.doctor.trial import (
     find_rejected,
     flags_in,
     known_cause,
-    reason_not_to_try,
     trial_of,
     words_of,
 )
@@ -47,13 +46,13 @@ def compiler(build: Build) -> Iterator[Finding | Remediable]:
     yield from _missing(build)
     yield from _xnnpack(build)
     if build.sources.is_tensorflow and not build.tested:
-        yield Code("check-skipped").finding(
+        yield skipped(
             f"the tools' versions are not compared with tested ones: TensorFlow's guide has none "
             f"for {build.release.series} on {build.host.os.label}"
         )
-    if build.installed_compiler:
-        for check in (_untested, _wrapper):
-            yield from check(build, build.installed_compiler)
+    if installed := build.installed_compiler:
+        yield from _untested(build, installed)
+        yield from _wrapper(build, installed)
 
 
 def other_compilers(build: Build) -> Iterator[Change]:
@@ -98,9 +97,8 @@ def _untested(build: Build, chosen: Compiler) -> Iterator[Remediable]:
             place=chosen.path,
         )
         name = _tested_name(build)
-        yield Remediable(
-            finding, [{keys.COMPILER_PATH.key: name}] if build.host.which(name) else []
-        )
+        changes = [{keys.COMPILER_PATH.key: name}] if build.host.which(name) else []
+        yield Remediable(finding, changes)
 
 
 def _tested_name(build: Build) -> str:
@@ -125,7 +123,7 @@ def probes(build: Build) -> Iterator[Finding | Remediable]:
     target, tools = trial_of(build, compilers.target), trial_of(build, compilers.tools)
     for trial in filter(None, dict.fromkeys([target, tools])):
         if (bare := trial.compile([])).status:
-            yield Remediable(_failure(trial, bare, "compile C++"), other_compilers(build))
+            yield _failure(build, trial, bare, "compile C++")
             return
     rejected = [
         *(_rejected_flags(build, target, "") if target else ()),
@@ -133,15 +131,12 @@ def probes(build: Build) -> Iterator[Finding | Remediable]:
     ]
     yield from _blame(build, rejected)
     if target:
-        yield from _untried_flags(build)
+        flags = flags_in(build, *_FLAG_OPTIONS)
+        if untried := dict.fromkeys(shlex.join(flag.words) for flag in flags if flag.needs_bazel):
+            yield skipped(f"only Bazel can try {listed(untried)}")
         yield from _python_headers(build, target, _accepted(build, rejected, "copt", "cxxopt"))
     if tools:
         yield from _program(build, tools, rejected)
-
-
-def untried_compiler(build: Build) -> Iterator[Finding]:
-    if reason := reason_not_to_try(build, build.resolved.compilers.target):
-        yield Code("check-skipped").finding(f"the compiler and its flags are not tried: {reason}")
 
 
 def _rejected_flags(build: Build, trial: CompilerTrial, prefix: str) -> list[Rejection]:
@@ -187,11 +182,10 @@ def _other_linker(build: Build, flag: str) -> Iterator[Change]:
 def _rejection(build: Build, rejection: Rejection) -> Finding:
     flag, attempt = shlex.join(rejection.flag.words), rejection.attempt
     place = rejection.flag.options[0].place
+    finding = partial(build.finding, place=place, evidence=attempt.excerpt)
     if "Assembler messages" in attempt.stderr:
         message = f"the assembler lacks the instructions that {flag} turns on"
-        return build.finding(
-            "assembler-too-old", message=message, place=place, evidence=attempt.excerpt
-        )
+        return finding("assembler-too-old", message=message)
     cause = known_cause(attempt.output, place)
     if cause and cause.code in _FAULTS_OF_A_FLAG and not rejection.beside:
         return cause
@@ -200,13 +194,7 @@ def _rejection(build: Build, rejection: Rejection) -> Finding:
         message += " for C files"
     if rejection.beside:
         message += f" together with {listed(shlex.join(f.words) for f in rejection.beside)}"
-    return build.finding(
-        "compiler-flag-rejected",
-        {"flag": flag},
-        message=message,
-        place=place,
-        evidence=attempt.excerpt,
-    )
+    return finding("compiler-flag-rejected", {"flag": flag}, message=message)
 
 
 def _xnnpack(build: Build) -> Iterator[Remediable]:
@@ -232,12 +220,6 @@ def _python_headers(build: Build, trial: CompilerTrial, flags: list[str]) -> Ite
             )
 
 
-def _untried_flags(build: Build) -> Iterator[Finding]:
-    flags = flags_in(build, *_FLAG_OPTIONS)
-    if untried := dict.fromkeys(shlex.join(flag.words) for flag in flags if flag.needs_bazel):
-        yield Code("check-skipped").finding(f"only Bazel can try {listed(untried)}")
-
-
 def _program(
     build: Build, trial: CompilerTrial, rejected: Sequence[Rejection]
 ) -> Iterator[Finding | Remediable]:
@@ -247,8 +229,7 @@ def _program(
     libraries = [*_accepted(build, rejected, "host_linkopt"), *_standard_libraries(build, flags)]
     attempt = trial.link(flags, libraries)
     if attempt.status:
-        failure = _failure(trial, attempt, "build a program with the planned flags")
-        yield Remediable(failure, other_compilers(build))
+        yield _failure(build, trial, attempt, "build a program with the planned flags")
         return
     program = attempt.argv[-1]
     if not build.host.which(program):
@@ -261,8 +242,7 @@ def _program(
             message="a program built with the host flags dies of an illegal instruction here",
         )
     elif run.status:
-        failure = _failure(trial, run, "build a program that runs here")
-        yield Remediable(failure, other_compilers(build))
+        yield _failure(build, trial, run, "build a program that runs here")
 
 
 def _standard_libraries(build: Build, flags: Sequence[str]) -> list[str]:
@@ -273,15 +253,16 @@ def _standard_libraries(build: Build, flags: Sequence[str]) -> list[str]:
     return [*words, *([] if "c++" in chosen else [usual]), "-lm", "-pthread"]
 
 
-def _failure(trial: CompilerTrial, attempt: Completed, task: str) -> Finding:
+def _failure(build: Build, trial: CompilerTrial, attempt: Completed, task: str) -> Remediable:
     # With -v, Clang says whose standard library it has selected.
     output = f"{attempt.output}\n{trial.run('-v').output}"
-    return known_cause(output, trial.compiler) or Code("unusable-compiler").finding(
+    finding = known_cause(output, trial.compiler) or Code("unusable-compiler").finding(
         f"this compiler cannot {task}",
         fix="Repair it, or name another in `compiler.path`.",
         place=trial.compiler,
         evidence=attempt.excerpt,
     )
+    return Remediable(finding, other_compilers(build))
 
 
 def cpu(build: Build) -> Iterator[Finding | Remediable]:
@@ -295,19 +276,18 @@ def cpu(build: Build) -> Iterator[Finding | Remediable]:
     try:
         here = probe_target(build.host)
     except InputError:
-        yield Code("check-skipped").finding(
-            "the flags are not checked against this CPU, which is unknown"
-        )
+        yield skipped("the flags are not checked against this CPU, which is unknown")
         return
-    for flag, lacking in _beyond(build, here, host_flags):
-        finding = build.finding(
-            "host-tool-illegal-instruction",
-            message=f"the build's own tools get {flag}, and this CPU lacks {lacking}",
-            place=host_flags[flag].place,
-        )
-        yield Remediable(finding, without(build, host_flags[flag]))
-    for flag, lacking in _beyond(build, here, target_flags):
-        if flag not in host_flags:
+    for flag, lacking in build.beyond(here, host_flags):
+        if flag not in NATIVE:
+            finding = build.finding(
+                "host-tool-illegal-instruction",
+                message=f"the build's own tools get {flag}, and this CPU lacks {lacking}",
+                place=host_flags[flag].place,
+            )
+            yield Remediable(finding, without(build, host_flags[flag]))
+    for flag, lacking in build.beyond(here, target_flags):
+        if flag not in (*NATIVE, *host_flags):
             finding = build.finding(
                 "cpu-lacks-instructions",
                 message=f"with {flag} the result will not run on this CPU, which lacks {lacking}",
@@ -319,13 +299,3 @@ def cpu(build: Build) -> Iterator[Finding | Remediable]:
 
 def _machine_flags(build: Build, *names: str) -> dict[str, Option]:
     return {each.value: each for each in build.effect.named(*names) if is_machine_flag(each.value)}
-
-
-def _beyond(build: Build, here: Target, flags: dict[str, Option]) -> Iterator[tuple[str, str]]:
-    """Each flag that asks for more than this CPU has, and what."""
-    installed = build.installed_compiler
-    compiler = live_compiler(installed.path, here.arch, build.host) if installed and flags else None
-    for flag, features in demands(flags, here.arch, compiler, build.host).items():
-        lacking = in_order(here.arch, (features or frozenset()) - here.features)
-        if lacking and not flag.endswith("=native"):
-            yield flag, listed(lacking)

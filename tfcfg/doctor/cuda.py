@@ -8,9 +8,9 @@ from itertools import product
 import attrs
 
 from tfcfg.base import Code, Finding, InputError, Severity, Version, listed
-from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, without
+from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, skipped, without
 from tfcfg.doctor.compiler import other_compilers
-from tfcfg.doctor.trial import CompilerTrial
+from tfcfg.doctor.trial import trial_of
 from tfcfg.host.gpus import installed_cuda_version, installed_cudnn_version, installed_nccl_version
 from tfcfg.host.tools import identify_compiler
 from tfcfg.knowledge import cuda_solver as solver
@@ -83,9 +83,10 @@ def cuda(build: Build) -> Iterator[Finding | Remediable]:
         yield Remediable(finding, () if is_note else fitting_changes(build))
 
 
-def clang_capabilities(build: Build, trial: CompilerTrial) -> Iterator[Finding | Remediable]:
+def clang_capabilities(build: Build) -> Iterator[Finding | Remediable]:
     """Asks an installed Clang about the capabilities that the tables do not rule out."""
-    if not build.resolved.cuda:
+    trial = trial_of(build, build.resolved.compilers.target)
+    if not (build.resolved.cuda and trial) or trial.compile([]).status:
         return
     setup = _Setup(build, build.resolved.cuda)
     choice, clang = setup.choice, setup.choice.compilers.clang
@@ -98,10 +99,7 @@ def clang_capabilities(build: Build, trial: CompilerTrial) -> Iterator[Finding |
         try:
             answer = trial.run("-###", "-c", "-nocudainc", "-nocudalib", gpu, "-x", "cuda", "-")
         except InputError as error:  # On a slow machine, no answer does not mean a refusal.
-            reason = error.findings[0].message
-            yield Code("check-skipped").finding(
-                f"it is unknown whether Clang takes {name}: {reason}"
-            )
+            yield skipped(f"it is unknown whether Clang takes {name}: {error.findings[0].message}")
             return
         if "gpu architecture" in answer.stderr:
             finding = attrs.evolve(solver.unknown_to_clang(clang, name), place=trial.compiler)
@@ -162,7 +160,7 @@ def _unlisted(setup: _Setup) -> Iterator[Finding]:
             continue
         if not offered:
             reason = "the tree has no list of what it can download"
-            yield Code("check-skipped").finding(f"{name} {asked.value} is not checked: {reason}")
+            yield skipped(f"{name} {asked.value} is not checked: {reason}")
             continue
         on_offer, version = offered.cuda if name == "CUDA" else offered.cudnn, _version_in(asked)
         if asked.value in map(str, on_offer):
@@ -212,7 +210,7 @@ def _installed_copies(setup: _Setup) -> Iterator[Finding]:
         if path:
             yield _layout(setup.build, name, path)
     if cuda.path and setup.choice.cuda:
-        yield from _version_in_the_options(setup, cuda.path, setup.choice.cuda)
+        yield from _stated_version(setup, cuda.path, setup.choice.cuda)
         yield from _cupti(setup.build, cuda.path)
 
 
@@ -244,9 +242,7 @@ def _layout(build: Build, name: str, path: Sourced[str]) -> Finding:
     )
 
 
-def _version_in_the_options(
-    setup: _Setup, path: Sourced[str], installed: Version
-) -> Iterator[Finding]:
+def _stated_version(setup: _Setup, path: Sourced[str], installed: Version) -> Iterator[Finding]:
     """The rules never read the installed version, and go by the variable."""
     stated = setup.build.variable("HERMETIC_CUDA_VERSION") or ""
     if stated and stated.split(".")[:2] != str(installed.series).split("."):
@@ -367,13 +363,11 @@ def _offers(setup: _Setup) -> Iterator[tuple[solver.Offer, Change]]:
 
 
 def _new_versions(old: Choice, new: Choice) -> dict[str, object]:
-    versions = {
-        keys.CUDA_VERSION.key: (old.cuda, new.cuda),
-        keys.CUDA_CUDNN_VERSION.key: (old.cudnn, new.cudnn),
-    }
-    return {
-        key: str(after) for key, (before, after) in versions.items() if after and after != before
-    }
+    rows = (
+        (keys.CUDA_VERSION, old.cuda, new.cuda),
+        (keys.CUDA_CUDNN_VERSION, old.cudnn, new.cudnn),
+    )
+    return {setting.key: str(now) for setting, before, now in rows if now and now != before}
 
 
 def _for_gpus(setup: _Setup, new: Choice) -> dict[str, object]:
@@ -387,9 +381,8 @@ def _for_gpus(setup: _Setup, new: Choice) -> dict[str, object]:
         "keep-capabilities": bool(new.capabilities and (new.compilers.clang or has_configs)),
         "keep-choices": has_configs,
     }
-    if fixes := [
-        name for name in needed if needed[name] and not setup.build.context.wants_fix(name)
-    ]:
+    is_on = setup.build.context.wants_fix
+    if fixes := [name for name in needed if needed[name] and not is_on(name)]:
         change["fixes+"] = fixes
     return change
 
@@ -418,10 +411,9 @@ def _ways_to_compile(setup: _Setup) -> Iterator[tuple[Compilers, Change]]:
     if running.provider == Provider.DOWNLOAD:
         yield now._replace(uses_nvcc=True), {keys.CUDA_CLANG.key: False}
     elif running.path and not now.uses_nvcc:
-        named = (
-            {} if build.context.peek(keys.COMPILER_PATH) else {keys.COMPILER_PATH.key: running.path}
-        )
-        yield from _ways_with(build, running.path, named)
+        named = {keys.COMPILER_PATH.key: running.path}
+        is_named = build.context.peek(keys.COMPILER_PATH)
+        yield from _ways_with(build, running.path, {} if is_named else named)
     for change in other_compilers(build):
         yield from _ways_with(build, str(change[keys.COMPILER_PATH.key]), change)
 

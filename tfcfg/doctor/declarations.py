@@ -13,11 +13,8 @@ class Declaration(NamedTuple):
 
     def text(self, attribute: str) -> str | None:
         """The first string in an attribute, which may be wrapped, as in `Label("...")`."""
-        return next(iter(self.texts(attribute)), None)
-
-    def texts(self, attribute: str) -> list[str]:
         value = self.attributes.get(attribute)
-        return _strings_in(value) if value else []
+        return next(iter(_strings_in(value)), None) if value else None
 
     def table(self, attribute: str) -> dict[str, str] | None:
         """The entries of a dict, or of a select. None if the attribute is computed elsewhere."""

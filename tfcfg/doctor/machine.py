@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from tfcfg.base import KIB, Code, Finding, Severity, System, listed, writer
-from tfcfg.bazel.expansion import UNDEFINED_CONFIG, Option
+from tfcfg.bazel.expansion import UNDEFINED_CONFIG
 from tfcfg.bazel.syntax import pair_options
 from tfcfg.doctor.build import Build, Remediable, without
 from tfcfg.host.resources import MIB_PER_JOB, usable_cores, usable_memory
@@ -92,7 +92,9 @@ def rc_files(build: Build) -> Iterator[Finding | Remediable]:
         files = tuple(finding for finding in files if finding.code != "rc-read-twice")
     for finding in (*files, *build.effect.expansion.findings):
         if finding.code == UNDEFINED_CONFIG.name:
-            yield Remediable(finding, without(build, *_undefined_configs(build)))
+            configs, defined = build.effect.named("config"), build.effect.defined_configs
+            undefined = [option for option in configs if option.value not in defined]
+            yield Remediable(finding, without(build, *undefined))
         elif finding.severity is not Severity.NOTE:
             yield finding
 
@@ -102,10 +104,6 @@ def tools_rc_imports(build: Build) -> int | None:
     path = build.checkout.root / "tools/bazel.rc"
     counts = Counter(line.number for line in build.effect.tree.lines if line.file == path)
     return max(counts.values()) - 1 if counts else None
-
-
-def _undefined_configs(build: Build) -> list[Option]:
-    return [o for o in build.effect.named("config") if o.value not in build.effect.defined_configs]
 
 
 def generated_files(build: Build) -> Iterator[Finding]:

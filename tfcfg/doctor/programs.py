@@ -3,15 +3,15 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import partial
 
 import attrs
 
 from tfcfg.base import Code, Finding, Severity, Span, System, Version, listed
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.checkout import read_bazel_version
-from tfcfg.doctor.build import Build, Change, adding_lines
+from tfcfg.doctor.build import Build, Change, adding_lines, skipped
 from tfcfg.doctor.machine import tools_rc_imports
-from tfcfg.host import Host
 from tfcfg.host.interpreters import find_headers, find_module, interpreter_version
 from tfcfg.host.tools import bazel_version
 from tfcfg.knowledge import releases
@@ -20,7 +20,7 @@ from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.release_table import BuildTool
 from tfcfg.knowledge.trees import PYTHON_PACKAGES, ROCM_RULE_FOLDERS
-from tfcfg.planning.resolution.toolchains import Toolchain, crosstool_option, toolchain_of
+from tfcfg.planning.resolution.toolchains import Toolchain, crosstool_option
 from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE, NO_BAZEL, how_to_get_bazel
 from tfcfg.rendering.goals import uses_pywrap
 from tfcfg.settings import keys
@@ -57,10 +57,9 @@ def _packing_tools(build: Build) -> Iterator[Finding]:
     packer = "".join(build.checkout.read(f"{_PIP_PACKAGE}/{name}") or "" for name in _PACKERS)
     needs_patchelf = "patchelf" in packer if packer else build.has(releases.PACKS_WITH_PATCHELF)
     # With the pywrap rules there is one library, and the packer returns before it sets any path.
-    has_pywrap = uses_pywrap(build.checkout, build.resolved) and (
-        not packer or "if dests:" in packer
-    )
-    if build.host.os == System.LINUX and needs_patchelf and not has_pywrap:
+    if uses_pywrap(build.checkout, build.resolved) and (not packer or "if dests:" in packer):
+        needs_patchelf = False
+    if build.host.os == System.LINUX and needs_patchelf:
         yield from _patchelf(build)
     if build.host.os == System.WINDOWS:
         # They may yet be in MSYS2, whose PATH is its own.
@@ -94,10 +93,10 @@ def _patchelf(build: Build) -> Iterator[Finding]:
 
 def _wrapper_python(build: Build) -> Iterator[Finding]:
     """A Python script stands in for nvcc and hipcc, and runs under whichever Python it names."""
-    gpu, toolchain = build.resolved.compilers.gpu, toolchain_of(build.context, build.effect)
-    if gpu and gpu.family == Family.NVCC and toolchain == Toolchain.CUDA:
+    gpu = build.resolved.compilers.gpu
+    if gpu and gpu.family == Family.NVCC and build.toolchain == Toolchain.CUDA:
         name = "crosstool/clang/bin/crosstool_wrapper_driver_is_not_gcc.tpl"
-    elif toolchain == Toolchain.ROCM:
+    elif build.toolchain == Toolchain.ROCM:
         name = "crosstool/clang/bin/crosstool_wrapper_driver_rocm.tpl"
     else:
         return
@@ -131,21 +130,24 @@ def bazel(build: Build) -> Iterator[Finding]:
     elif answer and "requires Bazel" in answer.output:
         yield _mismatch(build, "this Bazel refuses the tree's .bazelversion", place)
     elif answer:
-        code = Code("program-failed") if answer.status else Code("check-skipped")
-        severity = min(code.severity, Severity.WARNING)
-        message = f"cannot tell the version of {program}"
-        yield code.finding(message, evidence=answer.excerpt, severity=severity)
+        failed = partial(Code("program-failed").finding, severity=Severity.WARNING)
+        report = failed if answer.status else skipped
+        yield report(f"cannot tell the version of {program}", evidence=answer.excerpt)
     elif build.checkout.is_tensorflow and re.match(r"latest|rolling|last_", label or ""):
         message = f"Bazelisk will fetch the {label} Bazel, too new for TensorFlow {build.release}"
         yield _mismatch(build, message, place)
     else:
-        yield Code("check-skipped").finding(
+        yield skipped(
             f"Bazel's version is not checked: Bazelisk would have to look up {label}", place=place
         )
 
 
 def _compare(build: Build, version: Version, place: str | None) -> Iterator[Finding]:
-    good = _known_to_work(build)
+    """With the tree's own version, then the tested ones."""
+    pinned = read_bazel_version(build.checkout.root)
+    good = [Span(str(pinned), str(pinned))] if pinned else []
+    if build.tested and build.tested.build_tool == BuildTool.BAZEL:
+        good.append(build.tested.build_tool_versions)
     if not good or any(span.covers(version) for span in good):
         return
     message = f"this tree is built with Bazel {good[0]}, and this is {version}"
@@ -168,15 +170,6 @@ def _unread_configs(build: Build, version: Version) -> Iterator[Finding]:
             place=_TOOLS_RC,
             settings=adding_lines(line),
         )
-
-
-def _known_to_work(build: Build) -> list[Span]:
-    """The tree's own version, then the tested ones."""
-    pinned = read_bazel_version(build.checkout.root)
-    spans = [Span(str(pinned), str(pinned))] if pinned else []
-    if build.tested and build.tested.build_tool == BuildTool.BAZEL:
-        spans.append(build.tested.build_tool_versions)
-    return spans
 
 
 def _is_known_to_fail(build: Build, version: Version, good: list[Span]) -> bool:
@@ -214,11 +207,11 @@ def python(build: Build) -> Iterator[Finding]:
     elif build.builds_wheel:
         yield from _untested_python(build, version)
         if not is_downloaded:
-            yield from _missing_for_wheel(build, chosen.path.value)
+            yield from _missing_packages(build, chosen.path.value)
         elif not chosen.version.is_chosen and chosen.version.source != DEFAULT:
             yield from _other_python(build, version, chosen.path.value)
     elif not is_downloaded and _registers_python_toolchain(build):
-        yield from _missing_packages(build, chosen.path.value, ["numpy"])
+        yield from _missing_packages(build, chosen.path.value)
 
 
 def _registers_python_toolchain(build: Build) -> bool:
@@ -241,15 +234,15 @@ def _other_python(build: Build, version: Version, interpreter: str) -> Iterator[
 
 def _untested_python(build: Build, version: Version) -> Iterator[Finding]:
     if build.tested and not build.tested.has_python(version):
-        setting = keys.PYTHON_VERSION if build.has(releases.HERMETIC_PYTHON) else keys.PYTHON_PATH
+        is_downloaded = build.has(releases.HERMETIC_PYTHON)
+        setting = keys.PYTHON_VERSION if is_downloaded else keys.PYTHON_PATH
         finding = build.tested.untested(
             str(version),
             f"Python {build.tested.python_versions}",
             fix=f"choose one of those with `{setting.key}`.",
             place=build.context.place(setting),
         )
-        tested = [lock for lock in build.checkout.python_locks() if build.tested.has_python(lock)]
-        is_downloaded = setting is keys.PYTHON_VERSION
+        tested = list(filter(build.tested.has_python, build.checkout.python_locks()))
         yield attrs.evolve(finding, settings=_nearest(version, tested) if is_downloaded else {})
 
 
@@ -259,24 +252,19 @@ def _nearest(version: Version, offered: list[Version]) -> Change:
     return {keys.PYTHON_VERSION.key: str(max(older) if older else min(offered))} if offered else {}
 
 
-def _missing_for_wheel(build: Build, interpreter: str) -> Iterator[Finding]:
-    headers = find_headers(build.host, interpreter)
-    has_headers = headers and build.host.exists(f"{headers}/Python.h")
-    needed = [name for name, span in PYTHON_PACKAGES.items() if build.has(span)]
-    others = [] if has_headers else ["its headers (python3-dev)"]
-    return _missing_packages(build, interpreter, needed, *others)
-
-
-def _missing_packages(
-    build: Build, interpreter: str, needed: list[str], *also_missing: str
-) -> Iterator[Finding]:
+def _missing_packages(build: Build, python: str) -> Iterator[Finding]:
+    needed, missing = ["numpy"], []
+    if build.builds_wheel:
+        needed = [name for name, span in PYTHON_PACKAGES.items() if build.has(span)]
+        headers = find_headers(build.host, python)
+        if not (headers and build.host.exists(f"{headers}/Python.h")):
+            missing.append("its headers (python3-dev)")
     # The build searches these folders too.
     folders = filter(None, map(build.variable, ("PYTHONPATH", "PYTHON_LIB_PATH")))
     host = build.host.with_environ({**build.host.environ, "PYTHONPATH": os.pathsep.join(folders)})
-    if missing := [*also_missing, *(n for n in needed if not find_module(host, interpreter, n))]:
-        yield build.finding(
-            "python-package-missing", {"package": listed(missing)}, place=interpreter
-        )
+    missing += [name for name in needed if not find_module(host, python, name)]
+    if missing:
+        yield build.finding("python-package-missing", {"package": listed(missing)}, place=python)
 
 
 def windows(build: Build) -> Iterator[Finding]:
@@ -316,19 +304,14 @@ def _clang_cl(build: Build) -> Iterator[Finding]:
 def _bash(build: Build) -> Iterator[Finding]:
     if not build.sources.is_tensorflow or build.effect.last("shell_executable"):
         return
+    not_found = partial(build.finding, "windows-bash-not-found")
+    on_path = build.host.which("bash")
     if named := build.variable("BAZEL_SH"):
         if not build.host.exists(named):
-            yield build.finding(
-                "windows-bash-not-found", message=f"there is no program {named}", place="$BAZEL_SH"
-            )
-        return
-    on_path = build.host.which("bash")
-    if not (build.host.exists(_USUAL_BASH) or (on_path and "system32" not in on_path.lower())):
-        yield build.finding(
-            "windows-bash-not-found",
-            message="MSYS2's Bash is not on PATH or in its usual place, and BAZEL_SH is not set",
-            severity=Severity.WARNING,
-        )
+            yield not_found(message=f"there is no program {named}", place="$BAZEL_SH")
+    elif not (build.host.exists(_USUAL_BASH) or (on_path and "system32" not in on_path.lower())):
+        message = "MSYS2's Bash is not on PATH or in its usual place, and BAZEL_SH is not set"
+        yield not_found(message=message, severity=Severity.WARNING)
 
 
 def _is_installed(build: Build, *patterns: str) -> bool:
@@ -341,7 +324,7 @@ def xcode(build: Build) -> Iterator[Finding]:
         return
     selector = build.host.which("xcode-select")
     if not selector:
-        yield Code("check-skipped").finding("Xcode is not checked: xcode-select is not on PATH")
+        yield skipped("Xcode is not checked: xcode-select is not on PATH")
         return
     answer = build.host.run([selector, "--print-path"])
     selected = answer.stdout.strip() if not answer.status else ""
@@ -350,48 +333,33 @@ def xcode(build: Build) -> Iterator[Finding]:
         message = "neither Xcode nor Apple's command line tools are installed"
         yield build.finding("xcode-not-selected", message=message, evidence=answer.excerpt)
     elif folder != selected and not build.host.is_dir(folder):
-        yield _missing_folder(build, folder, selected)
+        option = build.effect.repository_option("DEVELOPER_DIR")
+        line = f'build --action_env=DEVELOPER_DIR="{selected}"'
+        yield problem("xcode-not-selected").code.finding(
+            f"{option.origin if option else 'DEVELOPER_DIR'} looks for Xcode in {folder}, and "
+            "there is no such folder",
+            fix="Install Xcode there, or set DEVELOPER_DIR to what `xcode-select -p` prints.",
+            place=option.place if option else "$DEVELOPER_DIR",
+            settings=adding_lines(line) if selected else {},
+        )
     else:
-        environ = {**build.host.environ, "DEVELOPER_DIR": folder}
-        yield from _tools(build, build.host.with_environ(environ), folder)
+        yield from _developer_tools(build, folder)
 
 
-def _missing_folder(build: Build, folder: str, selected: str) -> Finding:
-    option = build.effect.repository_option("DEVELOPER_DIR")
-    line = f'build --action_env=DEVELOPER_DIR="{selected}"'
-    return problem("xcode-not-selected").code.finding(
-        f"{option.origin if option else 'DEVELOPER_DIR'} looks for Xcode in {folder}, and "
-        "there is no such folder",
-        fix="Install Xcode there, or set DEVELOPER_DIR to what `xcode-select -p` prints.",
-        place=option.place if option else "$DEVELOPER_DIR",
-        settings=adding_lines(line) if selected else {},
-    )
-
-
-def _tools(build: Build, host: Host, folder: str) -> Iterator[Finding]:
-    xcrun = host.which("xcrun")
-    sdk = host.run([xcrun, "--sdk", "macosx", "--show-sdk-version"]) if xcrun else None
-    if sdk and sdk.status:
+def _developer_tools(build: Build, folder: str) -> Iterator[Finding]:
+    host = build.host.with_environ({**build.host.environ, "DEVELOPER_DIR": folder})
+    not_selected = partial(build.finding, "xcode-not-selected", place=folder)
+    xcrun, xcodebuild = host.which("xcrun"), host.which("xcodebuild")
+    if xcrun and (sdk := host.run([xcrun, "--sdk", "macosx", "--show-sdk-version"])).status:
         needs_licence = "license" in sdk.output
         message = "Xcode's licence is not accepted" if needs_licence else "xcrun finds no macOS SDK"
-        yield build.finding(
-            "xcode-not-selected", message=message, place=folder, evidence=sdk.excerpt
-        )
+        yield not_selected(message=message, evidence=sdk.excerpt)
         return
-    xcodebuild = host.which("xcodebuild")
-    banner = host.run([xcodebuild, "-version"]).stdout if xcodebuild else ""
-    if not Version.search(banner, after="Xcode "):
-        yield from _only_command_line_tools(build, folder)
-
-
-def _only_command_line_tools(build: Build, folder: str) -> Iterator[Finding]:
-    """Bazel's plain toolchain is content with them, and so are some versions of Apple's."""
+    if xcodebuild and Version.search(host.run([xcodebuild, "-version"]).stdout, after="Xcode "):
+        return
+    # The command line tools are enough for Bazel's plain toolchain, and some versions of Apple's.
     crosstool = crosstool_option(build.effect)
     is_for_ios = build.effect.value("apple_platform_type") == "ios"
     if is_for_ios or (crosstool and "apple" in crosstool.value) or build.effect.value("cpu"):
-        yield build.finding(
-            "xcode-not-selected",
-            message="only the command line tools are selected, and this toolchain looks for Xcode",
-            place=folder,
-            severity=None if is_for_ios else Severity.WARNING,
-        )
+        message = "only the command line tools are selected, and this toolchain looks for Xcode"
+        yield not_selected(message=message, severity=None if is_for_ios else Severity.WARNING)

@@ -4,14 +4,13 @@ import os
 import re
 from collections.abc import Iterator
 
-from tfcfg.base import Code, Finding, Severity, Span, System, Version, listed
-from tfcfg.doctor.build import Build, Remediable
+from tfcfg.base import Finding, Severity, Span, System, Version, listed
+from tfcfg.doctor.build import Build, Remediable, skipped
 from tfcfg.host import Host
+from tfcfg.host.gpus import parse_rocm_agents
 from tfcfg.knowledge import trees as known
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.settings import keys
-
-_NO_GPU = "gfx000"  # How rocm_agent_enumerator lists the CPU.
 
 
 def rocm(build: Build) -> Iterator[Finding | Remediable]:
@@ -23,16 +22,14 @@ def rocm(build: Build) -> Iterator[Finding | Remediable]:
     place = chosen.path.source if chosen.path else chosen.source
     is_usable = False
     if variable := _other_source(build, rule):
-        yield Code("check-skipped").finding(
-            f"ROCm is not checked: {variable} makes Bazel provide it"
-        )
+        yield skipped(f"ROCm is not checked: {variable} makes Bazel provide it")
     elif lack := _problem_of(build, rule, folder):
         finding = build.finding("rocm-component-not-found", message=lack, place=place)
         others = reversed(build.host.glob(*os.path.split(f"{known.ROCM_DEFAULT_FOLDER}*")))
         yield Remediable(finding, [{keys.ROCM_PATH.key: other} for other in others])
     else:
         is_usable = True
-        yield Code("check-skipped").finding(
+        yield skipped(
             f"{_name_of(build.host, folder)} has the files that the tree looks for; whether "
             f"TensorFlow {build.release} compiles with that version is not known"
         )
@@ -48,10 +45,8 @@ def rule_text(build: Build, name: str = "rocm_configure.bzl") -> str:
 
 
 def _other_source(build: Build, rule: str) -> str | None:
-    is_on = (
-        n for n in known.ROCM_OTHER_SOURCES if f'"{n[0]}"' in rule and all(map(build.variable, n))
-    )
-    return next((names[0] for names in is_on), None)
+    known_to_rule = (names for names in known.ROCM_OTHER_SOURCES if f'"{names[0]}"' in rule)
+    return next((names[0] for names in known_to_rule if all(map(build.variable, names))), None)
 
 
 def _problem_of(build: Build, rule: str, folder: str) -> str | None:
@@ -59,11 +54,9 @@ def _problem_of(build: Build, rule: str, folder: str) -> str | None:
     if not host.is_dir(folder):
         return f"ROCm is to be in {folder}, and there is no such folder"
     version = _version_in(host, folder)
-    needs = [
-        *_headers(rule_text(build, "find_rocm_config.py")),
-        *_libraries(rule),
-        *_programs(rule),
-    ]
+    programs = re.findall(r'toolkit_path \+ "/((?:\w+/)?bin/[\w-]+)"', rule)
+    needs = [*_headers(rule_text(build, "find_rocm_config.py")), *_libraries(rule)]
+    needs += [(path, [path]) for path in programs]
     wanted = [
         paths
         for component, paths in needs
@@ -97,11 +90,6 @@ def _libraries(rule: str) -> Iterator[tuple[str, list[str]]]:
             yield name, [os.path.normpath(f"{folder}/lib{name}.so") for folder in folders]
 
 
-def _programs(rule: str) -> Iterator[tuple[str, list[str]]]:
-    for path in re.findall(r'toolkit_path \+ "/((?:\w+/)?bin/[\w-]+)"', rule):
-        yield path, [path]
-
-
 def _version_in(host: Host, folder: str) -> Version | None:
     text = "".join(host.read_text(f"{folder}/{name}") or "" for name in known.ROCM_VERSION_HEADERS)
     parts = re.findall(r"#define ROCM_VERSION_(?:MAJOR|MINOR|PATCH) +([0-9]{1,9})", text)
@@ -118,8 +106,7 @@ def _name_of(host: Host, folder: str) -> str:
 def _found_targets(build: Build, rule: str, folder: str, place: str) -> Iterator[Finding]:
     """With no targets named, the rule asks ROCm for this machine's GPUs."""
     program = build.host.which(f"{folder}/bin/rocm_agent_enumerator")
-    listing = build.host.run([program]).stdout.split() if program else []
-    if found := [name for name in dict.fromkeys(listing) if name != _NO_GPU]:
+    if program and (found := parse_rocm_agents(build.host.run([program]).stdout)):
         yield from _unsupported(build, found, place)
         return
     # Later rules go on with an empty list, unless the program is missing.

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from tfcfg.base import Code, Finding, Severity, listed
-from tfcfg.doctor.build import Build, Change, Remediable
+from tfcfg.base import Finding, Severity, listed
+from tfcfg.doctor.build import Build, Change, Remediable, skipped
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.declarations import Declaration, declarations_in, file_of
 from tfcfg.doctor.trial import (
@@ -20,7 +20,7 @@ from tfcfg.doctor.trial import (
 from tfcfg.knowledge import span_in
 from tfcfg.knowledge import trees as known
 from tfcfg.knowledge.catalogue import problem
-from tfcfg.planning.resolution.toolchains import Toolchain, toolchain_of
+from tfcfg.planning.resolution.toolchains import Toolchain
 from tfcfg.settings import keys
 
 _WORKSPACE_FILES = ("WORKSPACE", "tensorflow/workspace*.bzl")
@@ -41,10 +41,7 @@ class _Library(NamedTuple):
     declaration: Declaration
     build_file: str | None
     """The text that replaces the download. None if the tree has none."""
-
-    @property
-    def needs(self) -> known.SystemLib:
-        return known.SYSTEM_LIBS.get(self.name, known.SystemLib())
+    needs: known.SystemLib
 
 
 def system_libs(build: Build) -> Iterator[Finding | Remediable]:
@@ -89,7 +86,8 @@ def _declared(build: Build) -> Iterator[_Library]:
         if declaration and declaration.rule in _RULES_WITH_A_SWITCH:
             path = file_of(declaration.text("system_build_file") or "")
             copies = map(build.sources.read, (path, f"third_party/xla/{path}"))
-            yield _Library(name, declaration, next((c for c in copies if c is not None), None))
+            text = next((copy for copy in copies if copy is not None), None)
+            yield _Library(name, declaration, text, known.SYSTEM_LIBS.get(name, known.SystemLib()))
 
 
 def _texts(build: Build, *patterns: str) -> list[str]:
@@ -162,22 +160,18 @@ def _search_flags(build: Build, *names: str) -> list[str]:
 
 def _leaving_out(build: Build, *names: str) -> Change:
     """All at once, since one finding's new list would replace another's."""
-    return {
-        keys.SYSTEM_LIBS.key: [name for name in build.resolved.system_libs if name not in names]
-    }
+    kept = [name for name in build.resolved.system_libs if name not in names]
+    return {keys.SYSTEM_LIBS.key: kept}
 
 
 def _not_tried(build: Build, names: list[str]) -> Finding | Remediable:
     compiler = build.resolved.compilers.target
     # The hermetic sysroot is a bare Ubuntu, and Arm's toolchains have only the C and C++ libraries.
-    toolchain = toolchain_of(build.context, build.effect)
-    has_own_system = toolchain in (Toolchain.HERMETIC, Toolchain.EMBEDDED_ARM)
+    has_own_system = build.toolchain in (Toolchain.HERMETIC, Toolchain.EMBEDDED_ARM)
     is_pointed = _search_flags(build, "copt", "cxxopt") or build.effect.last("action_env", "CPATH")
     if is_pointed or not has_own_system:
         reason = reason_not_to_try(build, compiler) or "the compiler does not work"
-        return Code("check-skipped").finding(
-            f"the headers of {listed(names)} are not looked for: {reason}"
-        )
+        return skipped(f"the headers of {listed(names)} are not looked for: {reason}")
     finding = problem("system-lib-missing").code.finding(
         f"the build will not see this machine's {listed(names)}: its compiler, {compiler}, "
         "comes with its own system headers and libraries",

@@ -9,7 +9,7 @@ import attrs
 
 from tfcfg.base import Code, Finding, Severity, System, Version, listed
 from tfcfg.bazel.expansion import Option
-from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, without
+from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, skipped, without
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.declarations import declarations_in, file_of
 from tfcfg.doctor.rocm import rule_text
@@ -25,7 +25,6 @@ from tfcfg.planning.resolution.toolchains import (
     is_cross_build,
     platform_option,
     resolves_toolchains,
-    toolchain_of,
 )
 from tfcfg.resolved import Provider
 from tfcfg.settings import keys
@@ -53,12 +52,9 @@ def toolchain(build: Build) -> Iterator[Finding | Remediable]:
         needed = f"{listed(dict.fromkeys(paths))}, which this machine lacks"
         message = f"{option.origin} selects a toolchain that needs {needed}"
         finding = build.finding("toolchain-not-here", message=message, place=option.place)
-        yield Remediable(finding, chain(_own_compilers(build), without(build, option)))
-
-
-def _own_compilers(build: Build) -> list[Change]:
-    """`compiler.path` replaces the toolchain of a release config, but not a cross toolchain."""
-    return [*other_compilers(build)][:2] if build.resolved.cpu.arch == build.host.arch else []
+        # `compiler.path` replaces the toolchain of a release config, but not a cross toolchain.
+        own = [*other_compilers(build)][:2] if build.resolved.cpu.arch == build.host.arch else []
+        yield Remediable(finding, chain(own, without(build, option)))
 
 
 def _paths_of(build: Build, label: str, cpu: str | None) -> list[str]:
@@ -80,7 +76,7 @@ def _paths_of(build: Build, label: str, cpu: str | None) -> list[str]:
 
 
 def _sysroot(build: Build) -> Iterator[Finding]:
-    chosen, folder = toolchain_of(build.context, build.effect), build.variable("TF_SYSROOT")
+    chosen, folder = build.toolchain, build.variable("TF_SYSROOT")
     rocm_reads_it = chosen == Toolchain.ROCM and "TF_SYSROOT" in rule_text(build)
     if not (folder and (rocm_reads_it or chosen == Toolchain.CUDA)) or build.host.is_dir(folder):
         return
@@ -144,7 +140,7 @@ def _clash(
 
 def _other_system(build: Build) -> Iterator[Remediable]:
     crosstool = crosstool_option(build.effect)
-    is_bazels = not crosstool or toolchain_of(build.context, build.effect) != Toolchain.OTHER
+    is_bazels = not crosstool or build.toolchain != Toolchain.OTHER
     if not is_bazels or build.resolved.resources.remote_executor:
         return
     for option in filter(None, map(build.effect.last, ("cpu", "platforms", "host_platform"))):
@@ -170,13 +166,9 @@ def _gpus(build: Build) -> Iterator[Remediable]:
         message = f"{with_cuda.origin} and {with_rocm.origin} each need their own toolchain"
         yield _clash(build, with_rocm, message, "Build for CUDA and for ROCm in two profiles.")
         return
-    switch, name, setting = (
-        (with_cuda, "CUDA", keys.CUDA_ENABLED)
-        if with_cuda
-        else (with_rocm, "ROCm", keys.ROCM_ENABLED)
-    )
-    if not (switch and build.sources.is_tensorflow):
+    if not ((switch := with_cuda or with_rocm) and build.sources.is_tensorflow):
         return
+    name, setting = ("CUDA", keys.CUDA_ENABLED) if with_cuda else ("ROCm", keys.ROCM_ENABLED)
     crosstool, off = crosstool_option(build.effect), {setting.key: False}
     if with_rocm and build.host.os != System.LINUX:
         yield _clash(build, switch, "TensorFlow supports ROCm only on Linux", "Turn it off.", off)
@@ -191,9 +183,7 @@ def _no_cross_compiler(build: Build) -> Iterator[Remediable]:
     """As when CUDA's toolchain comes after a cross config's, and displaces it."""
     compiler, option = build.resolved.compilers.target, platform_option(build.effect)
     is_cross = build.host.os == System.LINUX and is_cross_build(build.context, build.effect)
-    trial = (
-        trial_of(build, compiler) if is_cross and compiler.provider == Provider.MACHINE else None
-    )
+    trial = is_cross and compiler.provider == Provider.MACHINE and trial_of(build, compiler)
     if option and trial and trial.run("-dumpmachine").stdout.startswith(build.host.arch):
         crosstool = crosstool_option(build.effect)
         whose = f"that {crosstool.origin} selects" if crosstool else "in effect"
@@ -274,18 +264,16 @@ def glibc(build: Build) -> Iterator[Finding | Remediable]:
         return
     compiler = build.resolved.compilers.target
     if not (used := _linked_glibc(build)):
-        yield Code("check-skipped").finding(
+        yield skipped(
             f"the target's glibc {target.glibc} is not compared with the toolchain's, which is "
             "unknown; `tfcfg verify --target` does so after the build"
         )
     elif used > target.glibc.series:
         barriers = known.GLIBC_BARRIERS.items()
         needed = [name for since, name in barriers if target.glibc < since <= used]
-        outcome = (
-            f"will not load there: it needs a newer {needed[-1]}()"
-            if needed
-            else "may not load there"
-        )
+        outcome = "may not load there"
+        if needed:
+            outcome = f"will not load there: it needs a newer {needed[-1]}()"
         finding = problem("glibc-too-old").code.finding(
             f"{compiler.path or attrs.evolve(compiler, provider=Provider.MACHINE)} builds against "
             f"glibc {used} and the target has {target.glibc}, so the result {outcome}",
@@ -300,7 +288,7 @@ def glibc(build: Build) -> Iterator[Finding | Remediable]:
 
 def _linked_glibc(build: Build) -> Version | None:
     compiler = build.resolved.compilers.target
-    if toolchain_of(build.context, build.effect) == Toolchain.EMBEDDED_ARM and compiler.version:
+    if build.toolchain == Toolchain.EMBEDDED_ARM and compiler.version:
         rows = known.EMBEDDED_GLIBC.items()
         return next((glibc for span, glibc in rows if span.covers(compiler.version)), None)
     is_known = build.is_on_this_machine or not compiler.path

@@ -19,8 +19,6 @@ from tfcfg.knowledge.compilers import INSTRUCTIONS, TAKES_NEXT_WORD
 from tfcfg.planning.effect import assigned_value
 from tfcfg.resolved import Compiler
 
-_TIME_LIMIT = 120.0
-
 _PROGRAM = Path(__file__).with_name("probe.cc").read_text(encoding="utf-8")
 EMPTY_PROGRAM = "int main(void) { return 0; }\n"
 
@@ -51,8 +49,7 @@ class CompilerTrial(NamedTuple):
         return ["-iquote", self.workspace, "-x", language, "-"]
 
     def run(self, *arguments: str, source: str = "") -> Completed:
-        argv = [self.compiler, *arguments]
-        return self.host.run(argv, stdin=source, cwd=self.folder, limit=_TIME_LIMIT)
+        return self.host.run([self.compiler, *arguments], stdin=source, cwd=self.folder)
 
 
 def reason_not_to_try(build: Build, compiler: Compiler) -> str | None:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
 from tfcfg.base import Code, Finding, InputError, System, Version
@@ -12,7 +11,6 @@ from tfcfg.knowledge.gpus import GFX_NAME, HOW_TO_ASK, Capability, Gpu, gpu_name
 # Drivers older than about 510 refuse the field compute_cap.
 _QUERIES = ("name,compute_cap,driver_version", "name,driver_version")
 _DRIVER = r"[0-9]{3,4}(\.[0-9]{1,4}){1,2}"
-_CPU_AGENT = "gfx000"
 
 _HEADER_FOLDERS = ("include", "targets/*/include", "include/*-linux-gnu")
 
@@ -80,8 +78,7 @@ def _nvidia(host: Host) -> tuple[list[Gpu], str | None]:
         return _jetson(host), None
     for query in _QUERIES:
         answer = host.run([program, f"--query-gpu={query}", "--format=csv,noheader"])
-        with suppress(InputError):
-            answer.checked()
+        if not answer.status:
             break
     return parse_nvidia_smi(answer.checked().stdout)
 
@@ -95,8 +92,14 @@ def _jetson(host: Host) -> list[Gpu]:
 def _amd(host: Host) -> list[Gpu]:
     name = "rocm_agent_enumerator"
     program = host.which(name) or host.which(f"/opt/rocm/bin/{name}")
-    words = host.run([program]).checked().stdout.split() if program else []
-    return [gpu_named(w) for w in words if w != _CPU_AGENT and re.fullmatch(GFX_NAME, w)]
+    listing = host.run([program]).checked().stdout if program else ""
+    return list(map(gpu_named, parse_rocm_agents(listing)))
+
+
+def parse_rocm_agents(listing: str) -> list[str]:
+    """The GPUs that rocm_agent_enumerator lists. It calls the CPU gfx000."""
+    names = dict.fromkeys(listing.split())
+    return [name for name in names if name != "gfx000" and re.fullmatch(GFX_NAME, name)]
 
 
 def installed_cuda_version(host: Host, folder: str) -> Version | None:

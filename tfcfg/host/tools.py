@@ -36,10 +36,8 @@ def identify_compiler(host: Host, path: str) -> InstalledCompiler:
     """Its macros decide, since a name or a banner can be a vendor's own."""
     if PureWindowsPath(path).stem.lower() == "cl":  # It takes neither of the options below.
         return InstalledCompiler(path, Family.MSVC, None)
-    macros = macros_in(print_macros(host, path))
-    for family, names in _VERSION_MACROS.items():
-        if parts := [int(macros[name]) for name in names if macros.get(name, "").isdecimal()]:
-            return InstalledCompiler(path, family, Version(parts))
+    if identity := identity_in(print_macros(host, path)):
+        return InstalledCompiler(path, *identity)
     # clang-cl and some wrappers print no macros.
     banner = host.run([path, "--version"]).checked().stdout
     if "clang version" in banner:
@@ -56,6 +54,15 @@ def print_macros(host: Host, path: str, flags: Sequence[str] = ()) -> Completed:
 
 def macros_in(printed: Completed) -> Mapping[str, str]:
     return dict(re.findall(r"(?m)^#define (\w+) ?(.*)$", printed.stdout))
+
+
+def identity_in(printed: Completed) -> tuple[Family, Version] | None:
+    """The compiler that has printed these macros."""
+    macros = macros_in(printed)
+    for family, names in _VERSION_MACROS.items():
+        if parts := [int(macros[name]) for name in names if macros.get(name, "").isdecimal()]:
+            return family, Version(parts)
+    return None
 
 
 class BazelVersion(NamedTuple):
@@ -113,9 +120,8 @@ def _bazelisk_setting(host: Host, workspace: Path, name: str) -> tuple[str, str]
         return value, f"${name}"
     for folder in filter(None, (str(workspace), host.home_folder())):
         path = os.path.join(folder, ".bazeliskrc")
-        if values := re.findall(
-            rf"(?m)^[ \t]*{name}[ \t]*=[ \t]*(\S+)", host.read_text(path) or ""
-        ):
+        text = host.read_text(path) or ""
+        if values := re.findall(rf"(?m)^[ \t]*{name}[ \t]*=[ \t]*(\S+)", text):
             return values[-1], path
     return None
 

@@ -111,18 +111,13 @@ def _add(action: dict[str, Any], kinds: dict[tuple[Any, ...], Kind]) -> bool:
     language = _LANGUAGES[sources[0].rpartition(".")[2]]
     if "cuda" in flags or "-xcuda" in flags:
         language = Language.CUDA
-    environ = {
-        pair["key"]: pair.get("value", "") for pair in action.get("environmentVariables", ())
-    }
+    pairs = action.get("environmentVariables", ())
+    environ = {pair["key"]: pair.get("value", "") for pair in pairs}
     key = (str(action.get("configurationId")), argv[0], language, flags, *environ.items())
     if key not in kinds:
         kinds[key] = Kind(language, flags, argv, environ)
     kinds[key].compilations += (Compilation(str(action["targetId"]), name) for name in sources)
     return True
-
-
-def _is_source(word: str) -> bool:
-    return not word.startswith("-") and "." in word and word.rpartition(".")[2] in _LANGUAGES
 
 
 def _flags_and_sources(argv: Sequence[str]) -> tuple[tuple[str, ...], list[str]]:
@@ -133,7 +128,7 @@ def _flags_and_sources(argv: Sequence[str]) -> tuple[tuple[str, ...], list[str]]
             next(words, None)
         elif word.startswith(("-I", "-D")):
             continue  # Most words are of this kind, so they leave first.
-        elif _is_source(word):
+        elif not word.startswith("-") and "." in word and word.rpartition(".")[2] in _LANGUAGES:
             sources.append(word)
         # Bazel lists most actions twice, with and without -fPIC.
         elif not (word.startswith(_WITH_OWN_VALUE) or "bazel-out/" in word or word == "-fPIC"):

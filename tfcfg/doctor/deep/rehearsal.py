@@ -13,7 +13,7 @@ import attrs
 
 from tfcfg.base import Code, Finding, InputError, Severity
 from tfcfg.bazel.redaction import redacted
-from tfcfg.doctor.build import Build
+from tfcfg.doctor.build import Build, skipped
 from tfcfg.doctor.deep.actions import Compilation, Kind, Language, name_targets
 from tfcfg.doctor.deep.session import Session
 from tfcfg.doctor.trial import known_cause
@@ -30,10 +30,7 @@ _READY = (
     "^(cc_library|cc_import|filegroup|alias|config_setting|constraint_[a-z]+|license"
     "|[a-z_]+_(flag|setting)) rule$|^source file$|^package group$"
 )
-
-
 MOST_KINDS = 500
-_TIME_LIMIT = 120.0
 
 # A declaration that no warning objects to, and none is needed in assembly.
 _LEAST_SOURCE = "extern int tfcfg_rehearsal;\n"
@@ -65,16 +62,9 @@ def compile_samples(bazel: Session, goals: Goals, kinds: Sequence[Kind]) -> list
 
 def _candidates(kinds: Sequence[Kind]) -> list[str]:
     """A few of the smallest targets of each repository, smallest first."""
-    sizes = Counter(
-        compilation.label
-        for compilation in {
-            compilation
-            for kind in kinds
-            if not (kind.is_for_tool or kind.has_transition)
-            for compilation in kind.compilations
-            if re.match(r"@+(?!@|bazel_tools//)", compilation.label)
-        }
-    )
+    plain = (kind for kind in kinds if not (kind.is_for_tool or kind.has_transition))
+    files = {compilation for kind in plain for compilation in kind.compilations}
+    sizes = Counter(label for label, _source in files if re.match(r"@+(?!@|bazel_tools//)", label))
     taken: Counter[str] = Counter()
     candidates = []
     for label in sorted(sizes, key=lambda label: (sizes[label], label)):
@@ -135,7 +125,7 @@ class Stage(NamedTuple):
     def _run(self, kind: Kind, argv: Sequence[str]) -> Completed:
         program = str(self.root / argv[0]) if "/" in argv[0] else argv[0]
         host = self.build.host.with_environ({**self._inherited(kind), **kind.environ})
-        return host.run([program, *argv[1:]], cwd=str(self.root), limit=_TIME_LIMIT)
+        return host.run([program, *argv[1:]], cwd=str(self.root))
 
     def _inherited(self, kind: Kind) -> dict[str, str]:
         """`aquery` leaves out the variables that come from the shell."""
@@ -150,11 +140,8 @@ class Stage(NamedTuple):
 @contextmanager
 def staged(build: Build, output_base: Path, scratch: Path) -> Iterator[Stage]:
     with TemporaryDirectory(dir=scratch) as folder:
-        links = {
-            entry.name: entry
-            for entry in build.checkout.root.iterdir()
-            if not entry.name.startswith("bazel-")
-        }
+        entries = build.checkout.root.iterdir()
+        links = {entry.name: entry for entry in entries if not entry.name.startswith("bazel-")}
         links["external"] = output_base / "external"
         for name, target in links.items():
             Path(folder, name).symlink_to(target, target.is_dir())
@@ -165,7 +152,7 @@ def rehearse(stage: Stage, kinds: Sequence[Kind]) -> Iterator[Finding]:
     """One finding for each fault, however many kinds of action have it."""
     kinds = sorted(kinds, key=lambda kind: len(kind.compilations), reverse=True)
     if len(kinds) > MOST_KINDS:
-        yield Code("check-skipped").finding(
+        yield skipped(
             f"only the commonest {MOST_KINDS} of {len(kinds)} kinds of compile action are rehearsed"
         )
     pool = ThreadPoolExecutor(usable_cores(stage.build.host))
@@ -191,28 +178,31 @@ def _fault(stage: Stage, kind: Kind) -> Finding | None:
         if kind.language != Language.CUDA and "-masm=intel" not in kind.flags:
             usual += INSTRUCTIONS
     if _GENERATED in kind.argv[0]:
-        return _skipped("the build itself makes the compiler")
+        return _not_rehearsed("the build itself makes the compiler")
     try:
         failed = stage.compile(kind, usual)
         if not failed.status:
             return None
         plainest = stage.compile(kind, least)
     except InputError as error:
-        return _skipped("the compiler gives no answer outside Bazel", error.findings[0].message)
+        return _not_rehearsed(
+            "the compiler gives no answer outside Bazel", error.findings[0].message
+        )
     return _judged(plainest if plainest.status else failed, usual, always=bool(plainest.status))
 
 
 def _judged(failed: Completed, source: str, *, always: bool) -> Finding:
     """`always` is true if the command fails whatever the source file holds."""
-    evidence = _first_error(failed)
+    error = re.search(r"(?im)^.*\b(?:error|fatal)\b.*", failed.output)
+    evidence = redacted(error[0])[:300] if error else failed.excerpt
     missing = _MISSING_HEADER.search(failed.output)
     header = missing and next(filter(None, missing.groups()))
     if _GENERATED in (evidence or ""):
-        return _skipped("it needs a file that the build generates", evidence)
+        return _not_rehearsed("it needs a file that the build generates", evidence)
     cause = known_cause(failed.output, "")
     if header and not (f"<{header}>" in source or header.startswith(_OF_STANDARD_LIBRARIES)):
         if not (cause and cause.code == problem("cuda-too-new-for-clang").name):
-            return _skipped(f"it needs {header}, which the build may generate", evidence)
+            return _not_rehearsed(f"it needs {header}, which the build may generate", evidence)
     if cause:
         return cause
     return Code("rehearsal-failed").finding(
@@ -222,15 +212,8 @@ def _judged(failed: Completed, source: str, *, always: bool) -> Finding:
     )
 
 
-def _first_error(failed: Completed) -> str | None:
-    error = re.search(r"(?im)^.*\b(?:error|fatal)\b.*", failed.output)
-    return redacted(error[0])[:300] if error else failed.excerpt
-
-
-def _skipped(reason: str, evidence: str | None = None) -> Finding:
-    return Code("check-skipped").finding(
-        f"a compile command is not rehearsed, because {reason}", evidence=evidence
-    )
+def _not_rehearsed(reason: str, evidence: str | None = None) -> Finding:
+    return skipped(f"a compile command is not rehearsed, because {reason}", evidence=evidence)
 
 
 def _redirected(kind: Kind, source: PurePosixPath) -> list[str]:

@@ -202,7 +202,7 @@
     those too.
   source: tensorflow/tensorflow#22954
   replaces: [cpu-lacks-instructions]
-  check: [doctor.compiler, doctor.deep.comparison]
+  check: [doctor.compiler, doctor.deep]
   cure:
     advice:
       - Name the CPU that will run TensorFlow in `cpu.target`, and keep only flags that this machine
