@@ -1,6 +1,7 @@
 """The fixes that keep Bazel from compiling a file twice, as options."""
 
 import platform
+import shutil
 import subprocess
 
 import pytest
@@ -55,6 +56,15 @@ def test_a_needed_program_keeps_its_folder_and_its_place(sandbox, release, value
     plan = sandbox.plan(values)
     expected = f"{sandbox.root}/module/bin:{sandbox.root}/bin:{SYSTEM}"
     assert given(plan, "PATH") == given(plan, "PATH", "host_action_env") == expected
+
+
+def test_an_old_bazel_finds_python_beside_the_interpreter_in_any_shell(sandbox):
+    values = {"python.path": str(sandbox.checkout("1.15.5").python("conda/bin/python", "3.7.9"))}
+    before = sandbox.plan(values)
+    sandbox.python("venv/bin/python", "3.11.4")
+    with_folders(sandbox, "venv/bin")
+    assert sandbox.plan(values).bazelrc() == before.bazelrc()
+    assert shutil.which("python", path=given(before, "PATH"))
 
 
 def test_a_compilers_wrapper_finds_what_it_runs(sandbox):
@@ -120,6 +130,13 @@ def test_a_downloaded_cuda_needs_no_library_of_the_shell(sandbox):
     assert given(plan, "LD_LIBRARY_PATH") is None
     plan = sandbox.plan({**values, "environment.ld_library_path": "/opt/lib"})
     assert given(plan, "LD_LIBRARY_PATH") == "/opt/lib"
+
+
+@pytest.mark.parametrize(("release", "reaches_actions"), [("2.13.1", True), ("2.15.0", False)])
+def test_a_downloaded_python_needs_no_pythonpath(sandbox, release, reaches_actions):
+    plan = sandbox.checkout(release).plan(env={"PYTHONPATH": "{}/bin"})
+    assert (given(plan, "PYTHONPATH") is not None) == reaches_actions
+    assert plan.resolved.variables["PYTHONPATH"] == f"{sandbox.root}/bin"
 
 
 def test_the_users_own_path_wins_also_for_the_tools(sandbox):

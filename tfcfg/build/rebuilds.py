@@ -11,8 +11,8 @@ from tfcfg.bazel.expansion import Option, subject_of
 from tfcfg.bazel.redaction import redacted
 from tfcfg.doctor.build import Build
 from tfcfg.doctor.deep.session import host_for_bazel
+from tfcfg.knowledge.bazel import SHELL_VARIABLES, STRICT
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.fixes.environment import STRICT, VARIABLES
 from tfcfg.planning.plan import Plan
 
 # Bazel keeps the objects for each value of these in a folder of its own.
@@ -66,7 +66,7 @@ def _inputs(build: Build) -> dict[str, str]:
     inputs = {str(build.resolved.compilers.target): "compiler.path"}
     inputs |= {"CUDA": "cuda.enabled"} if build.resolved.cuda else {}
     inherited = [
-        n for n in VARIABLES if not (effect.switch(STRICT) or effect.last("action_env", n))
+        n for n in SHELL_VARIABLES if not (effect.switch(STRICT) or effect.last("action_env", n))
     ]
     for option in effect.named(*_IN_EVERY_KEY, *_CHOOSE_FOLDER):
         if not (subject := subject_of(option)) or effect.last(*subject) == option:

@@ -15,6 +15,10 @@ READS_BAZELRC_VARIABLE = Span("9")
 HIDES_ACTION_ENV_FROM_REPOSITORIES = Span("9")
 RESOLVES_CC_TOOLCHAINS = Span("7")  # By default, and --crosstool_top is then ignored.
 
+STRICT = "incompatible_strict_action_env"
+SHELL_VARIABLES = ("PATH", "LD_LIBRARY_PATH")  # Without that option, actions get the shell's.
+SYSTEM_PATH = ("/bin", "/usr/bin", "/usr/local/bin")  # With it, they get this.
+
 CAN_SHARE_TOOLS = Span(last="5")  # Later, --distinct_host_configuration has no effect.
 HAS_HOST_ACTION_ENV = Span("3.7")  # From EasyBuild's easyblock for TensorFlow.
 HAS_HOST_PER_FILE_COPT = Span("6.1")  # Merged in November 2022, as bazelbuild/bazel#16695.

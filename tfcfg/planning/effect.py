@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
@@ -15,7 +16,8 @@ from tfcfg.bazel.entries import DEFAULT, Flag, RawLine
 from tfcfg.bazel.expansion import COMMAND_LINE, Expansion, Option, expand, subject_of
 from tfcfg.bazel.reader import RcFiles, RcLine
 from tfcfg.checkout import RC_NAME, Checkout, read_bazel_version
-from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES
+from tfcfg.host import Host
+from tfcfg.knowledge.bazel import HIDES_ACTION_ENV_FROM_REPOSITORIES, STRICT, SYSTEM_PATH
 from tfcfg.planning.context import Context
 from tfcfg.resolved import Sourced
 from tfcfg.settings import keys
@@ -192,6 +194,12 @@ class Effect:
     def assigned(self, name: str, variable: str) -> str | None:
         """The value in `--name=variable=value`."""
         return assigned_value(self.last(name, variable))
+
+    def action_path(self, host: Host) -> str:
+        """The PATH on which the build's actions look for programs."""
+        is_fixed = self.switch(STRICT) and not self.last("action_env", "PATH")
+        usual = ":".join(SYSTEM_PATH) if is_fixed and self.os != System.WINDOWS else None
+        return self.assigned("action_env", "PATH") or usual or host.environ.get("PATH", os.defpath)
 
     def repository_option(self, variable: str) -> Option | None:
         """The option that gives an environment variable to the tree's repository rules."""

@@ -119,8 +119,7 @@ class Survey:
 
     def program(self, name: str) -> str | None:
         """A program as the build's actions will find it."""
-        path = self._effect.assigned("action_env", "PATH")
-        return (self._host.with_environ({"PATH": path}) if path else self._host).which(name)
+        return self._host.with_environ({"PATH": self._effect.action_path(self._host)}).which(name)
 
     def refused_kernels(self) -> dict[Kernels, str | None]:
         """Those of XNNPACK's kernels that are on and do not compile, with any complaint."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Sequence
 from os.path import basename, dirname
 
 import attrs
@@ -10,6 +10,7 @@ import attrs
 from tfcfg.base import System
 from tfcfg.host import Host
 from tfcfg.knowledge import bazel, releases
+from tfcfg.knowledge.bazel import SHELL_VARIABLES, STRICT, SYSTEM_PATH
 from tfcfg.knowledge.compilers import Family
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, variable
@@ -17,15 +18,14 @@ from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.fixes.tools import bazel_has, for_tools, gets_everything
 from tfcfg.planning.resolution.gpu import cuda_of
 from tfcfg.planning.resolution.toolchains import compilers_of, is_choice
+from tfcfg.resolved import Compiler
 from tfcfg.settings import keys
 
-STRICT = "incompatible_strict_action_env"
-VARIABLES = ("PATH", "LD_LIBRARY_PATH")  # Without that option, actions get the shell's.
-SYSTEM_PATH = ("/bin", "/usr/bin", "/usr/local/bin")  # With it, they get this.
 # The tree's BUILD files for system libraries look for these on PATH.
 SYSTEM_LIBS_PROGRAMS = ("cython", "flatc", "grpc_cpp_plugin", "nasm", "protoc", "swig")
 # Any version of these will do, so the system's are taken where it has them.
-_UTILITIES = {"awk", "bash", "cp", "find", "git", "grep", "patch", "perl", "python3", "realpath"}
+_UTILITIES = ("awk", "bash", "cp", "find", "git", "grep", "patch", "perl", "python3", "realpath")
+_BINUTILS = ("as", "ld", "ld.gold", "ld.lld")
 
 _RUNS_COMMANDS = re.compile(r"genrule|run_shell|run_binary|actions\.run|foreign_cc")
 _RUN_BY_RULES = {"py_binary": "python3", "foreign_cc": "cmake make ninja pkg-config"}
@@ -35,7 +35,9 @@ _MOST_FOLDERS = 5000
 
 def reuse_objects(context: Context, effect: Effect) -> Repair | None:
     """Only repository rules read the interpreter's path, but older Bazels have no --repo_env."""
-    settings = (keys.PYTHON_PATH.key, keys.PYTHON_LIB_PATH.key)
+    settings = [keys.PYTHON_PATH.key, keys.PYTHON_LIB_PATH.key]
+    if context.checkout.is_tensorflow and context.has(releases.HERMETIC_PYTHON):
+        settings.append(keys.ENVIRONMENT_PYTHONPATH.key)
     paths = [f for f in effect.draft.flags if f.setting in settings and "--action_env=" in f.option]
     names = [flag.option.split("=")[1] for flag in paths]
     options = (effect.last(kind, name) for kind in ("action_env", "repo_env") for name in names)
@@ -55,9 +57,10 @@ def fixed_path(context: Context, effect: Effect) -> Repair | None:
         return None
     resolved = compilers_of(context, effect)
     compilers = [each.path for each in (resolved.target, resolved.tools) if each.path]
-    programs = _programs(context, effect, compilers, own)
-    libraries = _library_path(context, effect, [*programs, *compilers], keeps_all=bool(own))
-    values = [*_path(context.host, programs, compilers), *libraries]
+    programs = _chosen_programs(context, compilers, own)
+    others = [*compilers, *_lacking_utilities(context, effect, resolved.gpu)]
+    libraries = _library_path(context, effect, [*programs, *others], keeps_all=bool(own))
+    values = [*_path(context.host, programs, others), *libraries]
     why = context.because("The folders of this variable that the build needs.")
     flags = [why.flag(f"--action_env={value}") for value in values]
     flags += for_tools(context, effect, flags)
@@ -70,7 +73,7 @@ def fixed_path(context: Context, effect: Effect) -> Repair | None:
             return None
         why = context.because("Tests and repository rules still get the shell's value.")
         kinds = ("test_env", "repo_env") if values else ("test_env",)
-        names = [name for name in VARIABLES if not effect.last("action_env", name)]
+        names = [name for name in SHELL_VARIABLES if not effect.last("action_env", name)]
         flags += (why.flag(f"--{kind}={name}") for kind in kinds for name in names)
     why = context.because("Another shell's PATH or LD_LIBRARY_PATH compiles nothing again.")
     is_renamed = context.has(releases.BAZEL_HAS_RENAMED_STRICT_ENV)
@@ -108,50 +111,58 @@ def _words_of_own_rules(context: Context) -> set[str] | None:
     return set(_WORD.findall("\n".join(commands)))
 
 
-def _programs(
-    context: Context, effect: Effect, compilers: Collection[str], own: Collection[str]
-) -> list[str]:
-    """Those that the shell finds for the actions, where the system has none or another."""
+def _chosen_programs(context: Context, compilers: Sequence[str], own: set[str]) -> list[str]:
+    """Those of which actions must find the shell's, where that is not the system's."""
     host = context.host
-    exact = {*own, *map(basename, compilers), *(("as", "ld") if compilers else ())}
+    exact = {*own, *map(basename, compilers), *(_BINUTILS if compilers else ())}
     for path in compilers:  # A wrapper script runs further programs.
         if (script := host.read_bytes(path, limit=2**16) or b"").startswith(b"#!"):
             exact.update(_WORD.findall(os.fsdecode(script)))
     exact.update(SYSTEM_LIBS_PROGRAMS if context.peek(keys.SYSTEM_LIBS) else ())
     if context.checkout.is_tensorflow and context.has(releases.WHEEL_RULE_RUNS_PATCHELF):
         exact.add("patchelf")
-    wanted = exact | _UTILITIES | ({"ld.gold", "ld.lld"} if compilers else set())
-    gpu = compilers_of(context, effect).gpu
-    # Older Bazels start Python programs by this name, as the wrappers of nvcc and hipcc do.
-    if not bazel_has(bazel.STARTS_PYTHON3, context, effect) or (gpu and gpu.family != Family.CLANG):
-        wanted.add("python")
     system = host.with_environ({"PATH": ":".join(SYSTEM_PATH)})
     folders = [folder for folder in _folders(host, "PATH") if folder not in SYSTEM_PATH[:2]]
-    names = wanted & {name for folder in folders for name in host.list_dir(folder)}
-    found = ((host.which(name), system.which(name), name in exact) for name in names)
-    programs = [p for p, usual, is_exact in found if p and (not usual or (is_exact and p != usual))]
+    names = exact & {name for folder in folders for name in host.list_dir(folder)}
+    programs = [path for name in names if (path := host.which(name)) and path != system.which(name)]
     if any(host.real_path(path).endswith(("cache", "distcc", "icecc")) for path in compilers):
         # Such a wrapper runs the next program of the compiler's name.
         programs += (f"{folder}/{basename(path)}" for path in compilers for folder in folders)
     return sorted(path for path in programs if dirname(path) in folders and host.which(path))
 
 
+def _lacking_utilities(context: Context, effect: Effect, gpu: Compiler | None) -> list[str]:
+    """Those that the system lacks. The interpreter's folder is tried first, since it stays put."""
+    host, names = context.host, list(_UTILITIES)
+    # Older Bazels start Python programs by this name, as the wrappers of nvcc and hipcc do.
+    if not bazel_has(bazel.STARTS_PYTHON3, context, effect) or (gpu and gpu.family != Family.CLANG):
+        names.append("python")
+    python = variable(context, effect, "PYTHON_BIN_PATH")
+    beside = [dirname(host.real_path(python.value)), dirname(python.value)] if python else []
+    anywhere = host.with_environ(
+        {"PATH": ":".join([*SYSTEM_PATH, *beside, *_folders(host, "PATH")])}
+    )
+    return [
+        path for path in map(anywhere.which, names) if path and dirname(path) not in SYSTEM_PATH
+    ]
+
+
 def _folders(host: Host, name: str) -> list[str]:
     return [each.rstrip("/") for each in host.environ.get(name, "").split(":") if each[:1] == "/"]
 
 
-def _path(host: Host, programs: Collection[str], compilers: Collection[str]) -> list[str]:
-    """In the shell's order, with the compiler's own folder last. Empty if the system's will do."""
-    needed, beside = {*map(dirname, programs)}, list(filter(None, map(dirname, compilers)))
+def _path(host: Host, programs: Sequence[str], others: Sequence[str]) -> list[str]:
+    """The programs' folders in the shell's order, then the others'. Empty for the system's."""
+    needed, last = {*map(dirname, programs)}, filter(None, map(dirname, others))
     folders: list[str] = []
     for folder in _folders(host, "PATH"):
         folders += SYSTEM_PATH if folder in SYSTEM_PATH[:2] else needed & {folder}
-    path = tuple(dict.fromkeys([*folders, *SYSTEM_PATH, *beside]))
+    path = tuple(dict.fromkeys([*folders, *SYSTEM_PATH, *last]))
     return [] if path == SYSTEM_PATH else [f"PATH={':'.join(path)}"]
 
 
 def _library_path(
-    context: Context, effect: Effect, programs: Collection[str], *, keeps_all: bool
+    context: Context, effect: Effect, programs: Sequence[str], *, keeps_all: bool
 ) -> list[str]:
     """The folders that these programs or an option need. The bare name stands for all of them."""
     host, python = context.host, variable(context, effect, "PYTHON_BIN_PATH")

@@ -1,6 +1,5 @@
 """Traps in compiler flags and search paths."""
 
-import os
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -14,7 +13,7 @@ from tfcfg.cpu.compilers import demands
 from tfcfg.knowledge.compilers import ARCHITECTURES_WITHOUT_SSE42
 from tfcfg.planning.context import Context, Reason
 from tfcfg.planning.effect import Effect
-from tfcfg.planning.fixes.environment import STRICT, SYSTEM_LIBS_PROGRAMS, SYSTEM_PATH
+from tfcfg.planning.fixes.environment import SYSTEM_LIBS_PROGRAMS
 from tfcfg.planning.fixes.model import Fix, Repair
 from tfcfg.planning.fixes.tools import for_tools, gets_everything
 from tfcfg.planning.resolution.toolchains import is_choice, is_cross_build
@@ -143,8 +142,7 @@ def _programs(context: Context, effect: Effect) -> Iterator[Flag]:
     if not (prefix and context.peek(keys.SYSTEM_LIBS)) or prefix.rstrip("/") == "/usr":
         return
     folder = f"{prefix.rstrip('/')}/bin"
-    usual = ":".join(SYSTEM_PATH) if effect.switch(STRICT) else host.environ.get("PATH")
-    path = effect.assigned("action_env", "PATH") or usual or os.defpath
+    path = effect.action_path(host)
     if any(host.which(f"{folder}/{name}") for name in SYSTEM_LIBS_PROGRAMS):
         why = context.because(
             "Makes the build find the prefix's programs.", keys.SYSTEM_PATHS_PREFIX
