@@ -44,6 +44,16 @@ def test_a_new_file_lands_where_the_patch_says(recipe, prefix):
     assert recipe.read("src/new") == "new\n"
 
 
+@pytest.mark.parametrize("option", ["--no-prefix", "--unified=0"])
+def test_git_diff_gives_the_same_tree_with_this_option(recipe, option):
+    inserted = TEN_LINES.replace("line 5\n", "line 5\nmore\n")
+    for files in ({"new folder/new": "new\n"}, {"src/text": inserted}):
+        recipe.commit(files)
+        recipe.ask(recipe.git("diff", option, "v1", "main", cwd=recipe.origin)).update()
+        tree = recipe.git("rev-parse", "main^{tree}", cwd=recipe.origin)
+        assert recipe.git("rev-parse", "HEAD^{tree}") == tree
+
+
 def test_a_file_with_crlf_keeps_it_whatever_git_is_told(recipe):
     old, new = (text.replace("\n", "\r\n") for text in (TEN_LINES, PATCHED))
     recipe.commit({"run.bat": old}, tag="v2")
@@ -86,14 +96,15 @@ def test_the_hunk_that_fails_is_named_and_nothing_changes(recipe, snapshot):
 @pytest.mark.parametrize(
     ("patch", "said"),
     [
-        ("", "No valid patches"),
-        ("<html>Not found</html>", "No valid patches"),
+        ("", "holds no unified diff"),
+        ("<html>Not found</html>", "holds no unified diff"),
+        ("".join(f"\x1b[1m{line}\x1b[m\n" for line in PATCH.splitlines()), "--no-color"),
         (replacing("five", "src/absent"), "src/absent"),
         (diff("src/text", PATCHED, TEN_LINES), "has the change of 1.patch already"),
         ("--- /dev/null\n+++ b/../outside\n@@ -0,0 +1 @@\n+text\n", "../outside"),
         ("--- /dev/null\n+++ b/.git/hooks/x\n@@ -0,0 +1 @@\n+text\n", ".git/hooks/x"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_any_other_failure_names_the_patch(recipe, patch, said):
     finding = failure(recipe.ask(patch))

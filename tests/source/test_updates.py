@@ -86,6 +86,13 @@ def test_an_unknown_revision_leaves_the_checkout_alone(recipe):
     assert recipe.touched_by(recipe.ask().update) == set()
 
 
+@pytest.mark.parametrize("typed", ["2.21.0", "v2.21"])
+def test_a_mistyped_tag_gets_a_suggestion(recipe, typed):
+    for tag in ("v2.2.1", "v2.21.0"):
+        recipe.commit({}, tag=tag)
+    assert refusal(recipe.ask(ref=typed)).fix.startswith("Did you mean v2.21.0? ")
+
+
 @pytest.mark.parametrize(
     ("key", "value"),
     [

@@ -1,5 +1,6 @@
-"""Running git in a recipe's checkout, and fetching a revision into it."""
+"""Making the commit that a recipe asks for, with git. No file of the checkout is touched yet."""
 
+import codecs
 import hashlib
 import os
 import re
@@ -8,16 +9,21 @@ from pathlib import Path
 
 import attrs
 
-from tfcfg.base import Code, Finding, Severity
+from tfcfg.base import Code, Finding, InputError, Severity, did_you_mean
+from tfcfg.base.files import decode
 from tfcfg.base.tables import tables_beside
 from tfcfg.bazel.redaction import redacted
 from tfcfg.host import Completed, Host
 from tfcfg.host.streaming import run_streaming
-from tfcfg.source import Source
+from tfcfg.source import Source, outside_checkout, read_patch
 
 _TABLES = tables_beside(__file__)
 _TIME_LIMIT = 3600.0  # Writing TensorFlow's files to a network drive can take many minutes.
 _ALL_HISTORY = f"--depth={2**31 - 1}"
+_NO_SUCH_REF = "couldn't find remote ref"
+_FILE_HEADER = r"(?m)^--- \"?([^\t\r\n]+).*\n\+\+\+ \"?([^\t\r\n]+)"
+_HUNK = r"(?m)^(@@ -{line}\b.*?@@).*(?:\n[-+ ].*){{0,12}}"
+_HUNK_WITH_CONTEXT = r"(?m)^@@ .*\n(?:[-+\\].*\n)* "
 
 
 @attrs.frozen
@@ -68,9 +74,8 @@ class Git:
                 progress(printed[-1])
 
         host, argv = self._command("fetch", "--progress", "--no-tags", *words)
-        return Completed(
-            tuple(argv), run_streaming(host, argv, self.root, take), "", "".join(printed)
-        )
+        status = run_streaming(host, argv, self.root, take)
+        return Completed(tuple(argv), status, "", "".join(printed))
 
 
 def fetched(
@@ -91,17 +96,86 @@ def fetched(
         if not done.status and (named := re.match(r"\w+\t\ttag '(\S+)' of ", fetch_head)):
             git.run("update-ref", tag, latest)
             git.run("update-ref", f"refs/tags/{named[1]}", latest)  # TensorFlow's version has it.
-        elif is_hash and re.search("couldn't find remote ref|unadvertised", done.output):
+        elif is_hash and re.search(f"{_NO_SUCH_REF}|unadvertised", done.output):
             # No server takes a short hash, and some take none at all.
             every_ref = ("+refs/heads/*:refs/recipe/heads/*", "+refs/tags/*:refs/tags/*")
             git.fetch(progress, _ALL_HISTORY, "--", source.git, *every_ref)
     if commit := fixed():
         return attrs.evolve(source, commit=commit, is_fixed=True), []
     code, message = Code("source-not-fetched"), f"git cannot fetch {source.ref} from {source.git}"
-    is_forbidden = offline and "not allowed" in done.output
     if not (commit := git.find(f"{latest}^0")):
-        fix = "cache.offline forbids it. Run `tfcfg build --fetch` where there is a network."
-        raise code.error(message, fix=fix if is_forbidden else "", evidence=done.excerpt)
+        fix = ""
+        if offline and "not allowed" in done.output:
+            fix = "cache.offline forbids it. Run `tfcfg build --fetch` where there is a network."
+        elif _NO_SUCH_REF in done.output:
+            listing = git.attempt("ls-remote", "--tags", "--heads", "--refs", "--", source.git)
+            names = re.findall(r"refs/\w+/(.+)", listing.stdout)
+            hint = did_you_mean(source.ref, [name for name in names if source.ref in name] or names)
+            fix = f"{hint}Set source.ref to a tag, branch or commit of that repository."
+        raise code.error(message, fix=fix, evidence=done.excerpt)
     message += f", so the build is of {commit[:12]}, which it fetched earlier"
     warning = code.finding(message, evidence=done.excerpt, severity=Severity.WARNING)
     return attrs.evolve(source, commit=commit), [warning] if done.status and not offline else []
+
+
+def patched_commit(git: Git, source: Source, scratch: Path) -> str:
+    """The patches are applied in an index of their own."""
+    if not source.patches:
+        return source.commit
+    git = git.with_index(scratch / "index")
+    git.run("read-tree", source.commit)
+    for patch in source.patches:
+        _apply(git, patch["path"], source, scratch / "patch")
+    message, tree = "Apply the recipe's patches", git.run("write-tree")
+    return git.run("commit-tree", "--no-gpg-sign", "-p", source.commit, "-m", message, tree)
+
+
+def _apply(git: Git, name: str, source: Source, file: Path) -> None:
+    content = read_patch(outside_checkout(git.root), name).removeprefix(codecs.BOM_UTF8)
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        content = decode(content, errors="replace").encode()
+    content += b"" if content.endswith(b"\n") else b"\n"
+    # If its own lines end with CRLF, it was saved on Windows. The patched file may have them too.
+    from_windows = re.search(rb"(?m)^(?:@@ -|diff |\+\+\+ ).*\r$", content)
+    contents = [content.replace(b"\r\n", b"\n"), content] if from_windows else [content]
+    text = contents[0].decode(errors="replace")
+    has_context = re.search(_HUNK_WITH_CONTEXT, text)
+    # git drops a first folder such as a/, and puts a hunk without context at the end of its file.
+    options = ["-p0"] if _has_no_prefix(git, text, source) else []
+    options += [] if has_context else ["--unidiff-zero"]
+    apply, errors = ["apply", "--cached", *options, str(file)], []
+    for each in contents:
+        file.write_bytes(each)
+        if not (done := git.attempt(*apply)).status:
+            return
+        if has_context and not git.attempt(*apply, "--check", "--reverse").status:
+            message = f"{source.ref}, with any earlier patch, has the change of {name} already"
+            raise Code("source-patch-failed").error(
+                message, fix="Take it off the list.", place=name
+            )
+        errors.append(done.stderr.strip())
+    raise _failure(name, source.ref, text, errors[0])
+
+
+def _has_no_prefix(git: Git, text: str, source: Source) -> bool:
+    if re.search(r"(?m)^diff --git (.+) \1$", text):  # Prefixes would make these names differ.
+        return True
+    paths = [path for pair in re.findall(_FILE_HEADER, text) for path in pair if "/" in path]
+    folders = {path.partition("/")[0] for path in paths} - {""}
+    return bool(folders) and folders <= git.paths("ls-tree", "--name-only", source.commit)
+
+
+def _failure(name: str, ref: str, text: str, error: str) -> InputError:
+    """git gives the file, and the line in it at which the hunk should start."""
+    code, what, place, evidence = Code("source-patch-failed"), name, name, error
+    if re.search("No valid patches|unrecognized input", error):
+        fix = "Save the output of `git diff --no-color` or `diff -u` in it, just as it is."
+        return code.error("this file holds no unified diff", fix=fix, place=name)
+    if failed := re.search(r"(?m)^error: patch failed: (.+):([0-9]+)$", error):
+        header = re.search(rf"(?m)^(?:---|\+\+\+) (?:\S*/)?{re.escape(failed[1])}(?!\S)", text)
+        hunk = re.compile(_HUNK.format(line=failed[2])).search(text, header.end() if header else 0)
+        if hunk:
+            line = text.count("\n", 0, hunk.start()) + 1
+            what, place, evidence = f"the hunk {hunk[1]} of {name}", f"{name}:{line}", hunk[0]
+    message = f"{what} does not apply to {f'{failed[1]} of ' if failed else ''}{ref}"
+    return code.error(message, place=place, evidence=evidence)

@@ -18,6 +18,7 @@ import attrs
 
 from tfcfg.base import Code, Finding, InputError, Severity, listed, writer
 from tfcfg.base.tables import tables_beside
+from tfcfg.base.wrapping import wrapped
 from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.running import exclusive_use
 from tfcfg.host import Host
@@ -25,13 +26,11 @@ from tfcfg.host.streaming import signals_deferred
 from tfcfg.settings import keys
 from tfcfg.settings.layers import Settings, checked, value_of
 from tfcfg.source import CHECKOUT, STATE, Source, held_source, outside_checkout, wanted_source
-from tfcfg.source.git import Git, fetched
-from tfcfg.source.patches import patched_commit
+from tfcfg.source.git import Git, fetched, patched_commit
 
 _TABLES = tables_beside(__file__)
 _APPLIED = "recipe/applied"
 _UNFINISHED = ("refs/recipe/from", "refs/recipe/to")
-_MOST_NAMED = 5
 
 
 def update_source(
@@ -56,7 +55,8 @@ def update_source(
     held, findings = held_source(folder), list[Finding]()
     if not (held and held == source and held.is_fixed):
         with exclusive_use(git.root, show) as scratch:
-            show(redacted(f"Getting {source}.\n"))
+            line = redacted(f"Getting {source}.")
+            show("\n".join(wrapped(line, terminal_width) if terminal_width else [line]) + "\n")
             if not (git.root.is_dir() and git.find(_APPLIED)):
                 _create(git)
             progress = show if terminal_width else None
@@ -85,7 +85,7 @@ def switch(git: Git, source: Source) -> None:
             found = _snapshot(own, {p for tree in known for p in git.differing(known[0], tree)})
             edited = _edits(git, found, known) - _half_written(git, unfinished)
             if edited := edited | _edits(git, staged, known):
-                consequence = f"So it is not changed to {source}"
+                consequence = f"They would be lost, so the checkout has not changed to {source}"
                 raise InputError(_edited(git, edited, consequence, Severity.ERROR))
             if (head := git.find("HEAD")) and head not in known:  # The user made this commit.
                 git.run("update-ref", f"refs/heads/edits-{head[:12]}", head)
@@ -111,10 +111,8 @@ def edited_files(git: Git) -> list[str]:
     """The files that a user has changed, added or removed since the checkout was last updated."""
     with _own_index(git) as own:
         added = own.paths("ls-files", "--others", "--exclude-standard")
-        return sorted(
-            added.difference(_TABLES["generated_text"])
-            | _edits(own, _snapshot(own, ()), [_APPLIED])
-        )
+        changed = _edits(own, _snapshot(own, ()), [_APPLIED])
+    return sorted(changed | added.difference(_TABLES["generated_text"]))
 
 
 @contextmanager
@@ -159,12 +157,9 @@ def _half_written(git: Git, unfinished: Sequence[str]) -> set[str]:
 
 
 def _edited(git: Git, paths: Collection[str], consequence: str, severity: Severity) -> Finding:
-    names = sorted(paths)
-    if len(names) > _MOST_NAMED + 1:
-        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED:,} more"]
     code, command = Code("source-edited"), shlex.join(["git", "-C", str(git.root)])
     return code.finding(
-        f"the checkout has edits that are in no patch, in {listed(names)}",
+        f"the checkout has edits that are in no patch, in {listed(sorted(paths), most=5)}",
         fix=f"{consequence}. {code.fix.format(git=command, applied=_APPLIED)}",
         place=CHECKOUT,
         severity=severity,
