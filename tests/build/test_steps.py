@@ -100,6 +100,11 @@ def test_the_command_that_installs_a_wheel_can_be_pasted(scripted):
     assert f"To install it:\n  pip install 'my results/{name}'\n" in done.stdout
 
 
+def test_a_product_in_place_of_a_target_is_explained(sandbox):
+    done = sandbox.checkout("2.21").run("build", "lite", "--dry-run")
+    assert (done.returncode, "Write --product lite." in done.stderr) == (2, True)
+
+
 def test_the_library_reports_its_steps_and_prints_nothing(scripted, capfd):
     begun = []
     tfcfg.run_build(

@@ -19,12 +19,6 @@ from tfcfg.rendering.goals import goals_of
 from tfcfg.source import CHECKOUT
 
 _WITHOUT_BAZEL = (NO_BAZEL.name, BAZEL_OUT_OF_RANGE.name)
-_PRODUCT_NAMES = {
-    "wheel": "the wheel",
-    "c": "the C library",
-    "c++": "the C++ library",
-    "lite": "TensorFlow Lite",
-}
 
 
 @click.command("doctor", short_help="Find what would break the build, before it starts.")
@@ -81,7 +75,7 @@ def command(
             findings = _with_deep_findings(plan, findings, products, arguments)
         if plan.checkout.is_tensorflow and not errors_in(findings):
             commands = output.typed_commands(goals)
-            names = [_PRODUCT_NAMES[name] for name in goals.recipes]
+            names = [product.label for product in goals.recipes]
             built = listed([*names, *(["these targets"] if goals.user_targets else [])])
             built += f", in {CHECKOUT}" if plan.checkout.source else ""
     if as_json:

@@ -11,6 +11,11 @@ class Product(Word):
     CXX = "c++"
     LITE = "lite"
 
+    @property
+    def label(self) -> str:
+        others = {"wheel": "the wheel", "lite": "TensorFlow Lite"}
+        return others.get(self, f"the {self.upper()} library")
+
 
 ProductName = Literal["wheel", "c", "c++", "lite"]
 """A product as a caller may spell it, so that a type checker catches a mistake."""

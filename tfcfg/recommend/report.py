@@ -22,12 +22,6 @@ _HEADLINES = {
     Fit.UNKNOWN: "No published wheel is known to serve.",
     Fit.FAILS: "No published wheel serves.",
 }
-_PRODUCT_NAMES = {
-    Product.WHEEL: "the wheel",
-    Product.C: "the C library",
-    Product.CXX: "the C++ library",
-    Product.LITE: "TensorFlow Lite",
-}
 
 
 class Entry(NamedTuple):
@@ -216,7 +210,7 @@ def _about_the_wheel(wishes: Wishes, advice: WheelAdvice) -> Iterator[str]:
 
 
 def _about_the_build(wishes: Wishes, wheel: WheelAdvice | None, recipe: Recipe) -> Iterator[str]:
-    what = listed(_PRODUCT_NAMES[product] for product in wishes.products)
+    what = listed(product.label for product in wishes.products)
     if wishes.products == (Product.WHEEL,):
         what = "it all the same" if wheel and wheel.requirements else "it"
     why = "as you asked" if wishes.release else "the newest release that fits"

@@ -201,6 +201,10 @@ def goals_of(
             )
         if all(target.startswith("-") for target in targets):
             targets.insert(0, "//...")
+    elif named := [target for target in targets if target in PRODUCTS]:
+        raise Code("bad-build-request").error(
+            f"{named[0]} is a product, and no target of Bazel's", fix=f"Write --product {named[0]}."
+        )
     elif not (products or targets):
         products = _products_in(settings, checkout)
     elif (wheel := recipe_for(checkout, resolved, Product.WHEEL).results[0]) in targets:
