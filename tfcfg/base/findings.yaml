@@ -662,6 +662,9 @@ not-run:
 not-tensorflow:
   severity: error
   summary: The input is neither a built TensorFlow nor a wheel of custom ops.
+  fix: >-
+    Give a TensorFlow wheel, the installed package's folder, a folder or archive with lib/ and
+    include/, or one library.
 
 op-for-other-release:
   severity: error

@@ -1,9 +1,9 @@
 """An installed TensorFlow, and the flags that compile and link against it."""
 
-import mmap
 import os
 import re
 import sys
+from mmap import ACCESS_READ, mmap
 from typing import NamedTuple
 
 import attrs
@@ -20,6 +20,7 @@ _RELATED_RECORD = re.compile(r"(?i).*(tensorflow|tf).*\.(dist|egg)-info")
 _OWN_RECORD = re.compile(r"(?i)(tensorflow|tf_nightly)(_(cpu|gpu|rocm))?-")
 _ALLOCATOR_HEADERS = ("xla/tsl", "tsl", "tensorflow/tsl", "tensorflow/core")
 _USUAL_ALIGNMENT = 64
+_NOT_INSTALLED = Code("tensorflow-not-installed")
 # Old-ABI libraries hold other C++11 symbols, so only TensorFlow's own count.
 _OWN_SYMBOL = rb"_ZNK?10tensorflow\w{0,500}?"
 _NEW_ABI = re.compile(_OWN_SYMBOL + rb"cxx11")
@@ -64,13 +65,6 @@ class Installation(NamedTuple):
         return flags
 
 
-def find_tensorflow(
-    host: Host, interpreter: str, *, from_current_folder: bool = False
-) -> str | None:
-    """The folder or file that `import tensorflow` would load."""
-    return find_module(host, interpreter, "tensorflow", from_current_folder=from_current_folder)
-
-
 def read_installation(host: Host, where: str) -> Installation:
     """`where` is an interpreter, a venv or a site-packages folder. It may raise InputError."""
     python = _interpreter_in(host, where) if host.is_dir(where) else where
@@ -100,17 +94,17 @@ def _find_package(host: Host, where: str) -> str:
     if host.is_dir(where):
         folders = [where, *host.glob(where, "lib/python*/site-packages")]
     elif interpreter := host.which(where):
-        module = find_tensorflow(host, interpreter)
+        module = find_module(host, interpreter, "tensorflow")
         folders = [os.path.dirname(module)] if module else []
     else:
-        raise Code("tensorflow-not-installed").error(
+        raise _NOT_INSTALLED.error(
             f"{where} is neither an interpreter nor a folder",
             fix="Name one such as .venv/bin/python. A name without a slash is looked up on PATH.",
         )
     for package in (os.path.join(folder, name) for folder in folders for name in _PACKAGES):
         if host.is_dir(os.path.join(package, "include")):
             return package
-    raise Code("tensorflow-not-installed").error(
+    raise _NOT_INSTALLED.error(
         f"{where} has no tensorflow package with headers",
         fix="Install TensorFlow there, or name the interpreter or site-packages that has it.",
     )
@@ -127,7 +121,7 @@ def _release(host: Host, package: str) -> Version:
     recorded = {release for entry in owners if (release := Version.search(entry, after="-"))}
     if len(recorded) != 1:
         found = f"those of {listed(sorted(recorded))} share it" if recorded else "it has no record"
-        raise Code("tensorflow-not-installed").error(
+        raise _NOT_INSTALLED.error(
             f"cannot tell which TensorFlow package installed {package}: {found}",
             fix="Uninstall every TensorFlow package there, then install one with pip.",
         )
@@ -138,7 +132,7 @@ def _library(host: Host, package: str, release: Version) -> str:
     for suffix in (f"so.{release.major}", f"{release.major}.dylib", "so"):
         if host.exists(os.path.join(package, name := f"libtensorflow_framework.{suffix}")):
             return name
-    raise Code("tensorflow-not-installed").error(
+    raise _NOT_INSTALLED.error(
         f"{package} has no libtensorflow_framework to link with",
         fix="Windows packages and --config=monolithic builds lack it. Install another build, or "
         "build against a checkout with downstream.checkout.",
@@ -147,17 +141,12 @@ def _library(host: Host, package: str, release: Version) -> str:
 
 def _holds(library: str, symbol: re.Pattern[bytes]) -> bool:
     try:
-        with (
-            open(library, "rb") as stream,
-            mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ) as image,
-        ):
+        with open(library, "rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as image:
             return bool(symbol.search(image))
     except OSError as error:
         raise unreadable(error, library) from error
     except ValueError:
-        raise Code("tensorflow-not-installed").error(
-            f"{library} is empty", fix="Install TensorFlow again."
-        ) from None
+        raise _NOT_INSTALLED.error(f"{library} is empty", fix="Install TensorFlow again.") from None
 
 
 def _alignment(host: Host, package: str) -> int:

@@ -9,19 +9,19 @@ from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.cpu import Target
 from tfcfg.host import Host
 from tfcfg.host.installation import read_installation
-from tfcfg.host.interpreters import describe_interpreter
+from tfcfg.host.interpreters import describe_interpreter, find_module
 from tfcfg.knowledge.products import Product, ProductName
 from tfcfg.planning.plan import Plan
 from tfcfg.settings import Settings
 from tfcfg.verify.audit import audit
 from tfcfg.verify.comparison import compare_with_plan, planned_build, read_inputs
 from tfcfg.verify.fact import Report, make_report
-from tfcfg.verify.installed import compare_with_installed, find_imported
-from tfcfg.verify.ops import compare_with_requirement
+from tfcfg.verify.installed import compare_with_installed, compare_with_requirement
+from tfcfg.verify.library_trial import LibraryTrial
 from tfcfg.verify.package import read_package
-from tfcfg.verify.running import Trial
 from tfcfg.verify.sources import damaged, open_source
 from tfcfg.verify.targets import compare_with_target
+from tfcfg.verify.wheel_trial import WheelTrial
 
 __all__ = ["Report", "damaged", "verify_build"]
 
@@ -57,7 +57,9 @@ def verify_build(
             inputs = read_inputs(workspace, settings or Settings(), host, with_targets=not targets)
         except InputError as error:
             raise InputError(*redacted_findings(error.findings)) from None
-    imported = None if installed is None else find_imported(os.fspath(installed), host)
+    if installed is not None:  # A wrong name is reported before the build is read.
+        installed = host.expand_home(os.fspath(installed))
+        imported = find_module(host, installed, "tensorflow", from_current_folder=True)
     if python is not None:
         python = describe_interpreter(host, host.expand_home(os.fspath(python))).executable
     with open_source(Path(host.expand_home(os.fspath(path)))) as source:
@@ -72,13 +74,20 @@ def verify_build(
             where = installed or (inputs and inputs.settings.value("downstream.installed"))
             there = read_installation(host, host.expand_home(str(where))) if where else None
             findings.append(compare_with_requirement(package, there.release if there else None))
-        elif imported:
-            findings.append(compare_with_installed(source, facts, imported))
+        elif installed is not None:
+            findings.append(compare_with_installed(source, facts, installed, imported))
         if run:
-            machines = targets or (inputs.targets if inputs else ())
+            given = (
+                source,
+                package,
+                facts,
+                host,
+                plan,
+                targets or (inputs.targets if inputs else ()),
+            )
             promised = [Product(name) for name in products]
-            trial = Trial(source, package.main, facts, host, plan, machines, python, promised)
-            trial.ops = [op.name for op in package.ops]
+            lib = source.lib
+            trial = LibraryTrial(*given, lib, promised) if lib else WheelTrial(*given, python)
             facts = trial.run()
             findings += trial.findings
     return make_report(facts, findings)

@@ -1,21 +1,18 @@
 """Working out the facts of a build from its libraries and text files."""
 
 import re
-from collections.abc import Callable
-from typing import Literal, NamedTuple, TypeVar
+from typing import Any, Literal
 
 from tfcfg.base import System, Version, listed
 from tfcfg.cpu import FEATURES, in_order, with_needs
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.products import Product
+from tfcfg.knowledge.release_table import known_releases, release_of
 from tfcfg.verify.fact import BASELINES, Fact, Facts, Mkl, not_applicable, unknown, version_in
-from tfcfg.verify.ops import built_against
-from tfcfg.verify.package import Marker, Package
+from tfcfg.verify.package import Library, Marker, Package
 from tfcfg.verify.sources import is_lite, link_name
 from tfcfg.verify.x86 import Guard, Sample, required_features
-
-T = TypeVar("T")
 
 _BEFORE_VERSION = {Family.CLANG: "clang version ", Family.GCC: r"\) ", Family.MSVC: "MSVC linker "}
 _PACKED_RELOCATIONS = {"GLIBC_ABI_DT_RELR": "GLIBC_2.36"}  # the release that defines it
@@ -38,40 +35,29 @@ _FIRST_WITH_ONE_SONAME = 11  # libcudart.so.11.0 serves all of CUDA 11
 _NO_CUDA = "not a CUDA build"
 
 
-class _VersionRecord(NamedTuple):
-    """Where a version is recorded."""
-
-    macro: str
-    key: str
-    libraries: str
-
-
-_TOOLKIT = _VersionRecord("TF_CUDA_VERSION", "cuda_version", "cudart|cublas")
-_CUDNN = _VersionRecord("TF_CUDNN_VERSION", "cudnn_version", "cudnn")
-
-
 def audit(package: Package) -> Facts:
     main = package.main
     header = f"the header of {main.name}"
     release = _release(package)
     mkl_support = _mkl(package)
     uses_cuda = _uses_cuda(package)
+    baseline_isa, cpu_features, guard_features = _instructions(package)
     return Facts(
         release=release,
         wheel_name=_described(package, "METADATA", r"^Name: *(\S+)"),
         python=_described(package, "WHEEL", r"^Tag: *cp(\d)(\d{1,2})-"),
         os=Fact(main.os, f"the format of {main.name}"),
         arch=Fact(main.arch, header if main.arch else f"{header} names no one known processor"),
-        baseline_isa=_decoded(package, _baseline),
-        cpu_features=_decoded(package, _cpu_features),
-        guard_features=_decoded(package, _guard_features),
+        baseline_isa=baseline_isa,
+        cpu_features=cpu_features,
+        guard_features=guard_features,
         mkl=mkl_support,
         mkl_libraries=package.linked(_MKL_LIBRARIES),
         is_mkl_enabled=_is_mkl_enabled(package, mkl_support.value, version_in(release)),
         cxx11_abi=_cxx11_abi(package),
         cuda=uses_cuda,
-        cuda_version=_nvidia_version(package, _TOOLKIT, uses_cuda),
-        cudnn_version=_nvidia_version(package, _CUDNN, uses_cuda),
+        cuda_version=_nvidia_version(package, "cuda", "cudart|cublas", uses_cuda),
+        cudnn_version=_nvidia_version(package, "cudnn", "cudnn", uses_cuda),
         cuda_libraries=package.linked(_CUDA_LIBRARIES),
         sass=_capabilities(package, "sass", uses_cuda),
         ptx=_capabilities(package, "ptx", uses_cuda),
@@ -102,6 +88,22 @@ def _release(package: Package) -> Fact[str]:
     return unknown(f"stated by neither {function}(), version.h nor METADATA")
 
 
+def built_against(ops: list[Library]) -> tuple[Fact[str], list[Version]]:
+    """The release as a fact, and each minor release that the ops may be for."""
+    if recorded := {op.built_against: op.name for op in ops if op.built_against}:
+        release = min(recorded)
+        fact = Fact(release, f"{recorded[release]} records that it was built against {release}")
+        return fact, sorted({Version.parse(each).series for each in recorded})
+    # An op that names several has a copy of its own, and does not say which is TensorFlow's.
+    abseils = sorted({each for op in ops if len(op.abseils) == 1 for each in op.abseils})
+    if not abseils:
+        return unknown("no op names a release, or one version of Abseil"), []
+    series = [each for each in sorted(known_releases()) if release_of(each).abseil in abseils]
+    releases = f"TensorFlow {listed(series)}" if series else "no known release"
+    evidence = f"the ops call Abseil {listed(abseils)}, as in the published wheels of {releases}"
+    return Fact(str(series[0]) if len(series) == 1 else None, evidence), series
+
+
 def _described(package: Package, file: str, pattern: str) -> Fact[str]:
     if not package.is_python:
         return not_applicable("only a Python package states it")
@@ -120,17 +122,24 @@ def _products(package: Package) -> Fact[list[str]]:
     return not_applicable(f"no program links {package.main.name} alone")
 
 
-def _decoded(package: Package, fact: Callable[[Guard | None, Sample], Fact[T]]) -> Fact[T]:
+def _instructions(package: Package) -> tuple[Fact[str], Fact[list[str]], Fact[list[str]]]:
+    """The baseline, every feature that is required, and those that TensorFlow's guard tests."""
     guard, sample = package.details.guard, package.details.sample
-    if sample is None:
-        return unknown("only x86-64 code is decoded")
-    if not (guard or sample.size):
-        return unknown(f"{package.main.name} has no guard, and no table of functions to sample")
-    return fact(guard, sample)
-
-
-def _baseline(guard: Guard | None, sample: Sample) -> Fact[str]:
+    if sample is None or not (guard or sample.size):
+        why = f"{package.main.name} has no guard, and no table of functions to sample"
+        unread: Fact[Any] = unknown(why if sample else "only x86-64 code is decoded")
+        return unread, unread, unread
     required = required_features(guard, sample)
+    names = with_needs("x86_64", FEATURES["x86_64"].keys() & map(_as_gcc_spells, required))
+    sources = f"{'the guard and ' if guard else ''}{sample.size:,} sampled functions"
+    features = Fact(in_order("x86_64", names), f"a lower bound, from {sources}")
+    tested: Fact[list[str]] = not_applicable("no guard was found")
+    if guard:
+        tested = Fact(list(guard.features), f"the code of cpu_feature_guard at {guard.address:#x}")
+    return _baseline(required, guard, sample), features, tested
+
+
+def _baseline(required: set[str], guard: Guard | None, sample: Sample) -> Fact[str]:
     highest = next(name for name in reversed(BASELINES) if name in required)
     signs = []
     if guard and highest in guard.features:
@@ -141,22 +150,9 @@ def _baseline(guard: Guard | None, sample: Sample) -> Fact[str]:
     return Fact(highest, "; ".join(signs) or floor)
 
 
-def _cpu_features(guard: Guard | None, sample: Sample) -> Fact[list[str]]:
-    names = {_as_gcc_spells(name) for name in required_features(guard, sample)}
-    features = with_needs("x86_64", names & FEATURES["x86_64"].keys())
-    sources = f"{'the guard and ' if guard else ''}{sample.size:,} sampled functions"
-    return Fact(in_order("x86_64", features), f"a lower bound, from {sources}")
-
-
 def _as_gcc_spells(feature: str) -> str:
     name = feature.lower().replace("amx_", "amx-").replace("_", "")
     return "bmi" if name == "bmi1" else name
-
-
-def _guard_features(guard: Guard | None, _sample: Sample) -> Fact[list[str]]:
-    if guard is None:
-        return not_applicable("no guard was found")
-    return Fact(list(guard.features), f"the code of cpu_feature_guard at {guard.address:#x}")
 
 
 def _cxx11_abi(package: Package) -> Fact[int]:
@@ -223,17 +219,17 @@ def _uses_cuda(package: Package) -> Fact[bool]:
     return unknown(f"{name} holds no GPU code, but the rest of its package may")
 
 
-def _nvidia_version(package: Package, record: _VersionRecord, enabled: Fact[bool]) -> Fact[str]:
+def _nvidia_version(package: Package, part: str, libraries: str, enabled: Fact[bool]) -> Fact[str]:
     if enabled.value is False or not enabled.applies:
         return not_applicable(_NO_CUDA)
     # The header comes first: 1.15's build_info.py gives 10 for 10.0.
     for file, pattern in (
-        ("cuda_config.h", rf'^#define {record.macro} +"{_NUMBER}"'),
-        ("build_info.py", _entry(f"{record.key}(?:_number)?", rf"""['"]{_NUMBER}['"]""")),
+        ("cuda_config.h", rf'^#define TF_{part.upper()}_VERSION +"{_NUMBER}"'),
+        ("build_info.py", _entry(f"{part}_version(?:_number)?", rf"""['"]{_NUMBER}['"]""")),
     ):
         if stated := package.stated(file, pattern):
             return Fact(_dotted(stated), f"stated in {file}")
-    pattern = rf"(?:lib)?(?:{record.libraries})(?:\.so\.)?{_NUMBER}(?<!\.)"
+    pattern = rf"(?:lib)?(?:{libraries})(?:\.so\.)?{_NUMBER}(?<!\.)"
     named = {
         _dotted(match[1]): name
         for name in package.linked(_CUDA_LIBRARIES).value or ()
@@ -243,9 +239,8 @@ def _nvidia_version(package: Package, record: _VersionRecord, enabled: Fact[bool
         return unknown("stated by neither cuda_config.h, build_info.py nor a linked library's name")
     number = max(named, key=len)
     major = number.partition(".")[0]
-    return Fact(
-        major if int(major) >= _FIRST_WITH_ONE_SONAME else number, f"it links {named[number]}"
-    )
+    version = major if int(major) >= _FIRST_WITH_ONE_SONAME else number
+    return Fact(version, f"it links {named[number]}")
 
 
 def _capabilities(
@@ -302,9 +297,7 @@ def _is_mkl_enabled(package: Package, mkl: Mkl | None, release: Version | None) 
         return unknown("its meaning depends on the release")
     if not releases.HAS_IS_MKL_ENABLED.covers(release):
         return Fact("missing", "IsMklEnabled() came with 1.7")
-    meaning = next(
-        text for span, text in releases.MEANING_OF_IS_MKL_ENABLED.items() if span.covers(release)
-    )
+    meaning = releases.look_up(release, releases.MEANING_OF_IS_MKL_ENABLED)
     meaning = f"in {release.series}, IsMklEnabled() is {meaning}"
     if mkl is None:
         return unknown(meaning)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, NamedTuple, TypeGuard, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 from packaging.utils import canonicalize_name
@@ -32,7 +32,7 @@ from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import plan_despite_errors
 from tfcfg.planning.resolution.toolchains import requested_compiler, stands_in_the_way
 from tfcfg.planning.rules.cuda import chosen_capabilities
-from tfcfg.resolved import Compiler, Provider, Resolved, Sourced
+from tfcfg.resolved import Compiler, Provider, Sourced
 from tfcfg.settings import Settings, keys
 from tfcfg.settings.declaration import Setting
 from tfcfg.settings.layers import checked, value_of
@@ -82,73 +82,58 @@ class Expectation(NamedTuple):
     text: str
     """The words after "expected" in a message."""
     fact: str
-    is_met_by: Callable[[Any], bool]
+    is_met_by: Callable[[Any], object]
     place: str | None
     advice: str = REBUILD
 
 
-@attrs.frozen(slots=False)
 class PlannedBuild:
     """A plan, read for what the user asked of it. That is not always what it does."""
 
-    plan: Plan
-    is_complete: bool
-    """True if it was planned with the real tree, and no rule failed on this machine."""
-    is_the_builders: bool = False
-    """True if it is the very plan that built, so that this machine's shell and programs count."""
-
-    @property
-    def resolved(self) -> Resolved:
-        return self.plan.resolved
-
-    @cached_property
-    def context(self) -> Context:
-        return Context(self.plan.checkout, self.plan.settings, self.plan.host)
-
-    @cached_property
-    def effect(self) -> Effect:
-        return Effect.of(self.plan, self.plan.host.os)
+    def __init__(self, plan: Plan, *, is_complete: bool, is_the_builders: bool = False) -> None:
+        self.plan, self.resolved = plan, plan.resolved
+        self.is_complete = is_complete
+        """True if it was planned with the real tree, and no rule failed on this machine."""
+        self.is_the_builders = is_the_builders
+        """True if it is the plan that built, so that this machine's shell and programs count."""
+        self.context = Context(plan.checkout, plan.settings, plan.host)
+        self.effect = Effect.of(plan, plan.host.os)
+        own = filter(self._is_users_option, self.effect.named("copt", "cxxopt"))
+        self.own_machine_flags = tuple(filter(is_machine_flag, (option.value for option in own)))
 
     def asked(self, in_effect: Sourced[T] | None, setting: Setting[T]) -> Sourced[T] | None:
-        """The user's last word, even if the tree's own options beat it. Else the tree's word."""
-        value = self.context.peek(setting)
-        if value in (None, "") or (in_effect and _is_users(in_effect)):
-            return in_effect if self.counts(in_effect) else None
-        return self._wish(in_effect, value, self.context.place(setting))
-
-    def _wish(self, in_effect: Sourced[T] | None, value: T, place: str | None) -> Sourced[T] | None:
-        if self.plan.is_from_script and (not in_effect or in_effect.source in (DEFAULT, RC_NAME)):
-            return in_effect  # The program that changed the plan spoke after the settings.
-        return Sourced(value, place or DEFAULT, is_chosen=True)
-
-    def is_users_option(self, option: Option) -> bool:
-        """False for what the tree adds by itself, which includes its lines for --config=opt."""
-        if self.effect.flag_of(option) or option.place == COMMAND_LINE:
-            return True
-        switch = self.effect.config(option.configs[0]) if option.configs else None
-        return bool(switch and switch.value != "opt" and self.is_users_option(switch))
-
-    @cached_property
-    def own_machine_flags(self) -> tuple[str, ...]:
-        options = filter(self.is_users_option, self.effect.named("copt", "cxxopt"))
-        return tuple(filter(is_machine_flag, (option.value for option in options)))
-
-    def counts(self, value: Sourced[T] | None) -> TypeGuard[Sourced[T]]:
-        """True for what the user chose or the tree says. Defaults may depend on the machine."""
-        if value is None or _is_users(value):
-            return value is not None
-        if value.source == DEFAULT:
-            return self.plan.is_from_script
-        return self.is_the_builders if value.source.startswith("$") else self.is_complete
+        return self._last_word(in_effect, self.context.peek(setting), self.context.place(setting))
 
     @cached_property
     def capabilities(self) -> Sourced[tuple[str, ...]] | None:
         in_effect = self.resolved.cuda.capabilities if self.resolved.cuda else None
-        names = chosen_capabilities(self.context)
-        if not names or (in_effect and _is_users(in_effect)):
-            return in_effect if self.counts(in_effect) else None
         place = self.context.place(keys.CUDA_CAPABILITIES) or self.context.place(keys.CPU_TARGET)
-        return self._wish(in_effect, names, place)
+        return self._last_word(in_effect, chosen_capabilities(self.context) or None, place)
+
+    def _last_word(
+        self, in_effect: Sourced[T] | None, chosen: T | None, place: str | None
+    ) -> Sourced[T] | None:
+        """The user's, even if the tree's own options beat it. Otherwise the tree's."""
+        if in_effect and _is_users(in_effect):
+            return in_effect
+        if chosen is None or chosen == "":
+            return in_effect if in_effect and self._is_trusted(in_effect.source) else None
+        if self.plan.is_from_script and (not in_effect or in_effect.source in (DEFAULT, RC_NAME)):
+            return in_effect  # The program that changed the plan spoke after the settings.
+        return Sourced(chosen, place or DEFAULT, is_chosen=True)
+
+    def _is_trusted(self, source: str) -> bool:
+        """A default or a variable may have been another on the machine that built."""
+        if source == DEFAULT:
+            return self.plan.is_from_script
+        return self.is_the_builders if source.startswith("$") else self.is_complete
+
+    def _is_users_option(self, option: Option) -> bool:
+        """False for what the tree adds by itself, which includes its lines for --config=opt."""
+        if self.effect.flag_of(option) or option.place == COMMAND_LINE:
+            return True
+        switch = self.effect.config(option.configs[0]) if option.configs else None
+        return bool(switch and switch.value != "opt" and self._is_users_option(switch))
 
 
 def read_inputs(
@@ -194,21 +179,16 @@ def compare_with_plan(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> list[
     findings, agreed = [], []
     for text, name, is_met, place, advice in expectations:
         fact: Fact[Any] = getattr(facts, name)
+        details: dict[str, Any] = {"evidence": fact.evidence, "place": place}
         if fact.value is None:
             if place and fact.applies:
                 message = f"expected {text}, but {name} is unknown"
-                findings.append(
-                    Code("not-confirmed").finding(message, evidence=fact.evidence, place=place)
-                )
+                findings.append(Code("not-confirmed").finding(message, **details))
         elif any(map(is_met, (fact.value, *fact.alternatives))):
             agreed.append(name)
         else:
             message = f"expected {text}, but this build's {name} is {shown(fact.value)}"
-            findings.append(
-                Code("not-as-asked").finding(
-                    message, evidence=fact.evidence, fix=advice, place=place
-                )
-            )
+            findings.append(Code("not-as-asked").finding(message, fix=advice, **details))
     findings += _harmless_differences(facts, plan)
     findings += _against_targets(facts, plan, inputs)
     if agreed and not errors_in(findings):
@@ -312,9 +292,8 @@ def _python(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
     # An interpreter that the user named says more than the tree's default version.
     if path and _is_users(path) and not (asked and (_is_users(asked) or asked.source[0] == "$")):
         with suppress(InputError):
-            asked = Sourced(
-                str(interpreter_version(plan.plan.host, path.value).series), path.source
-            )
+            series = interpreter_version(plan.plan.host, path.value).series
+            asked = Sourced(str(series), path.source)
     if asked:
         yield _version("Python", "python", asked)
 
@@ -344,9 +323,7 @@ def _compiler(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
         # Elsewhere the same path may be another version. That of a download is only a guess.
         is_exact = plan.is_the_builders and (compiler.path or place != compiler.source)
         name = f"{family.label} {version.major}" if version and is_exact else family.label
-        yield Expectation(
-            name, "compiler", lambda found: bool(re.match(rf"{name}\b", found)), place
-        )
+        yield Expectation(name, "compiler", re.compile(rf"{name}\b").match, place)
 
 
 def _instructions(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
@@ -420,12 +397,8 @@ def _named(version: Sourced[str] | None, path: Sourced[str] | None) -> Sourced[s
 
 def _wheel_name(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
     if name := plan.asked(plan.resolved.wheel_name, keys.WHEEL_NAME):
-        is_met_by = partial(_same_name, name.value)
-        yield Expectation(f"the name {name.value}", "wheel_name", is_met_by, name.source)
-
-
-def _same_name(one: str, other: str) -> bool:
-    return canonicalize_name(one) == canonicalize_name(other)
+        text, wanted = f"the name {name.value}", canonicalize_name(name.value)
+        yield Expectation(text, "wheel_name", lambda n: canonicalize_name(n) == wanted, name.source)
 
 
 def _advice_on_cudnn(facts: Facts) -> str:

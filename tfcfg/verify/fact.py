@@ -6,7 +6,7 @@ from typing import Any, Generic, Literal, TypeVar
 
 import attrs
 
-from tfcfg.base import Finding, System, Version, Word
+from tfcfg.base import Finding, System, Version
 from tfcfg.bazel.redaction import redacted_findings
 
 T = TypeVar("T", covariant=True)
@@ -108,29 +108,22 @@ class Report:
 
     def __str__(self) -> str:
         """A table of the facts that apply. The findings tell of each run."""
-        rows = [
-            _row(name, shown(value), self.evidence[name])
-            for name, value in self.facts.items()
-            if (value is not None or name in self.unknown) and name != "runs"
-        ]
+        rows = []
+        for name, value in self.facts.items():
+            if (value is not None or name in self.unknown) and name != "runs":
+                cell = shown(value)
+                if len(cell) >= _COLUMN:
+                    cell += "\n" + " " * 2 * _COLUMN
+                rows.append(f"{name:{_COLUMN}}{cell:{_COLUMN}}{self.evidence[name]}")
         return "\n".join(rows)
 
 
 def make_report(facts: Facts, findings: Iterable[Finding]) -> Report:
     named = attrs.asdict(facts, recurse=False)
+    os = {"os": str(facts.os.value)}  # As plain text, like the other values.
     return Report(
-        facts=MappingProxyType({name: _plain(fact.value) for name, fact in named.items()}),
+        facts=MappingProxyType({name: fact.value for name, fact in named.items()} | os),
         evidence=MappingProxyType({name: fact.evidence for name, fact in named.items()}),
         unknown=tuple(name for name, fact in named.items() if fact.applies and fact.value is None),
         findings=redacted_findings(findings),
     )
-
-
-def _plain(value: object) -> object:
-    return str(value) if isinstance(value, Word) else value
-
-
-def _row(name: str, value: str, evidence: str) -> str:
-    if len(value) >= _COLUMN:
-        value += "\n" + " " * 2 * _COLUMN
-    return f"{name:{_COLUMN}}{value:{_COLUMN}}{evidence}"

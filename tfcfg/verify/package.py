@@ -140,9 +140,8 @@ def _summary(name: str, image: Image, in_detail: bool) -> Library:
 
 
 def _release(image: Image) -> str | None:
-    address = x86.returned_constant(image, b"TF_Version") or x86.returned_constant(
-        image, b"TfLiteVersion"
-    )
+    returned_by = partial(x86.returned_constant, image)
+    address = returned_by(b"TF_Version") or returned_by(b"TfLiteVersion")
     text = re.match(rb"(\d+\.\d+\.\d+[\w.+-]*)\0", image.read(address, 64)) if address else None
     return text[1].decode() if text else None
 
@@ -258,16 +257,12 @@ def _main_member(source: Source) -> Member | None:
 def _without_tensorflow(source: Source) -> InputError:
     names = [member.name for member in source.members]
     advice = ""
-    wheels = [name for name in names if name.endswith(".whl")]
+    wheels = [name for name in names if name.endswith(".whl")][:_MOST_WHEELS]
     if wheels and source.kind == "folder":
-        commands = (shlex.quote(os.path.join(source.place, name)) for name in wheels[:_MOST_WHEELS])
-        advice = "\n".join(
-            ["Give a wheel that it holds:", *(f"tfcfg verify {c}" for c in commands)]
-        )
+        paths = (shlex.quote(os.path.join(source.place, name)) for name in wheels)
+        advice = "\ntfcfg verify ".join(["Give a wheel that it holds:", *paths])
     elif wheels:
-        advice = (
-            f"Unpack it, and give the wheel that it holds: {listed(wheels[:_MOST_WHEELS], 'or')}."
-        )
+        advice = f"Unpack it, and give the wheel that it holds: {listed(wheels, 'or')}."
     elif "tensorflow.bzl" in map(basename, names):
         advice = "It is a source tree. Give the wheel that was built from it."
     elif any(re.match(r"(tensorflow|tf_nightly)[^/]*\.dist-info/", name) for name in names):

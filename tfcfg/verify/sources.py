@@ -29,13 +29,7 @@ def damaged(place: str, what: str, cause: object) -> InputError:
 
 
 def not_tensorflow(place: str, reason: str, advice: str = "") -> InputError:
-    return Code("not-tensorflow").error(
-        reason,
-        fix=advice
-        or "Give a TensorFlow wheel, the installed package's folder, a folder or archive with lib/ "
-        "and include/, or one library.",
-        place=place,
-    )
+    return Code("not-tensorflow").error(reason, fix=advice, place=place)
 
 
 # From 1.15 to 2.1 `tensorflow` is a shim, and the libraries are in `tensorflow_core`.
@@ -154,7 +148,8 @@ def _folder(place: str, folder: Path) -> Source:
     """A lib/ with its include/, or the Python package in or at `folder` with its record."""
     for lib in [folder / "lib", *([] if folder.name in PACKAGE_FOLDERS else [folder])]:
         # In a prefix such as /usr/local, most libraries are not TensorFlow's.
-        if libraries := sorted(path for path in lib.glob("*tensorflow*") if _is_product(path)):
+        named = lib.glob("*tensorflow*")
+        if libraries := sorted(path for path in named if is_core(path.name) or is_lite(path.name)):
             headers = [lib.parent / "include" / name for name in _HEADERS]
             return Source(place, "folder", _members(lib.parent, libraries + headers), lib=lib)
     if folder.name in PACKAGE_FOLDERS and not (folder / "tensorflow/__init__.py").exists():
@@ -166,10 +161,6 @@ def _folder(place: str, folder: Path) -> Source:
     # auditwheel puts the libraries that it bundles beside the package.
     roots += records + [folder / f"{each.name.partition('-')[0]}.libs" for each in records]
     return Source(place, "folder", _members(folder, _files(roots)), site=folder)
-
-
-def _is_product(path: Path) -> bool:
-    return is_core(path.name) or is_lite(path.name)
 
 
 def _members(folder: Path, paths: Iterable[Path]) -> list[Member]:
@@ -230,7 +221,7 @@ def _archive_members(file: IO[bytes], content: mmap.mmap, place: str) -> list[Me
         raise damaged(place, "this archive", "its table of contents cannot be read") from error
     entries = archive.infolist()
     _check_limits(place, len(entries), sum(entry.file_size for entry in entries))
-    is_too_short = sum(entry.compress_size for entry in entries) > len(content)
+    members, is_too_short = [], sum(entry.compress_size for entry in entries) > len(content)
     for entry in entries:
         if is_too_short or entry.header_offset < 0:
             raise damaged(place, "this archive", "part of it is missing")
@@ -241,16 +232,9 @@ def _archive_members(file: IO[bytes], content: mmap.mmap, place: str) -> list[Me
                 f"{entry.filename} is packed with method {entry.compress_type}, not deflate",
                 "Unpack the archive, and give its folder.",
             )
-    return [
-        Member(
-            entry.filename,
-            entry.file_size,
-            partial(archive.open, entry),
-            entry.CRC,
-            partial(unpacked, content, entry),
-        )
-        for entry in entries
-    ]
+        opened, chunks = partial(archive.open, entry), partial(unpacked, content, entry)
+        members.append(Member(entry.filename, entry.file_size, opened, entry.CRC, chunks))
+    return members
 
 
 def _declared_members(file: IO[bytes]) -> int:

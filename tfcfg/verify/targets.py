@@ -1,132 +1,22 @@
-"""Whether a machine lacks something that the build needs, and how to run code as that machine."""
+"""Whether a machine lacks something that the build needs."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from tfcfg.base import Code, Finding, InputError, Severity, System, Version, listed
-from tfcfg.base.tables import parse_yaml
-from tfcfg.cpu import FEATURES, Target, probe_target
-from tfcfg.host import Host
-from tfcfg.host.gpus import installed_gpus
+from tfcfg.base import Code, Finding, Severity, System, Version, listed
+from tfcfg.cpu import Target
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.cuda import oldest_driver
 from tfcfg.knowledge.gpus import is_jetson, machine_code_for, ptx_for
 from tfcfg.verify.fact import Facts, version_in
 
-LACKS_GPU_CODE = problem("gpu-not-in-build").code
-
 # An ELF header does not say which 32-bit Arm.
-_AS_IN_HEADERS = {"armv7l": "arm"}
+AS_IN_HEADERS = {"armv7l": "arm"}
 _REBUILD = "Set cpu.target to that machine, run `tfcfg write`, and build with --config=opt."
-
-PROGRAMS = Path(__file__).with_name("programs")
-TRIALS = parse_yaml((PROGRAMS / "trials.yaml").read_text(encoding="utf-8"))
-
-GPU = "/gpu:0"
-# Lacking these explains no crash: any processor takes PREFETCHW, and no compiler emits SHA.
-_HARMLESS = frozenset({"prfchw", "sha"})
-_RUN_THERE = "Run `tfcfg verify --run` on a machine that the build is for."
-
-
-class Machine(NamedTuple):
-    """A place to run a program: this machine, its GPU, or a target as QEMU emulates it."""
-
-    name: str
-    """As in `on this machine`."""
-    emulator: tuple[str, ...] = ()
-    device: str = "/cpu:0"
-    needed: frozenset[str] = frozenset()
-    """The features that the build may use there."""
-    features: frozenset[str] = frozenset()
-    obstacle: str | None = None
-    """Why nothing can be run there."""
-    advice: str = _RUN_THERE
-    is_fallback: bool = False
-    """True if it only stands in for this machine."""
-
-    def lacking(self, stderr: str) -> list[str]:
-        """What is needed and not there. QEMU tells only as it runs what it cannot emulate."""
-        refused = set(map(_bare, re.findall(r"requested feature: \S+?E.X\.(\S+)", stderr)))
-        there = {name for name in self.features if _bare(name) not in refused}
-        return sorted(self.needed - there - _HARMLESS)
 
 
 def is_for(facts: Facts, arch: str) -> bool:
     """False if the build is known to be for another architecture."""
-    return facts.arch.value in (None, _AS_IN_HEADERS.get(arch, arch))
-
-
-def machines_for(
-    facts: Facts, targets: Sequence[Target], planned: Iterable[str], host: Host
-) -> Iterator[Machine]:
-    """This machine, each target that differs from it and, for a CUDA build, the GPU."""
-    arch = facts.arch.value or host.arch
-    needed = here = frozenset([*(facts.cpu_features.value or ()), *planned])
-    with suppress(InputError):
-        here = probe_target(host).features
-    is_native = is_for(facts, host.arch)
-    if is_native:
-        yield Machine("on this machine", needed=needed, features=here)
-    targets = [each for each in targets if is_for(facts, each.arch)]
-    for target in targets:
-        if not is_native or target.features != here:
-            yield _emulated(f"as {target.name}", target.arch, target.features, host)
-    if not targets and not (is_native and needed <= here):
-        family = next((name for name in FEATURES if is_for(facts, name)), arch)
-        features = here | needed if is_native else frozenset(FEATURES.get(family, ()))
-        yield _emulated(f"on an emulated {arch}", family, features, host)._replace(is_fallback=True)
-    if facts.cuda.value:
-        obstacle = _no_gpu(facts, host) if is_native else "it is for another architecture"
-        yield Machine("on a GPU", device=GPU, needed=needed, features=here, obstacle=obstacle)
-
-
-def _emulated(name: str, arch: str, features: frozenset[str], host: Host) -> Machine:
-    program = f"qemu-{_AS_IN_HEADERS.get(arch, arch)}"
-    qemu = host.which(program) or host.which(f"{program}-static")
-    if host.os != System.LINUX:
-        return Machine(name, obstacle="QEMU runs single programs only on Linux")
-    if not qemu:
-        advice = "Install it; Debian's package is qemu-user."
-        return Machine(name, obstacle=f"{program} is not installed", advice=advice)
-    if arch != "x86_64":
-        model = _smallest_model(arch, features)
-        return Machine(f"{name} (QEMU's {model})", (qemu, "-cpu", model))
-    try:
-        offered = host.run([qemu, "-cpu", "help"]).stdout.partition("CPUID flags:")[2].split()
-    except InputError as error:
-        return Machine(name, obstacle=error.findings[0].message)
-    spellings = {_bare(each): each for each in offered}
-    known = [each for each in FEATURES[arch] if _bare(each) in spellings]
-    switches = [f"{spellings[_bare(f)]}={'on' if f in features else 'off'}" for f in known]
-    model = ",".join(["qemu64", *switches, f"xsave={'on' if 'avx' in features else 'off'}"])
-    emulated = features.intersection(known)
-    return Machine(f"{name} (QEMU)", (qemu, "-cpu", model), needed=features, features=emulated)
-
-
-def _bare(feature: str) -> str:
-    return re.sub(r"[-_.]", "", TRIALS["qemu_names"].get(feature, feature))
-
-
-def _smallest_model(arch: str, features: frozenset[str]) -> str:
-    offered: set[str] = set()
-    for model, added in TRIALS["qemu_models"].get(arch, {}).items():
-        offered.update(added)
-        if features <= offered:
-            return str(model)
-    return "max"
-
-
-def _no_gpu(facts: Facts, host: Host) -> str | None:
-    gpus = [gpu for gpu in installed_gpus(host).gpus if gpu.capability]
-    if not gpus:
-        return "this machine has no GPU of NVIDIA's"
-    here = Target("x86_64", gpus=tuple(gpus[:1]))
-    if any(finding.code == LACKS_GPU_CODE.name for finding in _gpu_code(facts, here)):
-        return f"the build is for other GPUs than this machine's {gpus[0]}"
-    return None
+    return facts.arch.value in (None, AS_IN_HEADERS.get(arch, arch))
 
 
 def compare_with_target(facts: Facts, target: Target, rebuild: str = _REBUILD) -> list[Finding]:
@@ -176,7 +66,7 @@ def _gpu_code(facts: Facts, target: Target) -> Iterator[Finding]:
                 evidence=evidence,
             )
         else:
-            yield LACKS_GPU_CODE.finding(
+            yield problem("gpu-not-in-build").code.finding(
                 f"this build has no code for {gpu}, in {target.name}",
                 fix=rebuild,
                 evidence=evidence,

@@ -45,12 +45,8 @@ def _loaded_constant(instruction: Instruction) -> int | None:
         return instruction.ip_rel_memory_address
     if instruction.code in (Opcode.MOV_R32_IMM32, Opcode.MOV_R8_IMM8):
         return instruction.immediate(1)
-    if (
-        instruction.mnemonic == Mnemonic.XOR
-        and instruction.op0_register == instruction.op1_register
-    ):
-        return 0
-    return None
+    is_one_register = instruction.op0_register == instruction.op1_register
+    return 0 if instruction.mnemonic == Mnemonic.XOR and is_one_register else None
 
 
 _GUARD_SYMBOL = b"_GLOBAL__sub_I_cpu_feature_guard.cc"
@@ -193,9 +189,8 @@ def sample_functions(library: Image, *, is_lite: bool, is_op: bool = False) -> S
     starts = library.function_starts
     steps, size = min(_SAMPLE_SIZE, len(starts)), 0
     uses: Counter[str] = Counter()
-    may_choose = (
-        not is_op or steps < len(starts) or bool(_ASKS_CPU.search(library.content(library.names)))
-    )
+    is_whole_op = is_op and steps == len(starts)
+    may_choose = not is_whole_op or bool(_ASKS_CPU.search(library.content(library.names)))
     for index in (step * len(starts) // steps for step in range(steps)):
         code = library.read(starts[index], min(library.function_size(index), _FUNCTION_BYTES))
         # What follows an invalid instruction is data, or was cut short.
