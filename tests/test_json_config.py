@@ -74,10 +74,10 @@ def test_msvc_spells_the_standard_its_own_way(written):
 
 
 def test_a_plain_write_loads_no_other_command(sandbox):
-    script = "import sys, tfcfg; tfcfg.make_plan('.').write(); print(*sys.modules)"
+    script = "import sys, tfcfg.cli.write; tfcfg.make_plan('.').write(); print(*sys.modules)"
     tree = sandbox.checkout("2.21.0").tree
     argv = [sys.executable, "-c", script]
     loaded = subprocess.check_output(argv, cwd=tree, env=sandbox.environ, text=True).split()
     assert "tfcfg.planning.planner" in loaded
     heavy = ("tfcfg.build", "tfcfg.diagnose", "tfcfg.doctor", "tfcfg.starlark", "tfcfg.verify")
-    assert not [name for name in loaded if name.startswith(heavy)]
+    assert not [name for name in loaded if name.startswith((*heavy, "tfcfg.explain", "psutil"))]

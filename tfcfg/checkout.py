@@ -12,6 +12,8 @@ import attrs
 from tfcfg.base import MIB, Code, InputError, Version
 from tfcfg.base.files import read_bytes
 from tfcfg.bazel.reader import RcFiles, read_rc_files
+from tfcfg.bazel.redaction import is_secret_name, remember_secrets
+from tfcfg.bazel.syntax import split_file
 from tfcfg.host import Host
 from tfcfg.host.installation import Installation, read_installation
 from tfcfg.knowledge import releases
@@ -33,6 +35,8 @@ RC_NAME = ".tf_configure.bazelrc"
 USER_RC_NAME = ".bazelrc.user"
 
 _MAX_FILE_SIZE = 4 * MIB
+# A reference to a variable, with the text of its word on either side.
+_REFERENCE = re.compile(r"""(?<![^\s"'])([^\s"'$]+)\$\{env:(\w+)[^{}]*\}([^\s"'$]*)""")
 
 _VERSION_BZL = "tensorflow/tf_version.bzl"
 _VERSION_HEADER = "tensorflow/core/public/version.h"
@@ -107,6 +111,22 @@ def read_tree_file(path: Path) -> str | None:
     if not os.path.isfile(path):
         return None
     return read_bytes(path, limit=_MAX_FILE_SIZE).decode("utf-8", "surrogateescape")
+
+
+def remember_written_secrets(root: Path, settings: Settings) -> None:
+    """Hide what an earlier `write` took from a secret variable, which may have changed since.
+
+    For a setting such as `-DKEY=${env:GITHUB_PAT}`, that is what follows `-DKEY=` in the rc file.
+    """
+    layers = (settings.assignments, *settings.profiles.values())
+    templates = [item.template.text for layer in layers for item in layer if item.template]
+    texts = [text for each in templates for text in ([each] if isinstance(each, str) else each)]
+    lines = split_file(read_tree_file(root / RC_NAME) or "") if texts else ()
+    written = [word for _number, words in lines for word in words]
+    for before, name, after in _REFERENCE.findall(" ".join(texts)):
+        pattern = re.compile(rf"(?<![^=\s]){re.escape(before)}(.+){re.escape(after)}")
+        for match in filter(None, map(pattern.search, written if is_secret_name(name) else ())):
+            remember_secrets({name: match[1]})
 
 
 def read_checkout(

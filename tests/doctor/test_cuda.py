@@ -277,9 +277,10 @@ def test_a_template_for_nccl_that_loads_a_missing_file(clinic):
     values = cuda_tree(clinic, "2.15").cuda_toolkit("12.2", "8.9") | {"cuda.nccl_version": "2"}
     clinic.file("cuda/include/nccl.h", "#define NCCL_MAJOR 2\n")
     clinic.file("cuda/lib64/libnccl.so.2")
-    clinic.file("tree/third_party/nccl/system.BUILD.tpl", 'load("@org_tensorflow//a/b:defs.bzl")')
+    template, load = "tree/third_party/nccl/system.BUILD.tpl", 'load("{}:cuda_build_defs.bzl")'
+    clinic.file(template, load.format("@org_tensorflow//tensorflow/platform/default"))
     assert clinic.examine(values).change_for("system-nccl-broken") == {"cuda.nccl_version": ""}
-    clinic.file("tree/a/b/defs.bzl")
+    clinic.file(template, load.format("@local_tsl//tsl/platform/default"))
     assert clinic.examine(values).errors == []
 
 

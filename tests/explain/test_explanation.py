@@ -16,8 +16,7 @@ LAYERS = {
 @pytest.fixture
 def explain(tmp_path):
     def explain(files, command_line="build", cwd=None, **environ):
-        (tmp_path / "workspace").mkdir(exist_ok=True)
-        for name, text in files.items():
+        for name, text in {"workspace/WORKSPACE": "", **files}.items():
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_bytes(text.encode())
         environ |= {"HOME": str(tmp_path / "home"), "PROGRAMDATA": str(tmp_path / "system")}

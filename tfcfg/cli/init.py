@@ -13,7 +13,7 @@ from tfcfg.base import Code, listed, writer
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.options import PATH, Request, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim, say
-from tfcfg.explain.invocation import split_invocation
+from tfcfg.explain import split_invocation
 from tfcfg.rendering.rc_file import origin_of
 from tfcfg.settings import FILE_NAME, keys
 from tfcfg.source import CHECKOUT, is_workspace

@@ -7,10 +7,9 @@ import click
 from tfcfg.base import Code, Finding, InputError, writer
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
-from tfcfg.checkout import RC_NAME, read_tree_file
+from tfcfg.checkout import RC_NAME, read_tree_file, remember_written_secrets
 from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import Request, plan_options
-from tfcfg.explain import remember_written_secrets
 from tfcfg.host import Host
 from tfcfg.knowledge.products import Product, ProductName
 from tfcfg.planning.foreign_files import JSON_NAME, copies_of_foreign, copy_kept, with_footnote

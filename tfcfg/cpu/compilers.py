@@ -6,11 +6,11 @@ from contextlib import suppress
 from pathlib import PureWindowsPath
 from typing import NamedTuple
 
-from tfcfg.base import Code, InputError, System, listed
+from tfcfg.base import Code, InputError
 from tfcfg.cpu.reading import probe_target
 from tfcfg.cpu.target import FEATURES, LEVELS, Feature, Target, with_needs
 from tfcfg.host import Completed, Host
-from tfcfg.host.tools import InstalledCompiler, identify_compiler, macros_in, print_macros
+from tfcfg.host.tools import identity_in, macros_in, print_macros
 from tfcfg.knowledge.compilers import Family, is_machine_flag
 
 TRIPLES = {
@@ -77,7 +77,13 @@ class LiveCompiler:
         # Some wrappers have a remark to make on every run, which is no complaint about a flag.
         self._usual_remarks = plain.stderr
         macros = macros_in(plain)
-        self.dialect = _dialect(identify_compiler(host, self.path), macros)
+        if not (identity := identity_in(plain)):
+            raise Code("unusable-compiler").error(
+                f"{self.path} is neither GCC nor Clang: it does not predefine their macros",
+                fix="Name GCC, Clang or `msvc`.",
+            )
+        family, version = identity
+        self.dialect = Dialect(family == Family.CLANG, version.major)
         own_arch = next((a for macro, a in _ARCH_MACROS.items() if macro in macros), None)
         if own_arch == arch:
             return
@@ -113,27 +119,12 @@ def live_compiler(name: str | None, arch: str, host: Host) -> LiveCompiler | Non
         return None
 
 
-def is_msvc(name: str) -> bool:
-    """Whether this names a compiler that takes MSVC's options."""
-    return PureWindowsPath(name).stem.lower() in ("msvc", "cl", "clang-cl")
-
-
 def usual_compiler(arch: str, host: Host) -> str | None:
     """The first compiler on PATH that should be able to build for `arch`."""
-    return next(filter(None, map(host.which, _usual_names(arch, host))), None)
+    return next(filter(None, map(host.which, usual_names(arch, host))), None)
 
 
-def default_compiler(arch: str, host: Host) -> str:
-    name = "msvc" if host.os == System.WINDOWS else usual_compiler(arch, host)
-    if name is None:
-        raise Code("unusable-compiler").error(
-            f"found no compiler for {arch}: {listed(_usual_names(arch, host))} are not on PATH",
-            fix="Install one, or name it with --compiler.",
-        )
-    return name
-
-
-def _usual_names(arch: str, host: Host) -> tuple[str, ...]:
+def usual_names(arch: str, host: Host) -> tuple[str, ...]:
     return ("gcc", "clang", "cc") if arch == host.arch else (f"{TRIPLES[arch]}-gcc", "clang")
 
 
@@ -143,22 +134,12 @@ def _located(name: str, host: Host) -> str:
             "nvcc takes no CPU flags itself, but hands them to its host compiler",
             fix="Name that GCC or Clang instead, and give nvcc each flag after -Xcompiler.",
         )
-    path = host.which(name)
-    if path is None:
+    if not (path := host.which(name)):
         raise Code("unusable-compiler").error(
             f"the compiler `{name}` is not on PATH, and is not an executable file",
             fix="Name one program, GCC or Clang, without arguments.",
         )
     return path
-
-
-def _dialect(compiler: InstalledCompiler, macros: Mapping[str, str]) -> Dialect:
-    if not (macros and compiler.version):
-        raise Code("unusable-compiler").error(
-            f"{compiler.path} is neither GCC nor Clang: it does not predefine their macros",
-            fix="Name GCC, Clang or `msvc`.",
-        )
-    return Dialect(compiler.family == Family.CLANG, compiler.version.major)
 
 
 def _is_on(feature: Feature, macros: Mapping[str, str]) -> bool:

@@ -44,21 +44,18 @@ def parse_dump(text: str, name: str) -> Target:
         shared -= unproven
         findings.append(_cores_not_named(in_order(arch, unproven), name))
     if uneven := in_order(arch, frozenset.union(*cores) - shared):
-        findings.append(
-            Code("cores-differ").finding(
-                f"left out {listed(uneven)}, which some cores lack", place=name
-            )
-        )
+        message = f"left out {listed(uneven)}, which some cores lack"
+        findings.append(Code("cores-differ").finding(message, place=name))
     if overstated:
-        message = f"left out {listed(in_order(arch, overstated))}, which the big cores lack"
-        findings.append(
-            Code("feature-overstated").finding(f"{message} whatever Linux says", place=name)
-        )
+        names = listed(in_order(arch, overstated))
+        message = f"left out {names}, which the big cores lack whatever Linux says"
+        findings.append(Code("feature-overstated").finding(message, place=name))
+    model = next((field.value for field in fields if field.key in _MODEL_NAME_KEYS), "")
     return Target(
         arch,
         shared - overstated,
         tune=kinds.pop() if len(kinds) == 1 else None,
-        model=_model_name(fields),
+        model=" ".join(model.split()) or None,
         name=name,
         findings=tuple(findings),
     )
@@ -166,16 +163,12 @@ def _cores_not_named(left_out: Sequence[str], name: str) -> Finding:
     )
 
 
-def _stops_within_an_arm_core(fields: Sequence[Field]) -> bool:
-    keys = [field.key for field in fields if field.key in _ARM_CORE_KEYS]
-    return "cpu implementer" in keys and keys[-1] != "cpu part"
-
-
 def _warnings(
     fields: Sequence[Field], listings: Sequence[Listing], text: str, name: str
 ) -> Iterator[Finding]:
     unfinished = None if text.rstrip(" \t").endswith("\n") else fields[-1].line
     doubted = (each for each in listings if each.may_be_cut_short or each.line == unfinished)
+    arm_keys = [field.key for field in fields if field.key in _ARM_CORE_KEYS]
     if listing := next(doubted, None):
         yield Code("dump-cut-short").finding(
             f"this list of features may be cut short (truncated){_where(listing)}",
@@ -183,7 +176,7 @@ def _warnings(
             place=f"{name}:{listing.line}",
             severity=Severity.WARNING,
         )
-    elif _stops_within_an_arm_core(fields):
+    elif "cpu implementer" in arm_keys and arm_keys[-1] != "cpu part":
         yield Code("dump-cut-short").finding(
             "this dump stops before it names its last core, so it may be cut short (truncated)",
             fix=f"The missing cores may lack features that the flags use.\n{HOW_TO_DESCRIBE}",
@@ -195,11 +188,6 @@ def _warnings(
             f"the processor is x86-64, but it runs a 32-bit system ({narrow.value})",
             place=f"{name}:{narrow.line}",
         )
-
-
-def _model_name(fields: Sequence[Field]) -> str | None:
-    names = (field.value for field in fields if field.key in _MODEL_NAME_KEYS)
-    return " ".join(next(names, "").split()) or None
 
 
 def _x86_cores(fields: Sequence[Field]) -> Iterator[str | None]:

@@ -190,14 +190,11 @@ def _linux(fields: Sequence[Field]) -> Iterator[Listing]:
         rest = text.lstrip(_LIST_CHARACTERS)
         listed = text.removesuffix(rest).strip()
         words = tuple(_unwrapped(listed.split("\n")))
-        if arch := next(
-            (a for a, marks in _ARCHITECTURE_WORDS.items() if marks.intersection(words)), None
-        ):
+        fitting = (arch for arch, marks in _ARCHITECTURE_WORDS.items() if marks.intersection(words))
+        if arch := next(fitting, None):
             is_marked = bool(_OMISSION.match(rest))
-            listing = Listing(
-                arch, words, field.line, is_marked, bool(rest), last_word=listed.split()[-1]
-            )
-            if _ends_at_an_edge(listing, field):
+            listing = Listing(arch, words, field.line, is_marked, last_word=listed.split()[-1])
+            if rest or _ends_at_an_edge(listing, field):
                 listing = listing._replace(may_be_cut_short=True)
             yield _in_kernel_order(listing) if words[0] == "fpu" and "tsc" in words else listing
 

@@ -5,11 +5,12 @@ or `-mcpu` it would bring features that differ between compilers and between chi
 """
 
 from collections.abc import Iterator, Set
+from pathlib import PureWindowsPath
 from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base import Code, Finding, listed
+from tfcfg.base import Code, Finding, System, listed
 from tfcfg.cpu import compilers
 from tfcfg.cpu.compilers import Dialect, LiveCompiler
 from tfcfg.cpu.target import (
@@ -25,6 +26,7 @@ from tfcfg.cpu.target import (
 from tfcfg.host import Host
 
 _NEW_IN_ARMV8_2 = {"fp16", "dotprod", "i8mm", "bf16", "sve"}
+_UNUSED = Code("feature-unused")
 
 
 @attrs.frozen
@@ -50,8 +52,14 @@ def cpu_flags(target: Target, compiler: str | None = None, *, host: Host | None 
     compiler is missing or cannot build for the target.
     """
     host = host or Host()
-    name = compiler or compilers.default_compiler(target.arch, host)
-    if compilers.is_msvc(name):
+    default = "msvc" if host.os == System.WINDOWS else compilers.usual_compiler(target.arch, host)
+    if not (name := compiler or default):
+        tried = listed(compilers.usual_names(target.arch, host))
+        raise Code("unusable-compiler").error(
+            f"found no compiler for {target.arch}: {tried} are not on PATH",
+            fix="Install one, or name it with --compiler.",
+        )
+    if PureWindowsPath(name).stem.lower() in ("msvc", "cl", "clang-cl"):
         return _msvc_flags(target)
     return _confirmed_flags(target, LiveCompiler(name, target.arch, host))
 
@@ -64,7 +72,7 @@ def narrowed_for(target: Target, dialect: Dialect) -> Target:
     tune = target.tune if knows_core else None
     return attrs.evolve(
         target,
-        features=usable | {name for name in target.features if _is_never_asked_for(target, name)},
+        features=usable | _never_asked_for(target),
         tune=tune,
         findings=(*target.findings, *_losses(target, dialect, usable, tune)),
     )
@@ -131,24 +139,23 @@ def _worth_asking_for(target: Target, dialect: Dialect) -> frozenset[str]:
     return self_contained(target.arch, target.features & known)
 
 
-def _is_never_asked_for(target: Target, name: str) -> bool:
-    return FEATURES[target.arch][name].gcc is None
+def _never_asked_for(target: Target) -> set[str]:
+    return {name for name in target.features if FEATURES[target.arch][name].gcc is None}
 
 
 def _losses(
     target: Target, dialect: Dialect, used: frozenset[str], tune: str | None
 ) -> Iterator[Finding]:
-    arch = target.arch
-    unused = {name for name in target.features - used if not _is_never_asked_for(target, name)}
+    arch, unused = target.arch, target.features - used - _never_asked_for(target)
     if stranded := unused - self_contained(arch, target.features):
         lacking = in_order(arch, with_needs(arch, stranded) - target.features)
-        yield Code("feature-unused").finding(
+        yield _UNUSED.finding(
             f"left out {listed(in_order(arch, stranded))}, which would bring "
             f"{listed(lacking)}, which the target does not list",
             place=target.name,
         )
     if too_new := unused - stranded:
-        yield Code("feature-unused").finding(
+        yield _UNUSED.finding(
             f"{dialect} leaves {listed(in_order(arch, too_new))} unused",
             fix="A newer compiler would use more of the target.",
         )
@@ -166,12 +173,9 @@ def _msvc_flags(target: Target) -> CpuFlags:
         )
     step = compilers.msvc_arch(target)
     used = compilers.ARCH_FEATURES[step] if step else frozenset()
-    vector_steps = ("sse4.2", "avx2", "avx512f")
     findings = [
-        Code("feature-unused").finding(
-            f"MSVC has no /arch: that gives {name} and is safe on this target"
-        )
-        for name in vector_steps
+        _UNUSED.finding(f"MSVC has no /arch: that gives {name} and is safe on this target")
+        for name in ("sse4.2", "avx2", "avx512f")
         if name in target.features - used
     ]
     return CpuFlags((f"/arch:{step}",) if step else (), used, "MSVC", tuple(findings))

@@ -215,10 +215,7 @@ def common_target(targets: Sequence[Target]) -> Target:
         tune=first.tune if all(target.tune == first.tune for target in others) else None,
         glibc=min((target.glibc for target in targets if target.glibc), default=None),
         name=listed((target.name for target in targets), most=_MOST_NAMED),
-        findings=(
-            *(finding for target in targets for finding in target.findings),
-            *_costs(targets, shared),
-        ),
+        findings=(*(f for target in targets for f in target.findings), *_costs(targets, shared)),
         gpus=tuple(dict.fromkeys(gpu for target in targets for gpu in target.gpus)),
         driver=min((t.driver for t in targets if t.driver), key=Version.parse, default=None),
     )

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import chain, islice
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -29,8 +30,6 @@ from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE
 from tfcfg.planning.rules.workspace import bazel as bazel_rule
 from tfcfg.rendering.goals import goals_of
 from tfcfg.settings import Settings
-
-__all__ = ["Examination", "check_plan", "examine"]
 
 _Check = Callable[[Build], Iterable[Finding | Remediable]]
 Recheck = Callable[[Change], list[Remediable]]
@@ -205,60 +204,49 @@ def as_remediable(result: Finding | Remediable) -> Remediable:
 
 def with_working_changes(results: Sequence[Remediable], recheck: Recheck) -> list[Finding]:
     """The findings, each with the first of its changes that removes it and brings no new error."""
-    search = _Search([finding for finding, _changes in results], recheck)
-    return [
-        attrs.evolve(finding, settings=search.first_working(finding, changes, {}, _MOST_ROUNDS))
-        for finding, changes in results
-    ]
+    before = [finding for finding, _changes in results]
+    outcomes: dict[str, list[Remediable] | None] = {}
 
-
-class _Search:
-    def __init__(self, before: Sequence[Finding], recheck: Recheck) -> None:
-        self._before = before
-        self._recheck = recheck
-        self._outcomes: dict[str, list[Remediable] | None] = {}
+    def outcome(change: Change) -> list[Remediable] | None:
+        if (key := repr(change)) not in outcomes:
+            outcomes[key] = None
+            with suppress(InputError):
+                outcomes[key] = [Remediable(f, list(changes)) for f, changes in recheck(change)]
+        return outcomes[key]
 
     def first_working(
-        self, finding: Finding, candidates: Iterable[Change], so_far: Change, rounds: int
+        finding: Finding, candidates: Iterable[Change], so_far: Change, rounds: int
     ) -> Change:
         """A change that brings a new error is kept if that error's own change completes it."""
         for candidate in islice(candidates, _MOST_CANDIDATES):
             change = _merged(so_far, candidate)
-            after = self._outcome(change)
-            if after is None or self._remains(finding, after):
+            if (after := outcome(change)) is None or _remains(finding, before, after):
                 continue
-            if (new := self._new_error(after)) is None:
+            if (new := _new_error(before, after)) is None:
                 return change
             further = (each for each in new.changes if _is_compatible(change, each))
-            if rounds > 1 and (whole := self.first_working(finding, further, change, rounds - 1)):
+            if rounds > 1 and (whole := first_working(finding, further, change, rounds - 1)):
                 return whole
         return {}
 
-    def _outcome(self, change: Change) -> list[Remediable] | None:
-        key = repr(change)
-        if key not in self._outcomes:
-            try:
-                after = self._recheck(change)
-                self._outcomes[key] = [Remediable(f, list(changes)) for f, changes in after]
-            except InputError:
-                self._outcomes[key] = None
-        return self._outcomes[key]
+    return [attrs.evolve(f, settings=first_working(f, c, {}, _MOST_ROUNDS)) for f, c in results]
 
-    def _remains(self, finding: Finding, after: Sequence[Remediable]) -> bool:
-        """Also true if it is only reworded, as when the message names a version that changed."""
-        kind = finding.code, finding.severity
-        old = [each.message for each in self._before if (each.code, each.severity) == kind]
-        new = [each.message for each, _changes in after if (each.code, each.severity) == kind]
-        return finding.message in new or len(new) >= len(old)
 
-    def _new_error(self, after: Sequence[Remediable]) -> Remediable | None:
-        errors = errors_in(finding for finding, _changes in after)
-        old = errors_in(self._before)
-        grown = Counter(each.code for each in errors) - Counter(each.code for each in old)
-        messages = {each.message for each in old}
-        new = [each for each in errors if each.code in grown]
-        new = [each for each in new if each.message not in messages] or new
-        return next((result for result in after if result.finding in new), None)
+def _remains(finding: Finding, before: Sequence[Finding], after: Sequence[Remediable]) -> bool:
+    """Also true if it is only reworded, as when the message names a version that changed."""
+    kind = finding.code, finding.severity
+    old = [each.message for each in before if (each.code, each.severity) == kind]
+    new = [each.message for each, _changes in after if (each.code, each.severity) == kind]
+    return finding.message in new or len(new) >= len(old)
+
+
+def _new_error(before: Sequence[Finding], after: Sequence[Remediable]) -> Remediable | None:
+    old, errors = errors_in(before), errors_in(finding for finding, _changes in after)
+    grown = Counter(each.code for each in errors) - Counter(each.code for each in old)
+    messages = {each.message for each in old}
+    new = [each for each in errors if each.code in grown]
+    new = [each for each in new if each.message not in messages] or new
+    return next((result for result in after if result.finding in new), None)
 
 
 def _is_compatible(change: Change, further: Change) -> bool:

@@ -12,7 +12,7 @@ from tfcfg.bazel.redaction import redacted
 from tfcfg.bazel.syntax import pair_options, split_line
 from tfcfg.cpu import Target, in_order
 from tfcfg.cpu.compilers import demands, live_compiler
-from tfcfg.host import Host, native_arch, native_os
+from tfcfg.host import Host
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.products import Product
@@ -74,7 +74,8 @@ class Build:
         self.toolchain = toolchain_of(self.context, self.effect)
         self.products = self.context.products if products is None else products
         self.builds_wheel = self.checkout.is_tensorflow and Product.WHEEL in self.products
-        self.is_on_this_machine = (host.os, host.arch) == (native_os(), native_arch())
+        here = Host(environ={})
+        self.is_on_this_machine = (host.os, host.arch) == (here.os, here.arch)
         """False if --host-os or --host-arch describes another, whose programs cannot be tried."""
         self.lacks_its_compiler = compiler_rule in failed_rules
         """If so, `resolved` has Bazel's default compiler, which the user does not mean to run."""

@@ -22,6 +22,7 @@ from tfcfg.settings.layers import checked
 from tfcfg.source import CHECKOUT
 
 _TESTED_SWIG = Version.parse("3.0.10")  # From the README of tensorflow/contrib/cmake.
+_PROGRAMS = {"cmake": "configure.bat runs it", "git": "the build clones its dependencies with it"}
 
 
 def takes_cmake_route(root: Path, settings: Settings) -> bool:
@@ -29,10 +30,8 @@ def takes_cmake_route(root: Path, settings: Settings) -> bool:
     release = read_release(root) or read_release(root / CHECKOUT)
     if release is None or not TESTED.covers(release):
         return False
-    asked_for = any(
-        item.key.startswith("cmake.") and item.is_for(release) for item in settings.assignments
-    )
-    return asked_for or releases.OLDER_THAN_TFCFG.covers(release)
+    keys = (item.key for item in settings.assignments if item.is_for(release))
+    return releases.OLDER_THAN_TFCFG.covers(release) or any(k.startswith("cmake.") for k in keys)
 
 
 def check_cmake_route(
@@ -66,7 +65,7 @@ class _MachineChecks:
     def findings(self) -> Iterator[Finding]:
         checks = [self._chosen_versions]
         if self.host.os == System.WINDOWS:
-            checks += [self._cmake, self._git, self._swig, self._python, self._dlls]
+            checks += [self._programs, self._cmake, self._swig, self._python, self._dlls]
         if self.builds_here:
             checks += [self._python_files, self._cuda_files]
         else:
@@ -97,9 +96,17 @@ class _MachineChecks:
                 fix = f"set {key} to {known}."
                 yield self.tested.untested(f"{name} {used}", f"{name} {known}", fix=fix)
 
+    def _programs(self) -> Iterator[Finding]:
+        for name, reason in _PROGRAMS.items():
+            if not self.host.which(name):
+                yield problem("build-tool-missing").code.finding(
+                    f"{name} is not on PATH, and {reason}",
+                    fix="Install it, or add its folder to PATH.",
+                    severity=None if self.builds_here else Severity.WARNING,
+                )
+
     def _cmake(self) -> Iterator[Finding]:
         if not (cmake := self.host.which("cmake")):
-            yield self._missing("cmake", "configure.bat runs it")
             return
         version = Version.search(self.host.run([cmake, "--version"]).checked().stdout)
         oldest = read_project(self.plan.checkout).oldest_cmake
@@ -120,10 +127,6 @@ class _MachineChecks:
             if version.major != Version.parse(known.first).major:
                 fix = "put a CMake 3 first on PATH."
                 yield self.tested.untested(f"CMake {version}", f"CMake {known}", fix=fix)
-
-    def _git(self) -> Iterator[Finding]:
-        if not self.host.which("git"):
-            yield self._missing("git", "the build clones its dependencies with it")
 
     def _swig(self) -> Iterator[Finding]:
         swig = self.chosen.products.python_bindings and self.host.which(self.chosen.swig or "swig")
@@ -194,10 +197,3 @@ class _MachineChecks:
                         fix="Add the `bin` folder that holds it to PATH.",
                         severity=Severity.WARNING,
                     )
-
-    def _missing(self, name: str, reason: str) -> Finding:
-        return problem("build-tool-missing").code.finding(
-            f"{name} is not on PATH, and {reason}",
-            fix="Install it, or add its folder to PATH.",
-            severity=None if self.builds_here else Severity.WARNING,
-        )

@@ -1,6 +1,5 @@
 """CUDA: the installed copies, what the solver finds in conflict, and the settings that mend it."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import product
@@ -11,7 +10,7 @@ from tfcfg.base import Code, Finding, InputError, Severity, Version, listed
 from tfcfg.doctor.build import Build, Change, Remediable, adding_lines, skipped, without
 from tfcfg.doctor.compiler import other_compilers
 from tfcfg.doctor.trial import trial_of
-from tfcfg.host.gpus import installed_cuda_version, installed_cudnn_version, installed_nccl_version
+from tfcfg.host.gpus import installed_version
 from tfcfg.host.tools import identify_compiler
 from tfcfg.knowledge import cuda_solver as solver
 from tfcfg.knowledge import releases
@@ -28,14 +27,12 @@ from tfcfg.settings import keys
 
 _NOT_FOUND = problem("cuda-component-not-found").code
 
-# For each library: its setting, a header, a shared library, and how its version is read.
+# For each library: its setting, a header and a shared library.
 _COMPONENTS = {
-    "CUDA": (keys.CUDA_PATH, "cuda.h", "libcudart", installed_cuda_version),
-    "cuDNN": (keys.CUDA_CUDNN_PATH, "cudnn.h", "libcudnn", installed_cudnn_version),
-    "NCCL": (keys.CUDA_NCCL_PATH, "nccl.h", "libnccl", installed_nccl_version),
+    "CUDA": (keys.CUDA_PATH, "cuda.h", "libcudart"),
+    "cuDNN": (keys.CUDA_CUDNN_PATH, "cudnn.h", "libcudnn"),
+    "NCCL": (keys.CUDA_NCCL_PATH, "nccl.h", "libnccl"),
 }
-# In 2.15.0 this template loads a file that the tree lacks (spack/spack#41069).
-_NCCL_TEMPLATE = "third_party/nccl/system.BUILD.tpl"
 _PYWRAP = "USE_PYWRAP_RULES"
 _NVCC_VARIABLES = ("NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS")
 
@@ -75,7 +72,6 @@ def cuda(build: Build) -> Iterator[Finding | Remediable]:
     setup = _Setup(build, build.resolved.cuda)
     yield from _installed_copies(setup) if setup.is_hermetic else _toolkit_of_a_config(setup)
     yield from _untested(setup)
-    yield from _installed_nccl(build)
     yield from _pywrap(build)
     # These depend on each other, so each is offered the same changes, which mend all of them.
     for finding in (*_unlisted(setup), *_conflicts(setup)):
@@ -216,11 +212,11 @@ def _installed_copies(setup: _Setup) -> Iterator[Finding]:
 
 def _layout(build: Build, name: str, path: Sourced[str]) -> Finding:
     """The folders are those of `use_local_redist_path` in rules_ml_toolchain."""
-    setting, header, library, read_version = _COMPONENTS[name]
+    setting, header, library = _COMPONENTS[name]
     host, folder = build.host, path.value
     linked = ["include", "lib", *(["bin", "nvvm"] if name == "CUDA" else [])]
     lacking = [each for each in linked if not host.is_dir(f"{folder}/{each}")]
-    version = read_version(host, folder)
+    version = installed_version(host, folder, name)
     if not host.is_dir(folder):
         fault = f"there is no folder {folder}"
     elif lacking:
@@ -284,30 +280,13 @@ def _toolkit_of_a_config(setup: _Setup) -> Iterator[Finding]:
     )
 
 
-def _installed_nccl(build: Build) -> Iterator[Finding]:
-    is_asked = build.context.peek(keys.CUDA_NCCL_VERSION) or build.variable("TF_NCCL_VERSION")
-    if not (is_asked and build.has(releases.CUDA_BY_SEARCH)):
-        return
-    template = build.sources.read(_NCCL_TEMPLATE) or ""
-    for package, file in re.findall(r'"@org_tensorflow//([\w/]+):(\w+\.bzl)"', template):
-        if build.sources.read(f"{package}/{file}") is None:
-            yield build.finding(
-                "system-nccl-broken",
-                message=f"this tree cannot use an installed NCCL: {_NCCL_TEMPLATE} loads "
-                f"{package}/{file}, which does not exist",
-                place=build.context.place(keys.CUDA_NCCL_VERSION),
-                settings={keys.CUDA_NCCL_VERSION.key: ""},
-            )
-
-
 def _pywrap(build: Build) -> Iterator[Remediable]:
     # The tree takes any value but an empty one for a yes, even 0.
     if build.has(releases.PYWRAP_FAILS_WITH_CUDA) and build.variable(_PYWRAP):
         option = build.effect.repository_option(_PYWRAP)
         place = option.place if option else f"${_PYWRAP}"
-        finding = build.finding(
-            "tree-fails-with-cuda", {"release": build.release.series}, place=place
-        )
+        facts = {"release": build.release.series}
+        finding = build.finding("tree-fails-with-cuda", facts, place=place)
         changes = list(without(build, option)) if option else []
         yield Remediable(finding, [*changes, adding_lines(f"build --repo_env={_PYWRAP}=")])
 

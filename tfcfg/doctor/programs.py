@@ -270,8 +270,7 @@ def _missing_packages(build: Build, python: str) -> Iterator[Finding]:
 def windows(build: Build) -> Iterator[Finding]:
     """Not finding a program is only a warning, since Bazel also asks the registry."""
     if build.host.os == System.WINDOWS:
-        for check in (_visual_cpp, _clang_cl, _bash):
-            yield from check(build)
+        yield from (*_visual_cpp(build), *_clang_cl(build), *_bash(build))
 
 
 def _visual_cpp(build: Build) -> Iterator[Finding]:

@@ -2,41 +2,42 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from pathlib import Path
+from itertools import product, takewhile
+from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base import Finding, InputError
+from tfcfg.base import Code, Finding, InputError, Severity, System, Version, did_you_mean, listed
 from tfcfg.base.files import decode, read_bytes
-from tfcfg.bazel.expansion import Option, Override, expand, find_overrides
-from tfcfg.bazel.reader import MAX_SIZE, read_rc_files
-from tfcfg.bazel.redaction import is_secret_name, redacted, redacted_findings, remember_secrets
-from tfcfg.bazel.syntax import split_file
-from tfcfg.checkout import RC_NAME, read_bazel_version, read_release, read_tree_file, tree_in
-from tfcfg.explain.invocation import (
-    as_read_by,
-    dropped_opt_flags,
-    rc_paths,
-    refused_flags,
-    rival_compiler_flags,
-    split_invocation,
-    startup_options,
-    unread_legacy_rc,
+from tfcfg.bazel.expansion import (
+    MAX_WORDS,
+    Option,
+    Override,
+    expand,
+    find_overrides,
+    find_rivals,
+    parse_options,
 )
+from tfcfg.bazel.reader import MAX_SIZE, RcFiles, read_rc_files
+from tfcfg.bazel.redaction import redacted, redacted_findings, remember_secrets
+from tfcfg.bazel.syntax import COMMANDS, Role, scan_options
+from tfcfg.checkout import read_bazel_version, read_release, remember_written_secrets, tree_in
 from tfcfg.host import Host
+from tfcfg.knowledge import bazel as bazel_versions
 from tfcfg.knowledge import releases
-from tfcfg.rendering.rc_file import HEADER
-from tfcfg.settings import FILE_NAME, Settings
+from tfcfg.rendering.rc_file import origin_of
+from tfcfg.settings import FILE_NAME
 from tfcfg.settings.layers import read_file
 from tfcfg.source import outside_checkout
 
-__all__ = ["ExplainedOption", "Explanation", "Winner", "explain_command"]
-
+_LAUNCHERS = ("bazel", "bazelisk")
+_RC_SELECTORS = ("bazelrc", "home_rc", "ignore_all_rc_files", "system_rc", "workspace_rc")
+# Those that people put before the command by mistake.
+_BUILD_OPTIONS = ("action_env", "compilation_mode", "config", "copt", "define", "repo_env")
 _COMPILING_COMMANDS = ("build", "test", "run", "coverage", "aquery")
-# A reference to a variable, with the text of its word on either side.
-_REFERENCE = re.compile(r"""(?<![^\s"'])([^\s"'$]+)\$\{env:(\w+)[^{}]*\}([^\s"'$]*)""")
 _MAX_QUOTED = 1000
 """A winner is repeated for each option that it beats."""
 
@@ -92,22 +93,12 @@ def explain_command(
     if isinstance(arguments, str):
         raise TypeError("arguments must be a sequence of words, not one string")
     root = tree_in(Path(workspace).resolve())
-    here = Path(cwd or root).resolve()
-    host = host or Host()
-    bazel = read_bazel_version(root)
+    host, bazel = host or Host(), read_bazel_version(root)
     invocation = split_invocation(arguments)
 
-    paths = list(rc_paths(invocation, root, here, host, bazel))
-    # Bazel runs inside its workspace, wherever the question is asked.
-    folder = here if here.is_relative_to(root) else root
-    rc = read_rc_files(paths, root, cwd=folder)
-    release, legacy = read_release(root), root / "tools/bazel.rc"
-    is_old = release and releases.has(release, releases.CONFIGS_IN_TOOLS_RC)
-    if is_old and root / ".bazelrc" in paths and legacy not in rc.files:
-        rc = read_rc_files([legacy, *paths], root, cwd=folder)  # As that release's Bazel does.
-    if bazel:
-        rc = as_read_by(bazel, rc)
-    startup, startup_findings = startup_options(invocation, rc)
+    here = Path(cwd or root).resolve()
+    rc = _read(list(_rc_paths(invocation, root, here, host, bazel)), root, here, bazel)
+    startup, startup_findings = _startup_options(invocation, rc)
     options, expansion_findings = expand(rc, invocation.command, invocation.arguments, os=host.os)
     remember_secrets(host.environ, [option.text for option in (*startup, *options)])
     with suppress(InputError):  # Bazel needs no settings file, and so neither does this.
@@ -117,31 +108,149 @@ def explain_command(
     if limits := [finding for finding in findings if finding.code == "over-limit"]:
         raise InputError(*limits)
     if bazel:
-        findings += refused_flags(options, bazel)
-    findings += [*unread_legacy_rc(rc, root), *rival_compiler_flags(options)]
+        findings += _refused_flags(options, bazel)
+    for loser, winner in find_rivals(options).items():  # Bazel passes every --copt on.
+        message = f"the compiler ignores {loser.text}, since {winner.text} ({winner.place}) follows"
+        findings.append(Code("rc-rival-compiler-flags").finding(message, place=loser.place))
     if invocation.command in _COMPILING_COMMANDS and "opt" in rc.configs:
         asked = ["--config=opt", *invocation.arguments]
         with_opt = expand(rc, invocation.command, asked, os=host.os).options
-        findings += dropped_opt_flags(options, with_opt)
+        findings += _dropped_opt_flags(options, with_opt)
     return Explanation(
         invocation.command, _explained(options), _explained(startup), redacted_findings(findings)
     )
 
 
-def remember_written_secrets(root: Path, settings: Settings) -> None:
-    """Hide what an earlier `write` took from a secret variable, which may have changed since.
+class Invocation(NamedTuple):
+    """`bazel STARTUP COMMAND ARGUMENTS`."""
 
-    For a setting such as `-DKEY=${env:GITHUB_PAT}`, that is what follows `-DKEY=` in the rc file.
-    """
-    layers = (settings.assignments, *settings.profiles.values())
-    templates = [item.template.text for layer in layers for item in layer if item.template]
-    texts = [text for each in templates for text in ([each] if isinstance(each, str) else each)]
-    lines = split_file(read_tree_file(root / RC_NAME) or "") if texts else ()
-    written = [word for _number, words in lines for word in words]
-    for before, name, after in _REFERENCE.findall(" ".join(texts)):
-        pattern = re.compile(rf"(?<![^=\s]){re.escape(before)}(.+){re.escape(after)}")
-        for match in filter(None, map(pattern.search, written if is_secret_name(name) else ())):
-            remember_secrets({name: match[1]})
+    startup: list[Option]
+    command: str
+    arguments: Sequence[str]
+
+    def is_on(self, switch: str, *, default: bool) -> bool:
+        mentions = [option.text for option in self.startup if option.name == switch]
+        return mentions[-1] == f"--{switch}" if mentions else default
+
+
+def split_invocation(words: Sequence[str]) -> Invocation:
+    """Split a command line at its command. A leading `bazel`, pasted with the rest, is dropped."""
+    if words and PureWindowsPath(words[0]).stem in _LAUNCHERS and words[0][0] != "-":
+        words = words[1:]
+    loose = (index for index, role, _word in scan_options(words) if role is Role.LOOSE)
+    index = next(loose, None)
+    if index is None or words[index] not in COMMANDS:
+        word = "" if index is None else redacted(words[index])
+        raise Code("bad-bazel-command").error(
+            f"`{word}` is not a Bazel command" if word else "these arguments name no Bazel command",
+            fix=f"{did_you_mean(word, COMMANDS)}Give them as you would to Bazel, for instance "
+            "`tfcfg explain -- build --config=opt`.",
+        )
+    startup, _none = parse_options([Option(word) for word in words[:index]])
+    for option in startup:
+        if option.name in _BUILD_OPTIONS:
+            raise Code("rc-misplaced-option").error(
+                f"--{option.name} is not a startup option", fix=f"Put it after `{words[index]}`."
+            )
+    return Invocation(startup, words[index], words[index + 1 :])
+
+
+def _rc_paths(
+    invocation: Invocation, workspace: Path, cwd: Path, host: Host, bazel: Version | None
+) -> Iterator[Path]:
+    """The rc files that Bazel would try, weakest first."""
+    if invocation.is_on("ignore_all_rc_files", default=False):
+        return
+    if invocation.is_on("system_rc", default=True):
+        windows_folder = host.environ.get("PROGRAMDATA", "C:/ProgramData")
+        yield Path(windows_folder if host.os == System.WINDOWS else "/etc", "bazel.bazelrc")
+    if invocation.is_on("workspace_rc", default=True):
+        yield workspace / ".bazelrc"
+    if (home := host.home_folder()) and invocation.is_on("home_rc", default=True):
+        yield Path(home, ".bazelrc")
+    if bazel is None or bazel_versions.READS_BAZELRC_VARIABLE.covers(bazel):
+        names = filter(None, host.environ.get("BAZELRC", "").split(","))
+        yield from (_readable(cwd / name, "$BAZELRC") for name in names)
+    requested = [option.value for option in invocation.startup if option.name == "bazelrc"]
+    for name in takewhile(lambda name: name != "/dev/null", requested):
+        yield _readable(cwd / name, "--bazelrc")
+
+
+def _readable(path: Path, place: str) -> Path:
+    if os.path.isdir(path) or not os.access(path, os.R_OK):
+        message, fix = f"cannot read the rc file {path}", "Check the path and its permissions."
+        raise Code("unreadable-file").error(message, fix=fix, place=place)
+    return path
+
+
+def _read(paths: list[Path], root: Path, cwd: Path, bazel: Version | None) -> RcFiles:
+    """The rc files as this Bazel sees them, with a finding for what it passes over."""
+    cwd = cwd if cwd.is_relative_to(root) else root  # Bazel runs inside its workspace.
+    rc = read_rc_files(paths, root, cwd=cwd)
+    release, legacy = read_release(root), root / "tools/bazel.rc"
+    is_old = release and releases.has(release, releases.CONFIGS_IN_TOOLS_RC)
+    if is_old and root / ".bazelrc" in paths and legacy not in rc.files:
+        rc = read_rc_files([legacy, *paths], root, cwd=cwd)  # As that release's Bazel does.
+    lines, findings, ignored = rc.lines, list(rc.findings), Code("rc-ignored-lines").finding
+    if bazel and not bazel_versions.KNOWS_ALWAYS_SECTION.covers(bazel):
+        said = f"Bazel {bazel}, which .bazelversion names, ignores a line that starts with `always`"
+        places = (line.place for line in lines if line.command == "always")
+        findings += [ignored(said, fix="Start it with `common`.", place=place) for place in places]
+        lines = tuple(line for line in lines if line.command != "always")
+    if legacy not in rc.files and legacy.is_file():
+        said = "no rc file imports this one, and only early 0.x releases of Bazel read it unasked"
+        fix = "To include it, put --bazelrc=tools/bazel.rc before the command."
+        findings.append(ignored(said, fix=fix, place="tools/bazel.rc", severity=Severity.NOTE))
+    return rc._replace(lines=lines, findings=tuple(findings))
+
+
+def _startup_options(invocation: Invocation, rc: RcFiles) -> tuple[list[Option], list[Finding]]:
+    """The options of the `startup` lines and then the command line's, with their faults."""
+    lines = [line for line in rc.lines if line.command == "startup" and line.config is None]
+    if sum(len(line.words) for line in lines) > MAX_WORDS:
+        raise Code("over-limit").error(
+            f"the startup options have more than {MAX_WORDS:,} words, which is the limit",
+            fix="Check that this is an rc file.",
+            place=lines[-1].place,
+        )
+    written, findings = parse_options(
+        [Option(word, line.place, line.file, line.number) for line in lines for word in line.words]
+    )
+    findings += [
+        Code("rc-misplaced-option").finding(
+            f"--{option.name} chooses the rc files, so Bazel refuses it inside one",
+            fix="Give it on the command line, before the command, or use `import`.",
+            place=option.place,
+        )
+        for option in written
+        if option.name in _RC_SELECTORS
+    ]
+    return [*written, *invocation.startup], findings
+
+
+def _refused_flags(options: Iterable[Option], bazel: Version) -> Iterator[Finding]:
+    changes = [change for change in bazel_versions.CHANGED_FLAGS if change[1].covers(bazel)]
+    for option, (verb, _versions, pattern, fix) in product(options, changes):
+        if re.match(pattern, option.text):
+            code = Code("rc-refused-flag") if verb == "refuses" else Code("rc-deprecated-flag")
+            message = f"Bazel {bazel}, which .bazelversion names, {verb} {option.text}"
+            yield code.finding(message, fix=fix, place=option.place)
+
+
+def _dropped_opt_flags(options: Sequence[Option], with_opt: Sequence[Option]) -> Iterator[Finding]:
+    """`with_opt` are the options that the same command would have under --config=opt."""
+    present = {option.text for option in options}
+    dropped = [
+        option
+        for option in with_opt
+        if option.configs[:1] == ("opt",) and option.text not in present
+        # By default that config only silences a warning, or repeats a default of the tree.
+        if not re.match(r"--(host_)?copt=-Wno-|--define=with_default_optimizations=", option.text)
+    ]
+    if dropped:
+        names = listed(dict.fromkeys(redacted(option.text) for option in dropped), most=4)
+        message = f"without --config=opt, this command does not get {names}"
+        yield Code("opt-config-left-out").finding(message, place=dropped[0].place)
 
 
 def _explained(options: Sequence[Option]) -> tuple[ExplainedOption, ...]:
@@ -161,14 +270,9 @@ def _explained(options: Sequence[Option]) -> tuple[ExplainedOption, ...]:
 
 
 def _winner(override: Override) -> Winner:
-    option = override.winner
-    text = redacted(option.text)
-    return Winner(
-        text if len(text) <= _MAX_QUOTED else f"{text[:_MAX_QUOTED]}...",
-        option.place,
-        option.configs,
-        override.only_in_repository_rules,
-    )
+    option, text = override.winner, redacted(override.winner.text)
+    quoted = text if len(text) <= _MAX_QUOTED else f"{text[:_MAX_QUOTED]}..."
+    return Winner(quoted, option.place, option.configs, override.only_in_repository_rules)
 
 
 def _reasons_in(path: Path) -> dict[int, str]:
@@ -176,14 +280,12 @@ def _reasons_in(path: Path) -> dict[int, str]:
     if not path.is_file():  # a pipe can be read only once
         return {}
     text = decode(read_bytes(path, limit=MAX_SIZE), errors="replace")
-    lines = [line.strip() for line in text.split("\n")]
-    if lines[0] != HEADER.splitlines()[0]:
+    if not origin_of(text):
         return {}
-
     reasons: dict[int, str] = {}
     comment: list[str] = []
     reason = ""
-    for number, line in enumerate(lines, 1):
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if not line or line.startswith("##"):
             comment, reason = [], ""
         elif line.startswith("#"):

@@ -29,9 +29,9 @@ _EVIDENCE_LINES = 5
 _EVIDENCE_WIDTH = 200
 
 OPERATING_SYSTEMS = tuple(map(str, System))
-TIME_LIMIT = 120.0
 
 _ARCH_ALIASES = {"amd64": "x86_64", "x64": "x86_64", "x86-64": "x86_64", "arm64": "aarch64"}
+_SYSTEMS = {"darwin": System.MACOS, "win32": System.WINDOWS}
 _TOOL_RECORDS = ("uv-receipt.toml", "pipx_metadata.json")
 _IN_UV_CACHE = r"[\\/](archive|builds|environments)-v[0-9]+[\\/]"
 
@@ -61,9 +61,9 @@ class Completed(NamedTuple):
     def checked(self) -> Completed:
         """This result if the program succeeded; otherwise raise InputError."""
         if self.status > 0:
-            raise _failure(self.argv, f"failed with exit status {self.status}", self.excerpt)
+            raise program_failure(self.argv, f"failed with exit status {self.status}", self.excerpt)
         if self.status < 0:
-            raise _failure(self.argv, f"was killed by signal {-self.status}", self.excerpt)
+            raise program_failure(self.argv, f"was killed by signal {-self.status}", self.excerpt)
         return self
 
 
@@ -84,18 +84,18 @@ def _run(
             start_new_session=True,
         )
     except OSError as error:
-        raise _failure(argv, f"cannot be started: {error.strerror}") from error
+        raise program_failure(argv, f"cannot be started: {error.strerror}") from error
     try:
         stdout, stderr = _communicate(process, stdin, time.monotonic() + limit)
     except BaseException as error:
         _kill_group(process)
         process.wait()
         if isinstance(error, subprocess.TimeoutExpired):
-            failure = _failure(argv, f"gave no answer within {limit:g} seconds")
+            failure = program_failure(argv, f"gave no answer within {limit:g} seconds")
             raise TimeLimitError(*failure.findings) from None
         raise
     if max(len(stdout), len(stderr)) > MAX_OUTPUT:
-        raise _failure(argv, f"printed more than {MAX_OUTPUT // MIB} MiB")
+        raise program_failure(argv, f"printed more than {MAX_OUTPUT // MIB} MiB")
     return Completed(argv, process.returncode, stdout, stderr)
 
 
@@ -134,7 +134,7 @@ def _kill_group(process: subprocess.Popen[str]) -> None:
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def _failure(argv: tuple[str, ...], what: str, evidence: str | None = None) -> InputError:
+def program_failure(argv: Sequence[str], what: str, evidence: str | None = None) -> InputError:
     # An inline script is ours, and would only bury the name of the program.
     command = shlex.join("..." if "\n" in word else word for word in argv)
     return Code("program-failed").error(
@@ -166,8 +166,8 @@ class Host:
     ) -> None:
         if os not in (None, *OPERATING_SYSTEMS):
             raise ValueError(f"os must be one of {', '.join(OPERATING_SYSTEMS)}, not {os!r}")
-        self.os = System(os or native_os())
-        self.arch = canonical_arch(arch or native_arch())
+        self.os = System(os or _SYSTEMS.get(sys.platform, System.LINUX))
+        self.arch = canonical_arch(arch or machine())
         self.environ = _process_environ() if environ is None else dict(environ)
         self._results: dict[object, Completed | InputError] = {}
 
@@ -177,12 +177,7 @@ class Host:
         return found and str(Path(found).absolute())
 
     def run(
-        self,
-        argv: Sequence[str],
-        *,
-        stdin: str = "",
-        cwd: str | None = None,
-        limit: float = TIME_LIMIT,
+        self, argv: Sequence[str], *, stdin: str = "", cwd: str | None = None, limit: float = 120
     ) -> Completed:
         """Run a program. Raise InputError if it cannot start or outlasts `limit` seconds."""
         call = (tuple(argv), stdin, cwd)
@@ -253,14 +248,6 @@ class Host:
             with suppress(OSError):
                 return shutil.disk_usage(candidate).free
         return None
-
-
-def native_os() -> System:
-    return {"darwin": System.MACOS, "win32": System.WINDOWS}.get(sys.platform, System.LINUX)
-
-
-def native_arch() -> str:
-    return canonical_arch(machine())
 
 
 def _process_environ() -> dict[str, str]:

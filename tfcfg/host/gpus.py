@@ -1,7 +1,7 @@
 """The GPUs of a machine, their driver, and the CUDA libraries that are installed."""
 
 import re
-from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from tfcfg.base import Code, Finding, InputError, System, Version
@@ -13,6 +13,7 @@ _QUERIES = ("name,compute_cap,driver_version", "name,driver_version")
 _DRIVER = r"[0-9]{3,4}(\.[0-9]{1,4}){1,2}"
 
 _HEADER_FOLDERS = ("include", "targets/*/include", "include/*-linux-gnu")
+_HEADERS = {"CUDA": ["cuda.h"], "cuDNN": ["cudnn_version*.h", "cudnn.h"], "NCCL": ["nccl.h"]}
 
 
 class InstalledGpus(NamedTuple):
@@ -50,10 +51,9 @@ def gpus_of_host(host: Host) -> tuple[Gpu, ...]:
     gpus, _driver, findings = installed_gpus(host)
     if gpus and not findings:
         return gpus
+    problem = "they cannot be read" if findings else "none is found"
     raise Code("gpu-not-read").error(
-        "`host` stands for this machine's GPUs, and they cannot be read"
-        if findings
-        else "`host` stands for this machine's GPUs, and none is found",
+        f"`host` stands for this machine's GPUs, and {problem}",
         fix=f"Name the GPU instead. {HOW_TO_ASK}",
         evidence="\n".join(each.evidence or each.message for each in findings) or None,
     )
@@ -73,20 +73,15 @@ def parse_nvidia_smi(text: str) -> tuple[list[Gpu], str | None]:
 
 
 def _nvidia(host: Host) -> tuple[list[Gpu], str | None]:
-    program = host.which("nvidia-smi")
-    if not program:
-        return _jetson(host), None
+    if not (program := host.which("nvidia-smi")):
+        # A Jetson lacks that program before JetPack 6, but the board has a name.
+        model = (host.read_text("/proc/device-tree/model") or "").strip("\0 \n")
+        return [gpu_named(model)] if model.startswith("NVIDIA") else [], None
     for query in _QUERIES:
         answer = host.run([program, f"--query-gpu={query}", "--format=csv,noheader"])
         if not answer.status:
             break
     return parse_nvidia_smi(answer.checked().stdout)
-
-
-def _jetson(host: Host) -> list[Gpu]:
-    """Before JetPack 6 there is no nvidia-smi, but the board has a name."""
-    model = (host.read_text("/proc/device-tree/model") or "").strip("\0 \n")
-    return [gpu_named(model)] if model.startswith("NVIDIA") else []
 
 
 def _amd(host: Host) -> list[Gpu]:
@@ -102,18 +97,15 @@ def parse_rocm_agents(listing: str) -> list[str]:
     return [name for name in names if name != "gfx000" and re.fullmatch(GFX_NAME, name)]
 
 
-def installed_cuda_version(host: Host, folder: str) -> Version | None:
-    return next(filter(None, map(cuda_version_in, _headers(host, folder, "cuda.h"))), None)
-
-
-def installed_cudnn_version(host: Host, folder: str) -> Version | None:
-    headers = _headers(host, folder, "cudnn_version*.h", "cudnn.h")
-    return next(filter(None, (library_version_in(text, "CUDNN") for text in headers)), None)
-
-
-def installed_nccl_version(host: Host, folder: str) -> Version | None:
-    headers = _headers(host, folder, "nccl.h")
-    return next(filter(None, (library_version_in(text, "NCCL") for text in headers)), None)
+def installed_version(host: Host, folder: str, library: str) -> Version | None:
+    """That of the CUDA, cuDNN or NCCL in a folder, from its headers."""
+    for subfolder, name in product(_HEADER_FOLDERS, _HEADERS[library]):
+        for text in filter(None, map(host.read_text, host.glob(folder, f"{subfolder}/{name}"))):
+            prefix = library.upper()
+            found = cuda_version_in(text) if prefix == "CUDA" else library_version_in(text, prefix)
+            if found:
+                return found
+    return None
 
 
 def cuda_version_in(header: str) -> Version | None:
@@ -126,12 +118,6 @@ def library_version_in(header: str, prefix: str) -> Version | None:
     """The version in macros such as CUDNN_MAJOR, CUDNN_MINOR and CUDNN_PATCHLEVEL."""
     parts = [_macro(header, f"{prefix}_{part}") for part in ("MAJOR", "MINOR", "PATCH(?:LEVEL)?")]
     return Version(part for part in parts if part is not None) or None
-
-
-def _headers(host: Host, folder: str, *names: str) -> Iterator[str]:
-    for subfolder in _HEADER_FOLDERS:
-        for name in names:
-            yield from filter(None, map(host.read_text, host.glob(folder, f"{subfolder}/{name}")))
 
 
 def _macro(header: str, name: str) -> int | None:

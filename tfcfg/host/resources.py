@@ -1,16 +1,19 @@
 """The memory and cores that a build really has. In a container, /proc shows the whole machine's."""
 
 import math
+import os
 import posixpath
 import re
+import sys
 from collections.abc import Iterator
 from typing import Literal
-
-import psutil
 
 from tfcfg.base import KIB, MIB, Version
 from tfcfg.host import Host
 from tfcfg.knowledge.bazel import HAS_RAM_RESOURCES, NAMES_RESOURCES
+
+if sys.platform == "win32":
+    import psutil
 
 Limit = int | Literal["auto"]
 
@@ -65,7 +68,9 @@ def _installed_bytes(host: Host) -> int:
     """Linux is read through the host, which may describe another machine than this one."""
     if total := re.search(r"MemTotal:\s*([0-9]+) kB", host.read_text("/proc/meminfo") or ""):
         return int(total[1]) * KIB
-    return int(psutil.virtual_memory().total)
+    if sys.platform == "win32":
+        return int(psutil.virtual_memory().total)
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
 
 
 def _allowed_cores(host: Host) -> int:
@@ -74,7 +79,7 @@ def _allowed_cores(host: Host) -> int:
     if allowed := re.search(r"Cpus_allowed_list:\s*([0-9][0-9,-]*)", status):
         spans = re.findall(r"([0-9]+)(?:-([0-9]+))?", allowed[1])
         return sum(int(last or first) - int(first) + 1 for first, last in spans)
-    return psutil.cpu_count() or 1
+    return os.cpu_count() or 1
 
 
 def _cgroups(host: Host, controller: str) -> Iterator[str]:

@@ -12,14 +12,11 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, AnyStr
 
-from tfcfg.base import Code
-from tfcfg.host import Host
+from tfcfg.host import Host, program_failure
 
 _CHUNK = 1 << 20
 _SECONDS_TO_STOP = 60
-_STOP_SIGNALS = [
-    number for number in signal.Signals if number.name in ("SIGINT", "SIGTERM", "SIGHUP")
-]
+_STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 # Colours and cursor movements; titles and hyperlinks; and Buildkite's time stamps.
 _ESCAPE = r"\x1b(?:\[[0-?]{0,99}[@-~]|\][^\a\x1b\n]{0,1000}(?:\a|\x1b\\)|\(B|_bk;t=[0-9]+\a?)"
 
@@ -130,10 +127,7 @@ class _Child:
                 start_new_session=True,
             )
         except OSError as error:
-            raise Code("program-failed").error(
-                f"{argv[0]} cannot be started: {error.strerror}",
-                fix="Repair that program, or choose another.",
-            ) from error
+            raise program_failure(argv[:1], f"cannot be started: {error.strerror}") from error
         else:
             if self.is_stopping:  # The request came while it was starting.
                 self._signal(kill=False)

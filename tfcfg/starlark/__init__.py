@@ -17,11 +17,11 @@ from tfcfg.base.about import __version__
 from tfcfg.base.files import read_bytes, read_text
 from tfcfg.checkout import find_workspace, read_tree_file
 
-_WORKSPACE_LINES = """\
-load({label}, "tfcfg_configure")
+# A wheel holds the macros in this package, and a clone at its top. LICENSE is beside them.
+_IN_A_WHEEL = Path(__file__).with_name("macros")
+_SOURCE = _IN_A_WHEEL if _IN_A_WHEEL.is_dir() else Path(__file__).parents[2] / "starlark"
 
-tfcfg_configure()
-"""
+_WORKSPACE_LINES = 'load({label}, "tfcfg_configure")\n\ntfcfg_configure()\n'
 _RULES_CC = 'bazel_dep(name = "rules_cc", version = "0.0.9")  # For cc.bzl.\n\n'
 _DEPENDS_ON_RULES_CC = re.compile(r"""(?m)^[^#\n]*\bname *= *["']rules_cc["']""")
 _MODULE_LINES = """\
@@ -60,7 +60,8 @@ def vendor_macros(
     folder = Path(os.path.abspath(os.path.expanduser(folder)))
     root, findings = _workspace_around(folder)
     package = _package_of(folder, root)
-    macros = _macros()
+    names = sorted(path.relative_to(_SOURCE).as_posix() for path in _SOURCE.rglob("*.bzl"))
+    macros = {name: read_text(_SOURCE / name, limit=MIB) for name in names}
     try:
         earlier = _read_record(folder)
     except InputError:
@@ -74,16 +75,17 @@ def vendor_macros(
     outputs += [writer.Absent(folder / name) for name in earlier if name not in macros]
     outputs += [_record(folder, macros), _licence(folder, root)]
     if not _is_package(folder):
-        outputs.append(_build_file(folder))
+        # Where case does not count, a folder called build takes the shorter name.
+        name = "BUILD.bazel" if os.path.exists(folder / "BUILD") else "BUILD"
+        outputs.append(writer.File(folder / name, read_text(_SOURCE / "BUILD", limit=MIB)))
         if package and not earlier:
             findings += _taken_from_package_above(folder)
     changed = [o.path for o in outputs if _differs(o)] if check else writer.write(outputs)
-    return Vendored(
-        changed=tuple(changed),
-        workspace_lines=_WORKSPACE_LINES.format(label=_label(package, "repositories.bzl")),
-        module_lines=_module_lines(root, package),
-        findings=tuple(findings),
-    )
+    workspace_lines = _WORKSPACE_LINES.format(label=json.dumps(f"//{package}:repositories.bzl"))
+    module_lines = _MODULE_LINES.format(label=json.dumps(f"//{package}:extensions.bzl"))
+    if not _DEPENDS_ON_RULES_CC.search(read_tree_file(root / "MODULE.bazel") or ""):
+        module_lines = _RULES_CC + module_lines
+    return Vendored(tuple(changed), workspace_lines, module_lines, tuple(findings))
 
 
 def _differs(output: writer.Output) -> bool:
@@ -94,26 +96,10 @@ def _differs(output: writer.Output) -> bool:
 
 def _licence(folder: Path, root: Path) -> writer.File:
     """It gets a longer name where LICENSE is the user's own, or would be taken for it."""
-    text = read_text(_source().parent / "LICENSE", limit=MIB)
+    text = read_text(_SOURCE.parent / "LICENSE", limit=MIB)
     plain = writer.File(folder / "LICENSE", text)
     is_taken = folder == root or (os.path.lexists(plain.path) and _differs(plain))
     return writer.File(folder / "LICENSE.tfcfg", text) if is_taken else plain
-
-
-def _module_lines(root: Path, package: str) -> str:
-    lines = _MODULE_LINES.format(label=_label(package, "extensions.bzl"))
-    module = read_tree_file(root / "MODULE.bazel") or ""
-    return lines if _DEPENDS_ON_RULES_CC.search(module) else _RULES_CC + lines
-
-
-def _label(package: str, file: str) -> str:
-    return json.dumps(f"//{package}:{file}")
-
-
-def _build_file(folder: Path) -> writer.File:
-    # Where case does not count, a folder called build takes the shorter name.
-    name = "BUILD.bazel" if os.path.exists(folder / "BUILD") else "BUILD"
-    return writer.File(folder / name, read_text(_source() / "BUILD", limit=MIB))
 
 
 def _taken_from_package_above(folder: Path) -> Iterator[Finding]:
@@ -122,18 +108,6 @@ def _taken_from_package_above(folder: Path) -> Iterator[Finding]:
             f"this folder is now a Bazel package, so the one above can no longer name {names[0]}",
             place=str(folder),
         )
-
-
-def _source() -> Path:
-    """A wheel holds the macros in this package, and a clone at its top. LICENSE is beside them."""
-    here = Path(__file__).parent
-    return here / "macros" if (here / "macros").is_dir() else here.parents[1] / "starlark"
-
-
-def _macros() -> dict[str, str]:
-    source = _source()
-    names = sorted(path.relative_to(source).as_posix() for path in source.rglob("*.bzl"))
-    return {name: read_text(source / name, limit=MIB) for name in names}
 
 
 def _workspace_around(folder: Path) -> tuple[Path, list[Finding]]:
@@ -152,7 +126,6 @@ def _workspace_around(folder: Path) -> tuple[Path, list[Finding]]:
 
 def _package_of(folder: Path, root: Path) -> str:
     package = "/".join(folder.relative_to(root).parts)
-    problem = None
     if os.path.lexists(folder) and not os.path.isdir(folder):
         problem = "this is not a folder"
     elif illegal := re.search(r"[^ -~]|[:\\]", package):
@@ -161,10 +134,10 @@ def _package_of(folder: Path, root: Path) -> str:
         problem = "Bazel keeps the package //external for itself"
     elif _is_package(folder / "private"):
         problem = "the macros need the subfolder private, which is a Bazel package of yours"
-    if problem:
-        fix = "Choose another folder, such as third_party/tfcfg."
-        raise Code("bad-vendor-folder").error(problem, fix=fix, place=str(folder))
-    return package
+    else:
+        return package
+    fix = "Choose another folder, such as third_party/tfcfg."
+    raise Code("bad-vendor-folder").error(problem, fix=fix, place=str(folder))
 
 
 def _is_package(folder: Path) -> bool:

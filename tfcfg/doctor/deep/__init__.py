@@ -15,7 +15,6 @@ from tfcfg.cpu.compilers import NATIVE
 from tfcfg.doctor.build import Build, skipped
 from tfcfg.doctor.deep.actions import (
     MNEMONICS,
-    Actions,
     Compilation,
     Kind,
     Language,
@@ -113,7 +112,7 @@ def _try_compilers(
         yield from compile_samples(bazel, goals, kinds)
 
 
-def _actions(bazel: Session, goals: Goals) -> Actions:
+def _actions(bazel: Session, goals: Goals) -> tuple[list[Kind], int]:
     wanted = " ".join(f'"{target}"' for target in goals.targets if not target.startswith("-"))
     arguments = [
         *goals.options,

@@ -60,18 +60,28 @@ class Kind:
     """True if a rule has changed the configuration that the command line gives."""
 
 
-class Actions(NamedTuple):
-    kinds: list[Kind]
-    unread: int
-    """How many compile actions have a command in which no source file was found."""
+def read_actions(answer: IO[bytes]) -> tuple[list[Kind], int]:
+    """The kinds in `aquery --output=jsonproto`, and how many commands name no source file.
 
-
-def read_actions(answer: IO[bytes]) -> Actions:
-    """From `aquery --output=jsonproto`. Raise ValueError if the text is something else."""
+    Raise ValueError if the text is something else.
+    """
+    kinds: dict[tuple[Any, ...], Kind] = {}
     try:
-        return _sorted_into_kinds(answer)
+        unread = sum(not _add(action, kinds) for action in _listed(answer, "actions"))
+        labels = {str(target["id"]): target["label"] for target in _listed(answer, "targets")}
+        configurations = {str(item["id"]): item for item in _listed(answer, "configuration")}
+        for (configuration_id, *_), kind in kinds.items():
+            configuration = configurations.get(configuration_id, {})
+            has_tool_name = _TOOL_CONFIGURATION.match(configuration.get("mnemonic", ""))
+            kind.is_for_tool = bool(configuration.get("isTool") or has_tool_name)
+            kind.has_transition = "-ST-" in " ".join(kind.argv[-2:])
+            kind.compilations = [
+                Compilation(re.sub(r"^@+(?=//)", "", labels[key]), source)
+                for key, source in kind.compilations
+            ]
     except (KeyError, TypeError, AttributeError, ijson.JSONError) as error:
         raise ValueError(f"unexpected content: {error!r}") from error
+    return list(kinds.values()), unread
 
 
 def name_targets(compilations: Iterable[Compilation]) -> str:
@@ -84,22 +94,6 @@ def _listed(answer: IO[bytes], name: str) -> Iterator[dict[str, Any]]:
     if answer.seek(0, os.SEEK_END):
         answer.seek(0)
         yield from ijson.items(answer, f"{name}.item")
-
-
-def _sorted_into_kinds(answer: IO[bytes]) -> Actions:
-    kinds: dict[tuple[Any, ...], Kind] = {}
-    unread = sum(not _add(action, kinds) for action in _listed(answer, "actions"))
-    labels = {
-        str(t["id"]): re.sub(r"^@+(?=//)", "", t["label"]) for t in _listed(answer, "targets")
-    }
-    configurations = {str(item["id"]): item for item in _listed(answer, "configuration")}
-    for (configuration_id, *_), kind in kinds.items():
-        configuration = configurations.get(configuration_id, {})
-        mnemonic = configuration.get("mnemonic", "")
-        kind.is_for_tool = bool(configuration.get("isTool") or _TOOL_CONFIGURATION.match(mnemonic))
-        kind.has_transition = "-ST-" in " ".join(kind.argv[-2:])
-        kind.compilations = [Compilation(labels[key], source) for key, source in kind.compilations]
-    return Actions(list(kinds.values()), unread)
 
 
 def _add(action: dict[str, Any], kinds: dict[tuple[Any, ...], Kind]) -> bool:

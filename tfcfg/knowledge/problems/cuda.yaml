@@ -292,8 +292,13 @@
   explanation: In 2.15.0, third_party/nccl/system.BUILD.tpl loads a file from a package that has
     moved.
   source: [spack/spack#41069, third_party/nccl/system.BUILD.tpl in 2.15.0]
-  check: doctor.cuda
+  when:
+    tensorflow: "2.15"
+    gpu: cuda
+    option: --(action|repo)_env=TF_NCCL_VERSION=.
+    file: {path: third_party/nccl/system.BUILD.tpl, has: "@org_tensorflow//tensorflow/platform/"}
   cure:
+    settings: {cuda.nccl_version: ""}
     advice:
       - Leave `cuda.nccl_version` (TF_NCCL_VERSION) unset, so that the bundled NCCL is built.
       - text: Or correct the label in that file to

@@ -9,7 +9,7 @@ import attrs
 from tfcfg.base import InputError, Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import Option
-from tfcfg.host.gpus import installed_cuda_version, installed_cudnn_version
+from tfcfg.host.gpus import installed_version
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.cuda_solver import Tree, compilable
@@ -72,10 +72,10 @@ def _hermetic_cuda(context: Context, effect: Effect, source: str) -> Cuda:
     version = variable(context, effect, "HERMETIC_CUDA_VERSION", "TF_CUDA_VERSION")
     cudnn_version = variable(context, effect, "HERMETIC_CUDNN_VERSION", "TF_CUDNN_VERSION")
     if path:
-        found = installed_cuda_version(context.host, path.value)
+        found = installed_version(context.host, path.value, "CUDA")
         version = attrs.evolve(path, value=str(found)) if found else None
     if cudnn_path:
-        found = installed_cudnn_version(context.host, cudnn_path.value)
+        found = installed_version(context.host, cudnn_path.value, "cuDNN")
         cudnn_version = attrs.evolve(cudnn_path, value=str(found)) if found else None
     names = ("HERMETIC_CUDA_COMPUTE_CAPABILITIES", "TF_CUDA_COMPUTE_CAPABILITIES")
     capabilities = _list_in(variable(context, effect, *names))
