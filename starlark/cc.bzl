@@ -85,22 +85,27 @@ def tfcfg_op_library(
     own = [Label("@tfcfg_config//:op_runtime")]
     if cuda_srcs:
         own += if_cuda([Label("@tfcfg_config//:kernel_runtime")])
+    if cuda_deps:  # They may be a select(), which cannot stand in another, or repeat `deps`.
+        cc_library(name = name + "_cuda_deps", deps = _listed(cuda_deps), **helper)
+        own += if_cuda([name + "_cuda_deps"])
     op_linking(
         name = name + "_linking",
-        deps = _listed(deps) + if_cuda(_listed(cuda_deps)) + own,
+        deps = _listed(deps) + own,
         exports = _listed(exports),
         limits_exports = "version-script" not in repr(attributes.get("linkopts")),
         **helper
     )
     if cuda_srcs:
-        objects = _kernels(name, cuda_srcs, _listed(cuda_copts), attributes, helper)
+        named = _named_in([attributes, cuda_copts], [deps, attributes.get("data")])
+        objects = _kernels(name, cuda_srcs, _listed(cuda_copts), named, attributes, helper)
         attributes["srcs"] = attributes.get("srcs", []) + if_cuda([objects])
 
-    # `linkopts` can name a linker script only if the binary itself depends on it.
-    scripts = depset([text for text in _strings(deps) if text.endswith(_LINKER_SCRIPTS)]).to_list()
-    tfcfg_cc_binary(name = name, deps = [name + "_linking"] + scripts, linkshared = True, **attributes)
+    # An option can name a linker script or a library only if the binary itself depends on it.
+    scripts = [text for text in _strings(deps) if text.endswith(_LINKER_SCRIPTS)]
+    direct = depset(scripts + _named_in(attributes, deps)).to_list()
+    tfcfg_cc_binary(name = name, deps = [name + "_linking"] + direct, linkshared = True, **attributes)
 
-def _kernels(name, srcs, cuda_copts, attributes, helper):
+def _kernels(name, srcs, cuda_copts, named, attributes, helper):
     """Declares the kernels' object files, which see the headers and macros that the op sees."""
     tfcfg_cc_library(
         name = name + "_cuda_context",
@@ -116,6 +121,7 @@ def _kernels(name, srcs, cuda_copts, attributes, helper):
         copts = _escaped(CXXOPTS) + attributes.get("copts", []) + attributes.get("cxxopts", []),
         cuda_copts = cuda_copts,
         deps = [name + "_cuda_context"],
+        named = named,
         **(_picked(attributes, ["toolchains"]) | helper)
     )
     return name + "_cuda"
@@ -148,6 +154,11 @@ def _picked(attributes, keys):
 def _strings(labels):
     """A macro cannot look inside a select(), except through its text."""
     return repr(labels).split('"')[1::2]
+
+def _named_in(options, labels):
+    """Those of the labels that the options name, as in `$(location :a)`."""
+    text = repr(options).replace(" :", " ")
+    return depset([label for label in _strings(labels) if " %s)" % label.lstrip(":") in text]).to_list()
 
 def _escaped(words):
     return [quote.for_cc_attribute(word) for word in words]

@@ -51,7 +51,8 @@ def _kernels_impl(ctx):
 
 def _words(ctx, attribute):
     """As the C++ rules read `copts`."""
-    texts = [ctx.expand_location(text, ctx.attr.compiler_inputs) for text in attribute]
+    targets = depset(ctx.attr.compiler_inputs + ctx.attr.hdrs + ctx.attr.named).to_list()
+    texts = [ctx.expand_location(text, targets) for text in attribute]
     texts = [ctx.expand_make_variables("copts", text, {}) for text in texts]
     return [word for text in texts for word in ctx.tokenize(text)]
 
@@ -102,6 +103,7 @@ kernels = rule(
         "cuda_copts": attr.string_list(),
         "deps": attr.label_list(),
         "hdrs": attr.label_list(allow_files = True, doc = "The op's `srcs`, for their headers."),
+        "named": attr.label_list(allow_files = True, doc = "What else a `$(location)` may name."),
         "srcs": attr.label_list(allow_files = True),
         "_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
     },

@@ -153,6 +153,7 @@ tfcfg_op_library(
     srcs = ("op.cc",),
     copts = select({{"//conditions:default": ["-DVALUE=$(WORD)"]}}),
     cuda_srcs = ["kernel.cu.cc"],
+    cuda_deps = select({{"//conditions:default": [":helper"]}}),
     data = ["helper.cc"],
     deps = ["@tfcfg_config//:tensorflow"] + select({{
         "//conditions:default": [":helper", "own.lds"],
@@ -168,6 +169,16 @@ tfcfg_op_library(
     {grid},
 )
 tfcfg_op_library(name = "bare.so", srcs = ["helper.cc"], deps = None, copts = None)
+genrule(name = "sources", outs = ["empty.cc", "empty.cu.cc"], cmd = "touch $(OUTS)")
+tfcfg_cc_library(name = "empty", srcs = ["empty.cc"], linkstatic = 1)
+tfcfg_op_library(
+    name = "located.so",
+    srcs = ["helper.cc"],
+    copts = ["-DDATA=$(location own.lds)", "-DLIBRARY=$(location :empty)"],
+    cuda_srcs = ["empty.cu.cc"],
+    data = [":own.lds"],
+    deps = [":empty"],
+)
 tfcfg_op_library(name = "never.so", target_compatible_with = ["@platforms//os:qnx"])
 """)
     installed.tfcfg("write", f"--set=cuda.path={require_toolkit()}")
