@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.programs import require_program, require_tool
 from tests.verify.builds import codes, write_wheel
-from tfcfg import InputError, Settings, read_target, verify_build
+from tfcfg import Host, InputError, Settings, read_target, verify_build
 from tfcfg.knowledge.release_table import known_releases, release_of
 
 pytestmark = pytest.mark.skipif(
@@ -118,8 +118,48 @@ def test_the_settings_and_the_installed_tensorflow_are_compared(wheel):
     )
     python = str(require_tool("tensorflow/bin/python"))
     named = Settings().with_values({"downstream.installed": python})
-    for report in (verify_build(path, installed=python), verify_build(path, named)):
+    venv = require_tool("tensorflow")
+    for report in (verify_build(path, installed=venv), verify_build(path, named)):
         assert "but 2.21.0 is installed" in "".join(map(str, report.findings))
+
+
+def test_one_op_tells_its_release_too(wheel, tmp_path):
+    path = wheel(OF_2_20 + "namespace tensorflow { void Register() {} }")
+    assert "python" not in verify_build(path).unknown
+    assert verify_build(tmp_path / "op.so").facts["release"] == "2.20"
+
+
+@pytest.mark.parametrize(
+    ("source", "requires", "is_on_offer", "outcome"),
+    [
+        (SCALE, ["tensorflow==2.21.*"], True, "passed"),
+        (OF_2_20, ["tensorflow==2.21.*"], True, "failed"),
+        (SCALE, ["tensorflow==2.21.*"], False, "passed"),
+        (OF_2_20, [], False, "not run"),
+    ],
+    ids=["installed", "undefined-symbol", "borrowed", "not-required"],
+)
+def test_a_run_loads_each_op(wheel, tmp_path, source, requires, is_on_offer, outcome):
+    """What pip is offered only points to the real TensorFlow, which saves unpacking it."""
+    home, links = require_tool("tensorflow"), tmp_path / "links"
+    links.mkdir()
+    record = "tensorflow-2.21.0.dist-info"
+    files = {
+        "real.pth": str(next(home.glob("lib/*/site-packages"))),
+        f"{record}/METADATA": "Metadata-Version: 2.1\nName: tensorflow\nVersion: 2.21.0\n",
+        f"{record}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{record}/RECORD": "",
+    }
+    if is_on_offer:
+        write_wheel(links / "tensorflow-2.21.0-py3-none-any.whl", files)
+    host = Host(environ={"PATH": "", "PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(links)})
+    path = wheel(source, requires=requires)
+    report = verify_build(path, run=True, python=home / "bin/python", host=host)
+    assert report.facts["run"] == outcome, report.findings
+    if outcome == "failed":
+        assert "_op0.so: undefined symbol" in report.findings[-1].evidence
+    if outcome == "not run":
+        assert "it requires no TensorFlow" in report.findings[-1].message
 
 
 def test_other_libraries_are_not_ops(wheel):

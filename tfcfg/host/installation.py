@@ -67,7 +67,7 @@ class Installation(NamedTuple):
 
 def read_installation(host: Host, where: str) -> Installation:
     """`where` is an interpreter, a venv or a site-packages folder. It may raise InputError."""
-    python = _interpreter_in(host, where) if host.is_dir(where) else where
+    python = interpreter_in(host, where) if host.is_dir(where) else where
     package = _find_package(host, python or where)
     release = _release(host, package)
     library = _library(host, package, release)
@@ -84,7 +84,7 @@ def is_environment(host: Host, folder: str) -> bool:
     return any(host.exists(os.path.join(folder, name)) for name in ("pyvenv.cfg", "conda-meta"))
 
 
-def _interpreter_in(host: Host, folder: str) -> str | None:
+def interpreter_in(host: Host, folder: str) -> str | None:
     """That of a venv or a conda environment, given as its top folder or its site-packages."""
     top = re.sub(r"/lib(64)?/python[^/]+/site-packages/?\Z", "", folder)
     return host.which(os.path.join(top, "bin/python")) if is_environment(host, top) else None

@@ -8,7 +8,7 @@ from tfcfg.base import InputError
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.cpu import Target
 from tfcfg.host import Host
-from tfcfg.host.installation import read_installation
+from tfcfg.host.installation import interpreter_in, read_installation
 from tfcfg.host.interpreters import describe_interpreter, find_module
 from tfcfg.knowledge.products import Product, ProductName
 from tfcfg.planning.plan import Plan
@@ -59,6 +59,7 @@ def verify_build(
             raise InputError(*redacted_findings(error.findings)) from None
     if installed is not None:  # A wrong name is reported before the build is read.
         installed = host.expand_home(os.fspath(installed))
+        installed = interpreter_in(host, installed) or installed
         imported = find_module(host, installed, "tensorflow", from_current_folder=True)
     if python is not None:
         python = describe_interpreter(host, host.expand_home(os.fspath(python))).executable

@@ -32,7 +32,7 @@ _CUDA_LIBRARIES = (
 )
 _NUMBER = r"((?:64_)?\d[\d.]{0,11})"
 _FIRST_WITH_ONE_SONAME = 11  # libcudart.so.11.0 serves all of CUDA 11
-_NO_CUDA = "not a CUDA build"
+_NO_CUDA: Fact[Any] = not_applicable("not a CUDA build")
 
 
 def audit(package: Package) -> Facts:
@@ -41,11 +41,12 @@ def audit(package: Package) -> Facts:
     release = _release(package)
     mkl_support = _mkl(package)
     uses_cuda = _uses_cuda(package)
+    no_cuda = _NO_CUDA if uses_cuda.value is False or not uses_cuda.applies else None
     baseline_isa, cpu_features, guard_features = _instructions(package)
     return Facts(
         release=release,
         wheel_name=_described(package, "METADATA", r"^Name: *(\S+)"),
-        python=_described(package, "WHEEL", r"^Tag: *cp(\d)(\d{1,2})-"),
+        python=_python(package),
         os=Fact(main.os, f"the format of {main.name}"),
         arch=Fact(main.arch, header if main.arch else f"{header} names no one known processor"),
         baseline_isa=baseline_isa,
@@ -56,11 +57,11 @@ def audit(package: Package) -> Facts:
         is_mkl_enabled=_is_mkl_enabled(package, mkl_support.value, version_in(release)),
         cxx11_abi=_cxx11_abi(package),
         cuda=uses_cuda,
-        cuda_version=_nvidia_version(package, "cuda", "cudart|cublas", uses_cuda),
-        cudnn_version=_nvidia_version(package, "cudnn", "cudnn", uses_cuda),
+        cuda_version=no_cuda or _nvidia_version(package, "cuda", "cudart|cublas"),
+        cudnn_version=no_cuda or _nvidia_version(package, "cudnn", "cudnn"),
         cuda_libraries=package.linked(_CUDA_LIBRARIES),
-        sass=_capabilities(package, "sass", uses_cuda),
-        ptx=_capabilities(package, "ptx", uses_cuda),
+        sass=no_cuda or _capabilities(package, "sass"),
+        ptx=no_cuda or _capabilities(package, "ptx"),
         glibc_floor=_floor(package, "GLIBC"),
         glibcxx_floor=_floor(package, "GLIBCXX"),
         compiler=_compiler(package),
@@ -69,8 +70,8 @@ def audit(package: Package) -> Facts:
 
 
 def _release(package: Package) -> Fact[str]:
-    if package.ops or package.main.built_against:
-        return built_against(package.ops or [package.main])[0]
+    if package.ops:
+        return built_against(package.ops)[0]
     function = "TfLiteVersion" if package.details.is_lite else "TF_Version"
     for library in package.libraries:
         if library.release and is_lite(library.name) == is_lite(package.main.name):
@@ -85,6 +86,8 @@ def _release(package: Package) -> Fact[str]:
             return Fact(".".join(map(str, parts)) + (suffix or ""), f"stated in {header}")
     if version := package.stated("METADATA", r"^Version: *(\S+)"):
         return Fact(version, "stated in METADATA")
+    if package.main.is_op:
+        return built_against([package.main])[0]
     return unknown(f"stated by neither {function}(), version.h nor METADATA")
 
 
@@ -102,6 +105,12 @@ def built_against(ops: list[Library]) -> tuple[Fact[str], list[Version]]:
     releases = f"TensorFlow {listed(series)}" if series else "no known release"
     evidence = f"the ops call Abseil {listed(abseils)}, as in the published wheels of {releases}"
     return Fact(str(series[0]) if len(series) == 1 else None, evidence), series
+
+
+def _python(package: Package) -> Fact[str]:
+    if package.ops and (tag := package.stated("WHEEL", r"^Tag: *(py3-none|cp\d+-abi3)-")):
+        return not_applicable(f"the tag {tag} serves several versions")
+    return _described(package, "WHEEL", r"^Tag: *cp(\d)(\d{1,2})-")
 
 
 def _described(package: Package, file: str, pattern: str) -> Fact[str]:
@@ -219,9 +228,7 @@ def _uses_cuda(package: Package) -> Fact[bool]:
     return unknown(f"{name} holds no GPU code, but the rest of its package may")
 
 
-def _nvidia_version(package: Package, part: str, libraries: str, enabled: Fact[bool]) -> Fact[str]:
-    if enabled.value is False or not enabled.applies:
-        return not_applicable(_NO_CUDA)
+def _nvidia_version(package: Package, part: str, libraries: str) -> Fact[str]:
     # The header comes first: 1.15's build_info.py gives 10 for 10.0.
     for file, pattern in (
         ("cuda_config.h", rf'^#define TF_{part.upper()}_VERSION +"{_NUMBER}"'),
@@ -243,11 +250,7 @@ def _nvidia_version(package: Package, part: str, libraries: str, enabled: Fact[b
     return Fact(version, f"it links {named[number]}")
 
 
-def _capabilities(
-    package: Package, kind: Literal["sass", "ptx"], enabled: Fact[bool]
-) -> Fact[list[int]]:
-    if enabled.value is False or not enabled.applies:
-        return not_applicable(_NO_CUDA)
+def _capabilities(package: Package, kind: Literal["sass", "ptx"]) -> Fact[list[int]]:
     holders = [library for library in package.libraries if any(library.capabilities)]
     if not holders:
         return unknown("no GPU code was found to read them from")

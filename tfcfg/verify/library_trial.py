@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -19,15 +18,8 @@ from tfcfg.planning.effect import Effect
 from tfcfg.verify.fact import version_in
 from tfcfg.verify.images import DamagedError
 from tfcfg.verify.package import read_library
-from tfcfg.verify.running import (
-    PROGRAMS,
-    TRIALS,
-    NotRunError,
-    Program,
-    Trial,
-    TrialError,
-)
-from tfcfg.verify.sources import is_framework, is_library, link_name
+from tfcfg.verify.running import PROGRAMS, TRIALS, NotRunError, Program, Trial, TrialError
+from tfcfg.verify.sources import is_framework, link_name
 from tfcfg.verify.targets import is_for
 
 _INCLUDE_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
@@ -62,7 +54,7 @@ class LibraryTrial(Trial):
         if self.products:
             apis = [api for api in apis if api.product in self.products]
         elif "tensorflow_cc" in present:  # It serves two APIs, and may have the headers of one.
-            apis = [api for api in apis if _header(api, self.lib)] or apis
+            apis = list(filter(self._header, apis)) or apis
         ways: dict[str, Callable[[], Program]] = {a.name: partial(self._linked, a) for a in apis}
         for product in self.products:
             if all(api.product != product for api in apis):
@@ -75,8 +67,17 @@ class LibraryTrial(Trial):
             fix="Give the wheel, or the folder with lib/ and include/.",
         )
 
+    @property
+    def _include(self) -> Path:
+        """A Python package has its headers below its libraries, and a prefix has them beside."""
+        below = self.lib / "include"
+        return below if (below / "tensorflow").is_dir() else self.lib.parent / "include"
+
+    def _header(self, api: _Api) -> str | None:
+        return next((name for name in api.headers if (self._include / name).is_file()), None)
+
     def _linked(self, api: _Api) -> Program:
-        lib, include, header = self.lib, _include(self.lib), _header(api, self.lib)
+        lib, include, header = self.lib, self._include, self._header(api)
         if not (include.is_dir() or self.products):
             raise NotRunError(f"there is no include/ beside {lib.name}/")
         if header is None:
@@ -84,8 +85,8 @@ class LibraryTrial(Trial):
         source = self.scratch / api.program
         text = (PROGRAMS / api.program).read_text(encoding="utf-8")
         source.write_text(text.replace(api.headers[0], header), encoding="utf-8")
-        control = Path(self.scratch, f"control{source.suffix}")
-        shutil.copyfile(PROGRAMS / control.name, control)
+        control = self.scratch / f"control{source.suffix}"
+        control.write_bytes((PROGRAMS / control.name).read_bytes())
 
         is_cxx = source.suffix == ".cc"
         compiler, is_the_builds = self._compiler(is_cxx=is_cxx)
@@ -180,25 +181,14 @@ class LibraryTrial(Trial):
         return self.execute([*argv, f"-o{source}.exe"], environ)
 
 
-def _include(lib: Path) -> Path:
-    """A Python package has its headers below its libraries, and a prefix has them beside."""
-    return lib / "include" if (lib / "include/tensorflow").is_dir() else lib.parent / "include"
-
-
-def _header(api: _Api, lib: Path) -> str | None:
-    return next((name for name in api.headers if (_include(lib) / name).is_file()), None)
-
-
 def _libraries(api: _Api, lib: Path) -> list[str]:
     """The API's library, then those of its dependencies that a program calls too.
 
     Each file has its shortest name. On Windows, a program links a DLL through its import library.
     """
     paths = sorted(lib.glob("*tensorflow*"), key=lambda path: -len(path.name))
-    linkable = (
-        p for p in paths if p.suffix == ".lib" or (is_library(p.name) and p.suffix != ".dll")
-    )
-    files = {link_name(path.name): path for path in linkable}
+    not_dlls = (path for path in paths if path.suffix != ".dll")
+    files = {link_name(path.name): path for path in not_dlls}
     own = next((files[name] for name in api.libraries if name in files), None)
     if own is None:
         raise TrialError(f"lib/ has nothing to link as {api.libraries[0]}")

@@ -4,8 +4,6 @@ A failure counts against the build only if nothing else explains it. So a contro
 same without TensorFlow, must pass first, and the causes that lie in this machine are told apart.
 """
 
-from __future__ import annotations
-
 import abc
 import os
 import re
@@ -33,12 +31,10 @@ from tfcfg.verify.targets import AS_IN_HEADERS, is_for
 PROGRAMS = Path(__file__).with_name("programs")
 TRIALS = parse_yaml((PROGRAMS / "trials.yaml").read_text(encoding="utf-8"))
 GPU = "/gpu:0"
+
+_TIME_LIMIT = 1800  # Seconds, for each step.
 # Lacking these explains no crash: any processor takes PREFETCHW, and no compiler emits SHA.
 _HARMLESS = frozenset({"prfchw", "sha"})
-_RUN_THERE = "Run `tfcfg verify --run` on a machine that the build is for."
-TIME_LIMIT = 1800
-"""Seconds, for each step."""
-
 _ANSWER = "20 24 46 54"
 _HINT = "`tfcfg diagnose` explains many such messages."
 _TELLING_LINE = re.compile(r"(?i)error|undefined|illegal|signal|compiled to use|check failed")
@@ -64,7 +60,7 @@ class Machine(NamedTuple):
     features: frozenset[str] = frozenset()
     obstacle: str | None = None
     """Why nothing can be run there."""
-    advice: str = _RUN_THERE
+    advice: str = "Run `tfcfg verify --run` on a machine that the build is for."
     is_fallback: bool = False
     """True if it only stands in for this machine."""
 
@@ -73,18 +69,6 @@ class Machine(NamedTuple):
         refused = set(map(_bare, re.findall(r"requested feature: \S+?E.X\.(\S+)", stderr)))
         there = {name for name in self.features if _bare(name) not in refused}
         return sorted(self.needed - there - _HARMLESS)
-
-
-class Program(NamedTuple):
-    argv: Sequence[str]
-    """The model, or else the device, follows these words."""
-    control: Sequence[str]
-    environ: Mapping[str, str]
-    doubt: NotRunError | None = None
-    """What to say in place of a failure, if its dependencies or its compiler may be the cause."""
-    doubted: Sequence[int] = (1,)
-    """The exit statuses that such a cause gives."""
-    model: str | None = None
 
 
 class TrialError(Exception):
@@ -103,6 +87,18 @@ class TrialError(Exception):
 
 class NotRunError(TrialError):
     """The cause lies in this machine, and says nothing about the build."""
+
+
+class Program(NamedTuple):
+    argv: Sequence[str]
+    """The model, or else the device, follows these words."""
+    control: Sequence[str]
+    environ: Mapping[str, str]
+    doubt: NotRunError | None = None
+    """What to say in place of a failure, if its dependencies or its compiler may be the cause."""
+    doubted: Sequence[int] = (1,)
+    """The exit statuses that such a cause gives."""
+    model: str | None = None
 
 
 @attrs.define
@@ -195,9 +191,8 @@ class Trial(abc.ABC):
             raise NotRunError("TensorFlow cannot use this machine's GPU", done, fix=fix)
         # These two statuses come from the program and the loader, and never from an instruction.
         if (lacking := machine.lacking(done.stderr)) and done.status not in (1, 127):
-            raise NotRunError(
-                f"that processor may lack {listed(lacking)}", done, fix=machine.advice
-            )
+            reason = f"that processor may lack {listed(lacking)}"
+            raise NotRunError(reason, done, fix=machine.advice)
         if (control := self.execute([*machine.emulator, *program.control], environ)).status:
             raise NotRunError("a program without TensorFlow fails there too", control)
         is_doubted = done.status in program.doubted and not re.search(_LOADER_REFUSES, done.output)
@@ -230,7 +225,7 @@ class Trial(abc.ABC):
     def execute(self, argv: Sequence[str], environ: Mapping[str, str]) -> Completed:
         host = self.host.with_environ(environ)
         try:
-            done = host.run(argv, cwd=str(self.scratch / "empty"), limit=TIME_LIMIT)
+            done = host.run(argv, cwd=str(self.scratch / "empty"), limit=_TIME_LIMIT)
         except InputError as error:
             raise NotRunError(error.findings[0].message) from None
         if done.status == -9:

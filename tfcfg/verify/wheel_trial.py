@@ -13,18 +13,10 @@ from packaging.utils import InvalidWheelFilename, parse_wheel_filename
 
 from tfcfg.base import Code, InputError, listed
 from tfcfg.host import Completed
-from tfcfg.host.interpreters import describe_interpreter
+from tfcfg.host.interpreters import describe_interpreter, find_module
 from tfcfg.knowledge.release_table import runtime_pins
 from tfcfg.verify.fact import version_in
-from tfcfg.verify.running import (
-    GPU,
-    TRIALS,
-    NotRunError,
-    Program,
-    Trial,
-    TrialError,
-    machines_for,
-)
+from tfcfg.verify.running import GPU, TRIALS, NotRunError, Program, Trial, TrialError, machines_for
 from tfcfg.verify.targets import is_for
 
 
@@ -51,15 +43,17 @@ class WheelTrial(Trial):
             doubt = NotRunError("it does not import, and its dependencies may be the cause")
         else:
             doubt = self._install(python, environ)
+        ops, host = [op.name for op in self.package.ops], self.host.with_environ(environ)
+        if ops and not doubt and not find_module(host, python, "tensorflow"):
+            fix = "Name an interpreter that has the ops' TensorFlow with --python."
+            doubt = NotRunError(f"it requires no TensorFlow, and {base} cannot load it", fix=fix)
         if doubt:
             # The interpreter's own packages stand in, which is all that there is offline.
             borrowed = [self.source.site or "", *describe_interpreter(self.host, base).site_folders]
             site = describe_interpreter(self.host, python).site_folders[-1 * (os.name == "nt")]
             Path(site, "borrowed.pth").write_bytes(b"\n".join(map(os.fsencode, borrowed)))
-        program = TRIALS["wheel_program"]
-        if ops := [op.name for op in self.package.ops]:
-            program = TRIALS["load_ops"].format(names=ops) + program
-        argv = [python, "-B", "-c", program, str(self.source.site or home)]
+        loading = TRIALS["load_ops"].format(names=ops) if ops else TRIALS["import_wheel"]
+        argv = [python, "-B", "-c", loading + TRIALS["compute"], str(self.source.site or home)]
         return Program(argv, [python, "-B", "-c", TRIALS["wheel_control"]], environ, doubt)
 
     def _make_environment(self, home: Path, environ: Mapping[str, str]) -> str:

@@ -57,11 +57,11 @@ not_the_builds_fault:
   Python was not started with the sanitizer's library: >-
     ASan runtime does not come first|undefined symbol: __(a|m|t|ub)san_
 
-# The program that tries a wheel. It runs on Python 2.7 too. Its arguments are the folder that must
-# be imported, and the device.
-wheel_program: |
+# The program that tries a wheel is import_wheel or load_ops, and then compute. It runs on Python 2.7
+# too. Its arguments are the folder in which the wheel is installed, and the device.
+import_wheel: |
   import os, sys, traceback
-  home, device = os.path.join(os.path.realpath(sys.argv[1]), ""), sys.argv[2]
+  home = os.path.join(os.path.realpath(sys.argv[1]), "")
   try:
       import tensorflow as tf
   except Exception as error:
@@ -71,9 +71,11 @@ wheel_program: |
           print("dependency failed: " + package)
       raise
   assert os.path.realpath(tf.__file__).startswith(home), "imported " + tf.__file__
+
+compute: |
   v1 = getattr(getattr(tf, "compat", None), "v1", tf)
   def compute(x):
-      with tf.device(device):
+      with tf.device(sys.argv[2]):
           return tf.add(tf.matmul(x, tf.constant([[5.0, 6.0], [7.0, 8.0]])), x)
   def show(rows):
       print("answer: " + " ".join("%g" % number for row in rows for number in row))
@@ -88,7 +90,7 @@ wheel_program: |
   if has_eager:
       show(compute(tf.constant(rows)).numpy())
 
-# For a wheel of custom ops, this comes before wheel_program. `names` are those of its libraries.
+# `names` are those of the ops' libraries. TensorFlow may be borrowed from outside the folder.
 load_ops: |
   import os, sys
   try:
