@@ -118,7 +118,7 @@ def test_an_unknown_core_gets_generic_tuning():
     result = cpu_flags(attrs.evolve(V3, tune="znver99"), require_program(X86_GCC))
     assert "-mtune=generic" in result.flags
     assert result.features == V3.features
-    assert "cannot tune for znver99" in messages(result)[0]
+    assert "not known to tune for znver99" in messages(result)[0]
 
 
 def test_a_wrappers_own_features_are_switched_off_or_refused(read, wrapped):

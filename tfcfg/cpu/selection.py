@@ -160,9 +160,8 @@ def _losses(
             fix="A newer compiler would use more of the target.",
         )
     if tune != target.tune:
-        yield Code("generic-tuning").finding(
-            f"{dialect} cannot tune for {target.tune}, so tuning is generic"
-        )
+        message = f"{dialect} is not known to tune for {target.tune}, so tuning is generic"
+        yield Code("generic-tuning").finding(message)
 
 
 def _msvc_flags(target: Target) -> CpuFlags:

@@ -38,6 +38,7 @@ from tfcfg.settings import keys
 _COMPILER_NAME = re.compile(r"(gcc|clang)(-[0-9]{1,2})?")
 _FAULTS_OF_A_FLAG = ("gcc-given-clang-flags", "compiler-too-old", "linker-missing")
 _FLAG_OPTIONS = ("copt", "cxxopt", "conlyopt", "linkopt")
+_GOLD = adding_lines("build --linkopt=-fuse-ld=gold --host_linkopt=-fuse-ld=gold")
 
 
 def compiler(build: Build) -> Iterator[Finding | Remediable]:
@@ -169,14 +170,10 @@ def _blame(build: Build, rejected: Sequence[Rejection]) -> Iterator[Remediable]:
         elif all(map(build.effect.flag_of, uses)):
             changes = removals
         else:  # The tree's own flag, which suits the compiler that the tree expects.
-            changes = chain(_other_linker(build, words[0]), other_compilers(build), removals)
+            # The last -fuse-ld wins. Upstream links its much larger GPU builds only with lld.
+            may_use_gold = words[0].startswith("-fuse-ld=") and not build.resolved.compilers.gpu
+            changes = chain([_GOLD] if may_use_gold else [], other_compilers(build), removals)
         yield Remediable(_rejection(build, same[0]), changes)
-
-
-def _other_linker(build: Build, flag: str) -> Iterator[Change]:
-    """The last -fuse-ld wins. Upstream links its much larger GPU builds only with lld."""
-    if flag.startswith("-fuse-ld=") and not build.resolved.compilers.gpu:
-        yield adding_lines("build --linkopt=-fuse-ld=gold --host_linkopt=-fuse-ld=gold")
 
 
 def _rejection(build: Build, rejection: Rejection) -> Finding:

@@ -296,23 +296,21 @@ def fitting_changes(build: Build) -> Iterator[Change]:
 
     They come in the order of how much of the user's own choice they keep.
     """
+    if not build.resolved.cuda:
+        return
+    setup = _Setup(build, build.resolved.cuda)
+    now, ways, offers = setup.choice, list(_ways_to_compile(setup)), list(_offers(setup))
     seen: list[Change] = [{}]
-    for change in _candidates(_Setup(build, build.resolved.cuda)) if build.resolved.cuda else ():
-        if change not in seen:
-            seen.append(change)
-            yield change
-
-
-def _candidates(setup: _Setup) -> Iterator[Change]:
-    now, ways = setup.choice, list(_ways_to_compile(setup))
-    offers = list(_offers(setup))
     # In the last round the GPUs play no part: if nothing serves them, the rest can still be mended.
     for names in (*_capability_lists(setup), None):
         start = now._replace(capabilities=names or (), defaults=())
         for (offer, to_offer), (compilers, to_compilers) in product(offers, ways):
             if solution := solver.solve(start, setup.tree, offer, [compilers]):
                 change = {**to_offer, **_new_versions(now, solution.choice), **to_compilers}
-                yield change | ({} if names is None else _for_gpus(setup, solution.choice))
+                change |= {} if names is None else _for_gpus(setup, solution.choice)
+                if change not in seen:
+                    seen.append(change)
+                    yield change
 
 
 def _offers(setup: _Setup) -> Iterator[tuple[solver.Offer, Change]]:

@@ -40,8 +40,9 @@ def programs(build: Build) -> Iterator[Finding]:
         yield from _packing_tools(build)
     if build.host.os == System.WINDOWS:
         return
-    if '["patch",' in (build.checkout.read("third_party/repo.bzl") or ""):
-        yield from _missing(build, ["patch"], Severity.ERROR)
+    runs_patch = '["patch",' in (build.checkout.read("third_party/repo.bzl") or "")
+    if runs_patch and not build.host.which("patch"):
+        yield build.finding("build-tool-missing", {"tool": "patch"}, severity=Severity.ERROR)
     if (build.checkout.read("configure") or "").partition("\n")[0].endswith("\r"):
         # Only a warning: that script is not run, and only shows how the tree was checked out.
         yield build.finding(
@@ -61,16 +62,10 @@ def _packing_tools(build: Build) -> Iterator[Finding]:
         needs_patchelf = False
     if build.host.os == System.LINUX and needs_patchelf:
         yield from _patchelf(build)
-    if build.host.os == System.WINDOWS:
-        # They may yet be in MSYS2, whose PATH is its own.
-        tools = [tool for tool in _WINDOWS_PACKING_TOOLS if f"{tool} -" in packer]
-        yield from _missing(build, tools, Severity.WARNING)
-
-
-def _missing(build: Build, tools: list[str], severity: Severity) -> Iterator[Finding]:
-    for tool in tools:
-        if not build.host.which(tool):
-            yield build.finding("build-tool-missing", {"tool": tool}, severity=severity)
+    for tool in _WINDOWS_PACKING_TOOLS if build.host.os == System.WINDOWS else ():
+        if f"{tool} -" in packer and not build.host.which(tool):
+            # It may yet be in MSYS2, whose PATH is its own.
+            yield build.finding("build-tool-missing", {"tool": tool}, severity=Severity.WARNING)
 
 
 def _patchelf(build: Build) -> Iterator[Finding]:

@@ -144,7 +144,7 @@ def split_invocation(words: Sequence[str]) -> Invocation:
         raise Code("bad-bazel-command").error(
             f"`{word}` is not a Bazel command" if word else "these arguments name no Bazel command",
             fix=f"{did_you_mean(word, COMMANDS)}Give them as you would to Bazel, for instance "
-            "`tfcfg explain -- build --config=opt`.",
+            "`-- build --config=opt`.",
         )
     startup, _none = parse_options([Option(word) for word in words[:index]])
     for option in startup:

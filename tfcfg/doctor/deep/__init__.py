@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryFile
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from tfcfg.base import Code, Finding, InputError, Severity, errors_in, listed
 from tfcfg.bazel.redaction import redacted_findings
@@ -13,14 +13,7 @@ from tfcfg.bazel.running import Log, NoAnswerError, exclusive_use
 from tfcfg.cpu import Target, probe_target
 from tfcfg.cpu.compilers import NATIVE
 from tfcfg.doctor.build import Build, skipped
-from tfcfg.doctor.deep.actions import (
-    MNEMONICS,
-    Compilation,
-    Kind,
-    Language,
-    name_targets,
-    read_actions,
-)
+from tfcfg.doctor.deep.actions import Compilation, Kind, Language, name_targets, read_actions
 from tfcfg.doctor.deep.rehearsal import Stage, compile_samples, rehearse, staged
 from tfcfg.doctor.deep.session import Session, needed_in_workspace
 from tfcfg.host.tools import identity_in
@@ -101,7 +94,8 @@ def _try_compilers(
     with bazel.answer("info", ["output_base"]) as answer:
         output_base = Path(os.fsdecode(answer.read().strip().rpartition(b"\n")[2]))
     try:
-        with staged(build, output_base, bazel.scratch) as stage:
+        with TemporaryDirectory(dir=bazel.scratch) as folder:
+            stage = staged(build, output_base, Path(folder))
             found = list(rehearse(stage, kinds))
             if not errors_in(found):
                 found += other_compiler(stage, kinds, has_own_options=bool(goals.user_options))
@@ -120,7 +114,7 @@ def _actions(bazel: Session, goals: Goals) -> tuple[list[Kind], int]:
         "--noinclude_artifacts",
         # The patterns are expanded as for a build, so without manual and excluded targets.
         f"--universe_scope={','.join(goals.targets)}",
-        f'mnemonic("{MNEMONICS}", deps(set({wanted})))',
+        f'mnemonic("CppCompile|CudaCompile|ObjcCompile", deps(set({wanted})))',
     ]
     with bazel.answer("aquery", arguments) as answer:
         try:

@@ -10,8 +10,6 @@ import ijson
 
 from tfcfg.base import Word, listed
 
-MNEMONICS = "CppCompile|CudaCompile|ObjcCompile"
-
 
 class Language(Word):
     C = "C"

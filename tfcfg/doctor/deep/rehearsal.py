@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
-from tempfile import TemporaryDirectory, mkdtemp
+from tempfile import mkdtemp
 from typing import NamedTuple
 
 import attrs
@@ -107,20 +106,20 @@ class Stage(NamedTuple):
 
     def compile(self, kind: Kind, source: str) -> Completed:
         """Run the kind's command on this text. Raise InputError if it cannot start or hangs."""
-        return self._run(kind, _redirected(kind, self._source_file(kind, source)))
+        return self._run(kind, self._command(kind, source))
 
     def macros(self, kind: Kind) -> Completed:
         """Have the kind's compiler print the macros that it predefines."""
-        argv = _redirected(kind, self._source_file(kind, ""))
+        argv = self._command(kind, "")
         if "-o" in argv:
             del argv[argv.index("-o") : argv.index("-o") + 2]
         return self._run(kind, [*argv, "-w", "-dM", "-E"])
 
-    def _source_file(self, kind: Kind, text: str) -> PurePosixPath:
+    def _command(self, kind: Kind, text: str) -> list[str]:
         folder = Path(mkdtemp(prefix="tfcfg-", dir=self.root)).name
         path = PurePosixPath(folder, "tiny" + PurePosixPath(kind.compilations[0].source).suffix)
         (self.root / path).write_text(text)
-        return path
+        return _redirected(kind, path)
 
     def _run(self, kind: Kind, argv: Sequence[str]) -> Completed:
         program = str(self.root / argv[0]) if "/" in argv[0] else argv[0]
@@ -137,15 +136,12 @@ class Stage(NamedTuple):
         return {name: environ[name] for name in ("PATH", *names) if name in environ}
 
 
-@contextmanager
-def staged(build: Build, output_base: Path, scratch: Path) -> Iterator[Stage]:
-    with TemporaryDirectory(dir=scratch) as folder:
-        entries = build.checkout.root.iterdir()
-        links = {entry.name: entry for entry in entries if not entry.name.startswith("bazel-")}
-        links["external"] = output_base / "external"
-        for name, target in links.items():
-            Path(folder, name).symlink_to(target, target.is_dir())
-        yield Stage(build, Path(folder))
+def staged(build: Build, output_base: Path, folder: Path) -> Stage:
+    entries = build.checkout.root.iterdir()
+    links = {entry.name: entry for entry in entries if not entry.name.startswith("bazel-")}
+    for name, target in (links | {"external": output_base / "external"}).items():
+        (folder / name).symlink_to(target, target.is_dir())
+    return Stage(build, folder)
 
 
 def rehearse(stage: Stage, kinds: Sequence[Kind]) -> Iterator[Finding]:
@@ -155,11 +151,8 @@ def rehearse(stage: Stage, kinds: Sequence[Kind]) -> Iterator[Finding]:
         yield skipped(
             f"only the commonest {MOST_KINDS} of {len(kinds)} kinds of compile action are rehearsed"
         )
-    pool = ThreadPoolExecutor(usable_cores(stage.build.host))
-    try:
+    with ThreadPoolExecutor(usable_cores(stage.build.host)) as pool:
         results = list(pool.map(lambda kind: _fault(stage, kind), kinds[:MOST_KINDS]))
-    finally:
-        pool.shutdown(cancel_futures=True)
     faults: dict[tuple[str, str], tuple[Finding, list[Compilation]]] = {}
     for kind, finding in zip(kinds, results, strict=False):
         if finding:
@@ -229,11 +222,8 @@ def _redirected(kind: Kind, source: PurePosixPath) -> list[str]:
             argv.append(str(source))
         elif before == "-include" and word.startswith(_GENERATED):
             argv.pop()
-        elif not (word in own_sources or _names_generated_input(word)):
+        elif _GENERATED in word and word.endswith((".cppmap", ".o", ".a")):
+            continue  # A folder of headers that does not exist yet does no harm, but a file does.
+        elif word not in own_sources:
             argv.append(word)
     return argv if {"-c", "/c"} & set(argv) else [*argv, "-c"]
-
-
-def _names_generated_input(word: str) -> bool:
-    """A folder of headers that does not exist yet does no harm, but a file does."""
-    return _GENERATED in word and word.endswith((".cppmap", ".o", ".a"))
