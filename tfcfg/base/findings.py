@@ -102,12 +102,13 @@ class Code:
         evidence: str | None = None,
         severity: Severity | None = None,
         settings: Mapping[str, object] | None = None,
+        is_lost: bool = False,
     ) -> Finding:
-        severity, fix = severity or self.severity, fix or self.fix
-        return Finding(self.name, severity, message, fix, place, evidence, settings or {})
+        kind, severity = LostChoice if is_lost else Finding, severity or self.severity
+        return kind(self.name, severity, message, fix or self.fix, place, evidence, settings or {})
 
-    def lost_choice(self, message: str, **details: Any) -> LostChoice:
-        return LostChoice.of(self.finding(message, **details))
+    def lost_choice(self, message: str, **details: Any) -> Finding:
+        return self.finding(message, is_lost=True, **details)
 
     def error(self, message: str, **details: Any) -> InputError:
         """The exception to raise when there is no point in going on."""

@@ -66,6 +66,13 @@ class Absent:
 Output = File | Symlink | Absent
 
 
+def with_lines(text: str, *lines: str) -> str:
+    """The text of a user's file with these lines added, which end as its own do."""
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    unended = line_end if text and not text.endswith("\n") else ""
+    return text + unended + "".join(line + line_end for line in lines)
+
+
 def stale(outputs: Iterable[Output]) -> list[Output]:
     """The outputs that differ from what is on disk."""
     return [output for output in outputs if not _is_current(output, footnote=False)]

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import attrs
 
 from tfcfg.base import Code
-from tfcfg.bazel.syntax import SECTIONS, Role, scan_options, split_line
+from tfcfg.bazel.syntax import SECTIONS, options_in, split_line
 
 DEFAULT = "default"
 
@@ -69,12 +70,5 @@ class RawLine(NamedTuple):
         """The options on it, as Bazel will read them."""
         section, *words = split_line(self.text) or [""]
         command, _, config = section.partition(":")
-        for _index, role, option in scan_options(words):
-            if role is Role.OPTION:
-                yield Flag(
-                    option,
-                    command=command,
-                    config=config or None,
-                    setting=self.setting,
-                    source=self.source,
-                )
+        given = partial(Flag, command=command, setting=self.setting, source=self.source)
+        return (given(option, config=config or None) for option in options_in(words))

@@ -106,6 +106,8 @@ class _Reader:
         self.tried.append(path)
         text = self._replacing.get(os.path.realpath(path))
         if text is None:
+            if not os.path.exists(path):  # The usual case, for a `try-import`.
+                return None
             try:
                 # Bazel reads bytes, so that a comment in any encoding does no harm.
                 content = read_bytes(path, limit=MAX_SIZE, place=name)

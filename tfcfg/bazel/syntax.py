@@ -143,6 +143,11 @@ def scan_options(words: Sequence[str]) -> Iterator[tuple[int, Role, str]]:
             yield index, Role.UNFINISHED, word
 
 
+def options_in(words: Sequence[str]) -> list[str]:
+    """Each option among the words as one word. Targets and stray words are left out."""
+    return [word for _index, role, word in scan_options(words) if role is Role.OPTION]
+
+
 def pair_options(words: Sequence[str]) -> list[str]:
     """The words with each value joined to its option: `--copt -O3` becomes `--copt=-O3`."""
     return [word for _index, _role, word in scan_options(words)]

@@ -16,7 +16,7 @@ from tfcfg.cmake.context import CMakeContext, Entry, Rule
 from tfcfg.cmake.scripts import Choices, facts_of
 from tfcfg.host import Host
 from tfcfg.planning.context import Context, independently
-from tfcfg.planning.review.unused import unused_settings
+from tfcfg.planning.review.unused import is_never_decided, unused_settings
 from tfcfg.settings import Settings, keys
 from tfcfg.settings.assignments import Assignment
 from tfcfg.settings.layers import applies
@@ -160,8 +160,7 @@ def _unused_settings(context: CMakeContext) -> Iterator[Finding]:
 
 
 def _asks_for_something(item: Assignment) -> bool:
-    is_ambient = item.variable and item.variable.ambient
-    return bool(item.value or item.problem) and not is_ambient
+    return bool(item.value or item.problem) and not item.is_ambient
 
 
 def _left_out(item: Assignment, cause: str) -> Finding:
@@ -192,7 +191,7 @@ def _no_effect(context: CMakeContext, item: Assignment) -> Finding:
 
 def _spoils_the_result(context: CMakeContext, item: Assignment) -> bool:
     """Whether the build would end as something else than this unused setting asks for."""
-    setting, settings = keys.SETTINGS[item.key], context.settings
+    setting = keys.SETTINGS[item.key]
     if "no-effect" in (context.peek(keys.ACCEPT) or ()):
         return False
     if setting is keys.PYTHON_VERSION:  # CMake would take whichever Python it finds.
@@ -201,9 +200,7 @@ def _spoils_the_result(context: CMakeContext, item: Assignment) -> bool:
     if setting is keys.PRODUCTS:
         return tuple(item.value or ()) != ("wheel",) and not context.peek(keys.CMAKE_SHARED_LIBRARY)
     if setting.needs is keys.CUDA_ENABLED and not context.peek(keys.CUDA_ENABLED):
-        layers = (settings.assignments, *settings.profiles.values())
-        is_decided = any(each.key == keys.CUDA_ENABLED.key for layer in layers for each in layer)
-        return not (is_decided or item.variable)
+        return is_never_decided(context, keys.CUDA_ENABLED) and not item.variable
     return setting in _ONLY_WITH_BAZEL
 
 

@@ -5,7 +5,7 @@ takes_next_word: >-
   -A -B -D -F -I -L -MF -MQ -MT -T -U -Xassembler -Xclang -Xcuda-fatbinary -Xcuda-ptxas -Xlinker
   -Xpreprocessor -arch -e -framework -idirafter -iframework -imacros -include -iprefix -iquote
   -isysroot -isystem -iwithprefix -l -mllvm -rpath -target -u -undefined -weak_framework -x -z
-  --param --sysroot
+  --param --sysroot --target -install_name -Xcompiler -Xarch_host -Xarch_device /D /I /U /FI
 
 # The x86-64 values of -march that lack SSE4.2, from the manuals of GCC 12 and Clang 14.
 architectures_without_sse42: >-

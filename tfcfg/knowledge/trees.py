@@ -53,6 +53,8 @@ READ_BY_REPOSITORY_RULES = {
     for name in names.split()
 }
 PYTHON_PACKAGES = {name: span_in(releases) for name, releases in _TABLES["python_packages"].items()}
+OWN_LOCK = "HERMETIC_REQUIREMENTS_LOCK"
+"""The variable that names a requirements lock in place of the tree's."""
 
 # Where a tree says what it needs of ROCm. From 1.12.0, 2.10, 2.15 and 2.19 to 2.22.
 

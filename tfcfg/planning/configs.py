@@ -10,7 +10,7 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge.trees import DROPPED_CONFIGS
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Draft, Effect
-from tfcfg.planning.rules.downstream import keep_chosen
+from tfcfg.planning.rules.dependency import keep_chosen
 from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
 

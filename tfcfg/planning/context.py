@@ -15,6 +15,7 @@ from tfcfg.host import Host
 from tfcfg.host.tools import bazel_version, find_bazel
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.release_table import nearest_tested
+from tfcfg.rendering.goals import products_in
 from tfcfg.settings import Settings, keys
 from tfcfg.settings.assignments import Assignment, unknown_setting
 from tfcfg.settings.declaration import Setting
@@ -143,9 +144,7 @@ class Context:
     @property
     def products(self) -> list[str]:
         """Those that the settings ask for. Looking does not count as using that setting."""
-        chosen = self.assignment(keys.PRODUCTS)
-        named = list(chosen.value or ()) if chosen and not chosen.problem else []
-        return named if chosen and named and not chosen.adds else ["wheel", *named]
+        return products_in(self.settings, self.release)
 
     def was_read(self, setting: Setting[T]) -> bool:
         """Whether the user gave it, and a rule has taken it up."""

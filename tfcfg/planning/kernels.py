@@ -10,7 +10,7 @@ from tfcfg.knowledge.cuda_solver import Tree, compilable
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.resolution.gpu import Nvcc, find_nvcc, kernel_capabilities, kernels_switch
-from tfcfg.planning.rules.cuda import capabilities_on, chosen_capabilities
+from tfcfg.planning.rules.cuda import capabilities_in_setting, chosen_capabilities
 from tfcfg.settings import keys
 
 
@@ -58,10 +58,8 @@ def _versions(context: Context, build: CudaBuild, nvcc: Nvcc) -> Iterator[Findin
 
 
 def _capabilities(context: Context, build: CudaBuild, nvcc: Nvcc) -> Iterator[Finding]:
-    with context.errors_point_at(
-        keys.CUDA_CAPABILITIES
-    ):  # `host` is an error where there is no GPU.
-        capabilities_on(context.host, context.get(keys.CUDA_CAPABILITIES) or ())
+    if context.get(keys.CUDA_CAPABILITIES):
+        context.once(capabilities_in_setting)  # `host` is an error where there is no GPU.
     chosen = chosen_capabilities(context)
     wanted = chosen or build.capabilities
     lacking = [name for name in wanted if not compilable([name], nvcc.version, Tree())]

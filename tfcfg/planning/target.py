@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from tfcfg.base import Code, Finding, InputError, LostChoice, Severity, System, did_you_mean, listed
+from tfcfg.base import Code, Finding, InputError, Severity, System, did_you_mean, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option
 from tfcfg.cpu import HOST, Target, cpu_flags, in_order, probe_target
@@ -60,7 +60,7 @@ def _processor_flags(target: Target, context: Context, effect: Effect) -> Iterat
     """These depend on the compiler that runs, and on what the other lines turn on."""
     yield from _check_architecture(context, effect, target)
     flags, findings, compiler = _flags_for_compiler(context, effect, target)
-    yield from findings
+    yield from (*target.findings, *findings)
     yield from _contradicting_opt_flags(context, target, compiler)
 
     why = context.because("Uses only what the target's processor can run.", keys.CPU_TARGET)
@@ -99,7 +99,7 @@ def _flags_for_compiler(context: Context, effect: Effect, target: Target) -> _Ta
     host = context.host
     if host.os == System.WINDOWS:
         result = cpu_flags(target, "msvc", host=host)
-        return _TargetFlags(result.flags, (*target.findings, *result.findings), None)
+        return _TargetFlags(result.flags, result.findings, None)
     compiler = toolchains.compilers_of(context, effect).target
     setting = keys.COMPILER_PATH
     local = compiler.path if compiler.path and host.which(compiler.path) else None
@@ -114,10 +114,10 @@ def _flags_for_compiler(context: Context, effect: Effect, target: Target) -> _Ta
             fix=f"To build with an installed one, name it in {setting.key}.",
         )
         flags = unconfirmed_flags(target, dialect).flags
-        return _TargetFlags(flags, (*target.findings, note), usual_compiler(target.arch, host))
+        return _TargetFlags(flags, (note,), usual_compiler(target.arch, host))
     with context.errors_point_at(setting):
         result = cpu_flags(target, local, host=host)
-    return _TargetFlags(result.flags, (*target.findings, *result.findings), local)
+    return _TargetFlags(result.flags, result.findings, local)
 
 
 def _dialect_of(compiler: Compiler) -> Dialect:
@@ -323,10 +323,9 @@ def _contradicting_line(effect: Effect, option: Option, problem: str, is_undone:
     else:
         fix = f"The result will not run there unless you remove {option.text}{via}."
     severity = None if effect.is_from_command_line(option) else Severity.WARNING
-    finding = Code("contradicts-target").finding(
-        problem, fix=fix, place=option.place, severity=severity
+    return Code("contradicts-target").finding(
+        problem, fix=fix, place=option.place, severity=severity, is_lost=not is_undone
     )
-    return finding if is_undone else LostChoice.of(finding)
 
 
 class _Problem(NamedTuple):

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from tfcfg.base import Code, System, listed
+from tfcfg.base import Code, System, Version, listed
 from tfcfg.bazel.syntax import Role, scan_options
 from tfcfg.checkout import Checkout
 from tfcfg.knowledge import products, releases
 from tfcfg.knowledge.products import BAZEL_HAS_REMOTE_DOWNLOAD_OUTPUTS, Product
+from tfcfg.knowledge.trees import OWN_LOCK
 from tfcfg.resolved import Resolved
 from tfcfg.settings import Settings, keys
 from tfcfg.settings.layers import in_force
@@ -19,11 +20,9 @@ PYWRAP_BINARIES = "//tensorflow/python:pywrap_tensorflow_binaries"
 _PIP = "//tensorflow/tools/pip_package"
 _C_ARCHIVE = "//tensorflow/tools/lib_package:libtensorflow"
 _PYWRAP = "USE_PYWRAP_RULES"
+_EXCLUSIONS = ("-//", "-@", "-:")
 _DEVICE_CONFIGS = ("android", "elinux", "ios")
 _LIBRARY_NAMES = {System.LINUX: "lib{}.so", System.MACOS: "lib{}.dylib", System.WINDOWS: "{}.dll"}
-
-
-_EXCLUSIONS = ("-//", "-@", "-:")
 
 
 class Recipe(NamedTuple):
@@ -206,7 +205,7 @@ def goals_of(
             f"{named[0]} is a product, and no target of Bazel's", fix=f"Write --product {named[0]}."
         )
     elif not (products or targets):
-        products = _products_in(settings, checkout)
+        products = products_in(settings, checkout.release)
     elif (wheel := recipe_for(checkout, resolved, Product.WHEEL).results[0]) in targets:
         # Named as in upstream's instructions, it is still packaged and checked as the product.
         products, targets = [*products, Product.WHEEL], [t for t in targets if t != wheel]
@@ -271,22 +270,22 @@ def _ignoring_earlier_wheels(checkout: Checkout, resolved: Resolved) -> list[str
 
     A wheel that the user put there is meant to, and then the folder is left in force.
     """
-    python, variable = resolved.python.version, "HERMETIC_REQUIREMENTS_LOCK"
+    python = resolved.python.version
     reads_dist = 'local_wheel_dist_folder = "dist"' in (checkout.read("WORKSPACE") or "")
-    if not (reads_dist and python) or variable in resolved.variables:
+    if not (reads_dist and python) or OWN_LOCK in resolved.variables:
         return []
     lock = checkout.root / f"requirements_lock_{python.value.replace('.', '_')}.txt"
     wheels = [path.name for path in checkout.root.glob("dist/*.whl")]
     checksums = checkout.read("dist/SHA256SUMS") or ""
     are_results = wheels and all(name in checksums for name in wheels)
-    return [f"--repo_env={variable}={lock.as_posix()}"] if are_results and lock.is_file() else []
+    return [f"--repo_env={OWN_LOCK}={lock.as_posix()}"] if are_results and lock.is_file() else []
 
 
-def _products_in(settings: Settings, checkout: Checkout) -> list[str]:
-    assignment = in_force(settings, keys.PRODUCTS, checkout.release)
-    if not (assignment and assignment.value):
-        return [Product.WHEEL]
-    return [Product.WHEEL, *assignment.value] if assignment.adds else list(assignment.value)
+def products_in(settings: Settings, release: Version) -> list[str]:
+    """Those that the settings ask for."""
+    chosen = in_force(settings, keys.PRODUCTS, release)
+    named = list(chosen.value or ()) if chosen and not chosen.problem else []
+    return named if chosen and named and not chosen.adds else [Product.WHEEL, *named]
 
 
 def _split(arguments: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -12,7 +12,7 @@ import attrs
 from tfcfg.base import Code, Finding, InputError, Version, did_you_mean, listed
 from tfcfg.base.versions import parse_release
 from tfcfg.bazel.redaction import remember_secrets
-from tfcfg.bazel.syntax import Role, scan_options
+from tfcfg.bazel.syntax import options_in
 from tfcfg.knowledge.releases import has
 from tfcfg.settings import keys
 from tfcfg.settings.assignments import (
@@ -123,9 +123,7 @@ class Settings:
 
     def with_bazel_options(self, words: Iterable[str]) -> Settings:
         """Add the options among these words of a `bazel build` command. Targets are left out."""
-        options = (word for _, role, word in scan_options(list(words)) if role is Role.OPTION)
-        added = (option for option in options if not option.startswith(("-//", "-@", "-:")))
-        return attrs.evolve(self, bazel_options=(*self.bazel_options, *added))
+        return attrs.evolve(self, bazel_options=(*self.bazel_options, *options_in(list(words))))
 
     def value(self, key: str, *, release: str | None = None) -> Any:
         """The value that a setting was given, or None if it has its default.

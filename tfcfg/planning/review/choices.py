@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator
 
 import attrs
 
-from tfcfg.base import Code, Finding, LostChoice, Severity, errors_in, listed
+from tfcfg.base import Code, Finding, Severity, errors_in, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option, find_overrides, find_rivals
 from tfcfg.bazel.redaction import redacted
@@ -36,10 +36,7 @@ def lost_choices(effect: Effect) -> Iterator[Finding]:
         choice = effect.causes[loser]
         if not (choice and is_choice(choice)) or _is_meant_to_win(effect, loser, winner):
             continue
-        finding = _lost(choice, loser, winner)
-        if not _ONLY_HOW_IT_RUNS.fullmatch(loser.name):
-            finding = LostChoice.of(finding)
-        findings.setdefault((choice.setting, winner.place), finding)
+        findings.setdefault((choice.setting, winner.place), _lost(choice, loser, winner))
     yield from findings.values()
 
 
@@ -75,6 +72,7 @@ def _lost(choice: Flag, loser: Option, winner: Option) -> Finding:
         f"{choice.setting or 'an option'} gives {lost}, but {winner.place} overrides it with {won}",
         fix=f"{fix} `tfcfg explain` shows the order.",
         place=choice.source,
+        is_lost=not _ONLY_HOW_IT_RUNS.fullmatch(loser.name),
     )
 
 
@@ -94,14 +92,14 @@ def compiler(context: Context, effect: Effect) -> Iterator[Finding]:
             severity=severity if severity == Severity.ERROR and not cuda_switch(effect) else None,
         )
     elif other:
-        finding = Code("choice-loses").finding(
+        yield Code("choice-loses").finding(
             f"{key} names {request}, but this build can only compile with {other}",
             fix=f"Remove {key}, name a compiler of that kind, or drop what selects that toolchain.",
             place=request.source,
             severity=severity,
+            # A toolchain of the user's own may well run that very compiler.
+            is_lost=other.provider != Provider.TOOLCHAIN,
         )
-        # A toolchain of the user's own may well run that very compiler.
-        yield finding if other.provider == Provider.TOOLCHAIN else LostChoice.of(finding)
     elif request.family == Family.GCC and request.path:
         option = effect.last(CUDA_COMPILER_OPTION)
         if option and option.value == Family.CLANG:
@@ -124,17 +122,16 @@ def switches(context: Context, resolved: Resolved) -> Iterator[Finding]:
         )
     for switch, gpu in ((keys.CUDA_ENABLED, resolved.cuda), (keys.ROCM_ENABLED, resolved.rocm)):
         if gpu and not context.peek(switch):
-            family = switch.key.partition(".")[0]
-            finding = Code("config-without-setting").finding(
+            family, given = switch.key.partition(".")[0], context.assignment(switch)
+            yield Code("config-without-setting").finding(
                 f"this turns {family} on while {switch.key} is off, so the build has the tree's "
                 f"own versions and GPUs, and no {family}.* setting counts",
                 fix=f"To choose those yourself, set {switch.key}.",
                 place=gpu.source,
-                severity=None if context.assignment(switch) else Severity.NOTE,
+                severity=None if given else Severity.NOTE,
+                # `TF_NEED_CUDA=0` and then `--config=cuda` is how many scripts have always done it.
+                is_lost=bool(given and not given.variable),
             )
-            # `TF_NEED_CUDA=0` and then `--config=cuda` is how many scripts have always done it.
-            assignment = context.assignment(switch)
-            yield LostChoice.of(finding) if assignment and not assignment.variable else finding
 
 
 def gpu_choices(context: Context, effect: Effect, resolved: Resolved) -> Iterator[Finding]:
@@ -152,13 +149,13 @@ def gpu_choices(context: Context, effect: Effect, resolved: Resolved) -> Iterato
     if not (wish and wish in context.used and not wish.problem and runs and option):
         return
     if wish.value != (option.value == Family.CLANG) and wish.value != (runs.family == Family.CLANG):
-        # A script that answers ./configure and then names a config means that config.
-        report = Code("choice-loses").finding if wish.variable else Code("choice-loses").lost_choice
-        yield report(
+        yield Code("choice-loses").finding(
             f"{wish.name} is {'on' if wish.value else 'off'}, but {option.origin} gives the CUDA "
             f"code to {'nvcc' if wish.value else 'Clang'}",
             fix="Remove one of the two.",
             place=wish.source,
+            # A script that answers ./configure and then names a config means that config.
+            is_lost=not wish.variable,
         )
 
 

@@ -8,19 +8,14 @@ from tfcfg.base import Code, Finding, Severity, System, listed
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import Option, find_rivals
 from tfcfg.bazel.redaction import redacted
-from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.compilers import TAKES_NEXT_WORD, Family
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Draft, Effect
 from tfcfg.resolved import Resolved
 from tfcfg.settings import keys
 from tfcfg.settings.readers import KEEP_CREDENTIALS_OUT
 
-# These take the next word as their argument, whatever it looks like.
-_TAKES_NEXT_WORD = (
-    r"-(?:[BDFILUluxzT]|X\w+|M[FTQ]|i(?:nclude|macros|system|quote|dirafter|sysroot|framework)"
-    r"|arch|(?:weak_)?framework|mllvm|rpath|-?target|-param|-sysroot|undefined|install_name)"
-    r"|/(?:[DIU]|FI)"
-)
+_FLAG_SETTINGS = (keys.CPU_OPT_FLAGS, keys.LINKOPTS)
 _BAZEL_OPTION = r"--(?:host_)?(?:copt|cxxopt|conlyopt|linkopt)=(.*)"
 _OTHER_BAZEL_OPTION = r"--(?:config|define|(?:action|repo)_env|jobs|cpu)(?:=.*)?"
 _JOINED_BY_COMMAS = r"-[Omfgl][^,;]*(?:[,;]-[^,;]+)*[,;]|-[Omfgl][^,;]*(?:[,;]-[^,;]+)+"
@@ -29,8 +24,6 @@ _ONLY_GCC_AND_CLANG = r"-(?:m(?:arch|tune|cpu)=.*|m(?:avx|sse|ssse|fma).*|O3|Ofa
 _ONLY_INTEL = r"-a?x(?:Host|HOST|(?:CORE-|COMMON-|MIC-)?AVX.*|SSS?E.*)|-ipo|-q(?:openmp|opt-.*)"
 _IGNORED_BY_MSVC = "is a flag of GCC and Clang, and MSVC ignores it"
 _MISSPELT = {"-msse4_1": "-msse4.1", "-msse4_2": "-msse4.2", "-mavx512": "-mavx512f"}
-
-
 _NATIVE = re.compile(r"--\w*opt=.*-m(?:arch|cpu|tune|fpu)=native\b")
 
 
@@ -41,44 +34,32 @@ class _Mistake(NamedTuple):
 
 
 def mistaken_flags(context: Context, resolved: Resolved) -> Iterator[Finding]:
-    for setting in (keys.CPU_OPT_FLAGS, keys.LINKOPTS):
-        assignment = context.assignment(setting)
-        if assignment not in context.used or not (words := context.peek(setting)):
+    for setting in _FLAG_SETTINGS:
+        if not context.was_read(setting) or not (words := context.peek(setting)):
             continue
         mistakes = {
             word: mistake
             for previous, word in zip(("", *words), words, strict=False)
             if (mistake := _mistake_in(word, resolved, for_linker=setting is keys.LINKOPTS))
-            and not re.fullmatch(_TAKES_NEXT_WORD, previous)
+            and previous not in TAKES_NEXT_WORD
         }
         meant = {word: mistake.instead for word, mistake in mistakes.items() if mistake.instead}
         mended = [flag for word in words for flag in meant.get(word, [word])]
         for word, (problem, instead) in mistakes.items():
-            # The compiler stops at once on the other mistakes.
-            report = (
-                Code("not-a-flag").lost_choice
-                if problem == _IGNORED_BY_MSVC
-                else Code("not-a-flag").finding
-            )
-            yield report(
+            yield Code("not-a-flag").finding(
                 f"{word} {problem}",
                 fix=f"Write {' '.join(instead)}." if instead else _advice(word),
                 place=context.place(setting),
                 settings={setting.key: mended} if instead else None,
+                is_lost=problem == _IGNORED_BY_MSVC,  # The compiler stops at once on the others.
             )
 
 
 def unexpanded_variables(context: Context) -> Iterator[Finding]:
     """`-L$PREFIX/lib` reaches the linker as it is. The loader itself expands `$ORIGIN`."""
-    for setting in (
-        keys.CPU_OPT_FLAGS,
-        keys.LINKOPTS,
-        keys.DEFINES,
-        keys.BAZEL_REPO_ENV,
-        keys.BAZEL_ACTION_ENV,
-    ):
+    for setting in (*_FLAG_SETTINGS, keys.DEFINES, keys.BAZEL_REPO_ENV, keys.BAZEL_ACTION_ENV):
         text = " ".join(context.peek(setting) or ())
-        for name in dict.fromkeys(re.findall(r"\$\{?(\w+)", text) if "$" in text else ()):
+        for name in dict.fromkeys(re.findall(r"\$\{?(\w+)", text)):
             if name in context.host.environ and name not in ("ORIGIN", "LIB", "PLATFORM"):
                 yield Code("dollar-is-text").finding(
                     f"${name} in {setting.key} reaches the build as it is written",
@@ -174,17 +155,13 @@ def _native(effect: Effect, cache: Option, *, refuse: bool) -> Iterator[Finding]
     natives = [o for o in effect.options if _NATIVE.match(o.text) and o not in cancelled]
     if natives:
         shared = "is shared" if cache.name != "disk_cache" else "may be shared"
-        report = (
-            Code("native-with-cache").finding
-            if cache.name == "disk_cache"
-            else Code("native-with-cache").lost_choice
-        )
-        yield report(
+        yield Code("native-with-cache").finding(
             f"{natives[0].text} reads the same on every CPU, and --{cache.name} ({cache.place}) "
             f"{shared}: an older CPU would get a newer one's code, and die of SIGILL",
             fix="Use cpu.target in its place: `host`, or the machines that must run the result.",
             place=natives[0].place,
             severity=None if refuse else Severity.WARNING,
+            is_lost=cache.name != "disk_cache",
         )
 
 
@@ -196,8 +173,7 @@ def _machine_specific(effect: Effect) -> Iterator[Finding]:
             variables[name] = not equals or "/" in value or "\\" in value
     names = [name for name, is_local in variables.items() if is_local]
     fix = "Use the same values everywhere, as one container image does."
-    strict = effect.last("incompatible_strict_action_env")
-    if not strict or strict.text.startswith("--no"):
+    if not effect.switch("incompatible_strict_action_env"):
         fix += (
             "\nThat goes for the shell's PATH and LD_LIBRARY_PATH too, "
             "unless the fix fixed-path applies."

@@ -128,8 +128,7 @@ def _holds(key: str, value: object, facts: _Facts) -> bool:
 
 def _never_read(context: Context, name: str, place: str, fix: str, is_lost: bool) -> Finding:
     message = f"configuring TensorFlow {context.release} never reads {name}"
-    report = Code("never-read").lost_choice if is_lost else Code("never-read").finding
-    return report(message, fix=fix, place=place)
+    return Code("never-read").finding(message, fix=fix, place=place, is_lost=is_lost)
 
 
 def _no_effect(context: Context, assignment: Assignment, facts: _Facts) -> Finding:
@@ -146,15 +145,15 @@ def _no_effect(context: Context, assignment: Assignment, facts: _Facts) -> Findi
         cause, fix = f"while {context.names(switch)} is {state}", f"{verb}, or remove this."
         # A config may turn the GPU on behind the switch's back, and then with its own values.
         is_replaced = facts.get(setting.key) and not _holds(setting.key, assignment.value, facts)
-        is_lost = bool(is_replaced) or _is_never_decided(context, switch)
+        is_lost = bool(is_replaced) or is_never_decided(context, switch)
     elif winners := [rival.name for rival in rivals if rival and rival in context.used]:
         cause, fix = f"while {listed(winners)} makes that choice", "Remove one or the other."
     elif setting is keys.CUDA_HOST_COMPILER and not assignment.variable and facts.get("cuda.clang"):
         cause = "while Clang compiles the CUDA code"
         fix = "Turn cuda.clang off, or remove this."
-        is_lost = all(_is_never_decided(context, s) for s in (keys.CUDA_CLANG, keys.COMPILER_PATH))
-    report = Code("no-effect").lost_choice if is_lost else Code("no-effect").finding
-    return report(f"{assignment.name} has no effect {cause}", fix=fix, place=assignment.source)
+        is_lost = all(is_never_decided(context, s) for s in (keys.CUDA_CLANG, keys.COMPILER_PATH))
+    message = f"{assignment.name} has no effect {cause}"
+    return Code("no-effect").finding(message, fix=fix, place=assignment.source, is_lost=is_lost)
 
 
 def _switches_of(setting: Setting[Any]) -> list[Setting[Any]]:
@@ -167,7 +166,7 @@ def _is_on(context: Context, switch: Setting[Any]) -> bool:
     return context.is_on_by_default(switch) if value is None else bool(value)
 
 
-def _is_never_decided(context: Context, switch: Setting[Any]) -> bool:
+def is_never_decided(context: Context, switch: Setting[Any]) -> bool:
     """Then it was forgotten. Otherwise its settings wait for the builds that turn it on."""
     settings = context.settings
     layers = (settings.assignments, *settings.profiles.values())

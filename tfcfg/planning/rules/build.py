@@ -47,12 +47,12 @@ def _mkl(context: Context) -> Iterator[Outcome]:
         )
     if context.host.os == System.MACOS:
         is_left_out = arch == "x86_64" and context.has(_LEAVES_MKL_OUT_ON_MACOS)
-        report = Code("mkl-on-macos").lost_choice if is_left_out else Code("mkl-on-macos").finding
-        yield report(
+        yield Code("mkl-on-macos").finding(
             "TensorFlow's own .bazelrc says that MKL is not supported on macOS",
             fix="Turn mkl off." if is_left_out else "Turn mkl off if the build fails.",
             place=context.place(keys.MKL),
             settings={keys.MKL.key: False},
+            is_lost=is_left_out,
         )
     why = context.because("Uses the kernels of oneDNN (MKL-DNN).", keys.MKL)
     yield why.flag(f"--config={configs[arch]}")

@@ -12,13 +12,13 @@ from tfcfg.base.writer import File
 from tfcfg.bazel.entries import Flag
 from tfcfg.host.interpreters import Interpreter, describe_interpreter, interpreter_version
 from tfcfg.knowledge import catalogue, releases
+from tfcfg.knowledge.trees import OWN_LOCK
 from tfcfg.planning.context import Context, Outcome
 from tfcfg.settings import keys
 from tfcfg.settings.kinds import is_bare_name
 
 NO_PYTHON_LOCK = catalogue.problem("hermetic-python-unsupported").code
 
-_OWN_LOCK = "HERMETIC_REQUIREMENTS_LOCK"
 _PYTHON_RULE = "third_party/xla/third_party/py/python_repo.bzl"
 
 
@@ -164,7 +164,7 @@ def _free_threaded(context: Context, python: PythonVersion) -> Flag:
     if not (has_trees_lock or _brings_own_lock(context)):
         raise NO_PYTHON_LOCK.error(
             f"this checkout has no requirements lock for the free-threaded Python {python.number}",
-            fix=f"Name your own lock in bazel.repo_env.{_OWN_LOCK}, or choose the usual Python.",
+            fix=f"Name your own lock in bazel.repo_env.{OWN_LOCK}, or choose the usual Python.",
             place=context.place(keys.PYTHON_VERSION),
         )
     reason = "Selects the free-threaded Python that Bazel downloads."
@@ -184,8 +184,8 @@ def has_lock(context: Context, version: Version) -> bool:
 
 def _brings_own_lock(context: Context) -> bool:
     lines = (*(context.peek(keys.EXTRA_LINES) or ()), *(context.peek(keys.BAZEL_REPO_ENV) or ()))
-    is_given = any(_OWN_LOCK in text for text in (*lines, *context.settings.bazel_options))
-    return is_given or _OWN_LOCK in dict(context.settings.unknown_variables)
+    is_given = any(OWN_LOCK in text for text in (*lines, *context.settings.bazel_options))
+    return is_given or OWN_LOCK in dict(context.settings.unknown_variables)
 
 
 def _nearest_lock(context: Context, version: Version) -> Version:
@@ -202,16 +202,12 @@ def _mismatch(context: Context, wanted: Version, found: str) -> Iterator[Finding
         outcome, severity = "which will not be able to install the wheel", Severity.WARNING
     else:
         return
-    report = (
-        Code("two-pythons").lost_choice
-        if context.has(releases.PACKAGES_WITH_SCRIPT)
-        else Code("two-pythons").finding
-    )
-    yield report(
+    yield Code("two-pythons").finding(
         f"python.version is {wanted}, but {found}, {outcome}",
         fix=f"Set {context.names(keys.PYTHON_PATH)} to a Python {wanted}.",
         place=context.place(keys.PYTHON_VERSION),
         severity=severity,
+        is_lost=context.has(releases.PACKAGES_WITH_SCRIPT),
     )
 
 

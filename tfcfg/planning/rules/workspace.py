@@ -7,7 +7,7 @@ from pathlib import Path
 
 from tfcfg.base import Code, Finding, Severity, Span, System, Version, errors_in
 from tfcfg.base.tables import tables_beside
-from tfcfg.base.writer import Absent, File
+from tfcfg.base.writer import Absent, File, with_lines
 from tfcfg.checkout import RC_NAME, read_bazel_version
 from tfcfg.host.tools import bazel_version
 from tfcfg.knowledge import releases
@@ -79,13 +79,9 @@ def _unused_source(context: Context) -> Iterator[Finding]:
 
 def _importing(root_rc: str) -> str:
     """The user's lines, then the import: last, so that it wins, and wherever the tree moves."""
-    line_end = "\r\n" if "\r\n" in root_rc else "\n"
     kept = _ANY_IMPORT.sub("", root_rc)
-    if kept and not kept.endswith("\n"):
-        kept += line_end
-    if kept.rstrip("\r\n").endswith("\\") and not kept.endswith(line_end * 2):
-        kept += line_end
-    return kept + _IMPORT + line_end
+    is_continued = re.search(r"\\(\r?\n)?\Z", kept)  # An empty line ends that.
+    return with_lines(kept, *([""] if is_continued else []), _IMPORT)
 
 
 def _stray_build_files(root: Path) -> Iterator[Absent]:

@@ -17,8 +17,6 @@ from tfcfg.planning.rules.optimisation import readable_target
 from tfcfg.settings import keys
 from tfcfg.settings.readers import THIS_MACHINE
 
-_REASON = "The GPUs to compile kernels for."
-
 
 def cuda(context: Context) -> Iterator[Outcome]:
     if context.checkout.installed:
@@ -76,12 +74,10 @@ def _hermetic_paths(context: Context) -> Iterator[Flag]:
 
 
 def gpus_to_compile_for(context: Context) -> Iterator[Flag | Finding]:
-    why = context.because(_REASON, keys.CUDA_CAPABILITIES)
-    names = context.once(_from_the_setting) if context.get(keys.CUDA_CAPABILITIES) else ()
+    why = context.because("The GPUs to compile kernels for.", keys.CUDA_CAPABILITIES)
+    names = context.once(capabilities_in_setting) if context.get(keys.CUDA_CAPABILITIES) else ()
     if not names and (names := _of_the_target(context)):
-        why = Reason(
-            _REASON, keys.CUDA_CAPABILITIES.key, context.because("", keys.CPU_TARGET).source
-        )
+        why = why._replace(source=context.because("", keys.CPU_TARGET).source)
     if not names:
         names = releases.DEFAULT_CAPABILITIES
         yield Code("default-capabilities").finding(
@@ -104,7 +100,7 @@ def gpus_to_compile_for(context: Context) -> Iterator[Flag | Finding]:
 def chosen_capabilities(context: Context) -> tuple[str, ...]:
     """Those that the settings lead to, with `host` looked up. Empty if there are none to be had."""
     with suppress(InputError):
-        return context.once(_from_the_setting) or _of_the_target(context)
+        return context.once(capabilities_in_setting) or _of_the_target(context)
     return ()
 
 
@@ -122,7 +118,7 @@ def capabilities_on(host: Host, names: Sequence[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(expanded))
 
 
-def _from_the_setting(context: Context) -> tuple[str, ...]:
+def capabilities_in_setting(context: Context) -> tuple[str, ...]:
     names = context.peek(keys.CUDA_CAPABILITIES) or ()
     assignment = context.assignment(keys.CUDA_CAPABILITIES)
     if assignment and assignment.adds:

@@ -37,20 +37,17 @@ _DEVICE_FOLDERS = (
 )
 
 _PASSED_ON: Sequence[Setting[Any]] = (
-    *(
-        keys.CUDA_VERSION,
-        keys.CUDA_CUBLAS_VERSION,
-        keys.CUDA_CUDNN_VERSION,
-        keys.CUDA_TENSORRT_VERSION,
-    ),
-    *(
-        keys.CUDA_NCCL_VERSION,
-        keys.CUDA_SEARCH_PATHS,
-        keys.CUDA_PATH,
-        keys.CUDA_CUDNN_PATH,
-        keys.CUDA_NCCL_PATH,
-    ),
-    *(keys.CUDA_NCCL_HEADER_PATH, keys.CUDA_TENSORRT_PATH),
+    keys.CUDA_VERSION,
+    keys.CUDA_CUBLAS_VERSION,
+    keys.CUDA_CUDNN_VERSION,
+    keys.CUDA_TENSORRT_VERSION,
+    keys.CUDA_NCCL_VERSION,
+    keys.CUDA_SEARCH_PATHS,
+    keys.CUDA_PATH,
+    keys.CUDA_CUDNN_PATH,
+    keys.CUDA_NCCL_PATH,
+    keys.CUDA_NCCL_HEADER_PATH,
+    keys.CUDA_TENSORRT_PATH,
 )
 
 
@@ -193,9 +190,8 @@ def _cuda_version(search: _Search) -> Version:
 def _toolkit(search: _Search, cuda: Version) -> str:
     context, host = search.context, search.context.host
     search.library("cudart", str(cuda))
-    for nvcc in search.matches(
-        _PROGRAM_FOLDERS, "nvcc.exe" if host.os == System.WINDOWS else "nvcc"
-    ):
+    name = "nvcc.exe" if host.os == System.WINDOWS else "nvcc"
+    for nvcc in search.matches(_PROGRAM_FOLDERS, name):
         with context.errors_point_at(search.setting):
             banner = host.run([nvcc, "--version"]).checked().stdout
         if Version.search(banner, after="release ") == cuda:
