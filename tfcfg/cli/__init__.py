@@ -86,6 +86,8 @@ def _failures_reported(ctx: click.Context) -> Iterator[None]:
         text = error.format_message()  # It may quote an argument, URL and all.
         if text.startswith("Usage: "):  # Without a command, the help comes this way.
             raise
+        if isinstance(error, click.NoSuchOption) and error.ctx and "BAZEL" in error.ctx.get_usage():
+            text += "\nAn option of Bazel's goes after `--`."
         shown = laid_out(f"Error: {redacted(text)}", err=True)
         raise click.UsageError(shown.removeprefix("Error: "), error.ctx) from None
     except BrokenPipeError:

@@ -5,7 +5,7 @@ import math
 import re
 import shlex
 import time
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,28 +17,24 @@ from tfcfg.build import run_build
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
 from tfcfg.build.record import RECORD_NAME
 from tfcfg.cli import output
-from tfcfg.cli.options import PATH, Request, plan_options
+from tfcfg.cli.options import PATH, Request, bazel_arguments, plan_options, product_option
 from tfcfg.cli.steps import Steps
 from tfcfg.cli.terminal import duration, live_width
-from tfcfg.host import Host
 from tfcfg.knowledge.release_table import runtime_pins
-from tfcfg.settings import Settings
 from tfcfg.settings.assignments import setting_named
 from tfcfg.settings.layers import checked
 from tfcfg.source import held_source, wanted_source
 
-MOST_VARIANTS = 256
-
+_MOST_VARIANTS = 256
 _PROFILE = "profile"
 _MOST_FILES_LISTED = 20
-_PREFIX = (
-    "/opt/tensorflow"  # In /usr/local, its copies of Abseil and Eigen would hide the system's.
-)
+# In /usr/local, the libraries' copies of Abseil and Eigen would hide the system's.
+_PREFIX = "/opt/tensorflow"
 
 
 @click.command("build", short_help="Check, build, package and verify, into dist/.")
 @plan_options
-@output.product_option
+@product_option()
 @click.option(
     "--matrix",
     multiple=True,
@@ -53,7 +49,7 @@ _PREFIX = (
 @click.option("--fetch", is_flag=True, help="Only fill cache.repository, for an offline build.")
 @click.option("--dry-run", is_flag=True, help="Print the steps; run and write nothing.")
 @output.json_option
-@output.bazel_arguments
+@bazel_arguments
 def command(
     request: Request,
     matrix: tuple[str, ...],
@@ -78,10 +74,17 @@ def command(
     """
     root = request.root()
     skip = list(Check if skip_checks else map(Check, skip))
-    settings = {name: own.settings(root) for name, own in variant_requests(request, matrix).items()}
+    settings = {name: own.settings(root) for name, own in _variant_requests(request, matrix)}
     if lost := output.lost_remarks():
         raise InputError(*(attrs.evolve(item, severity=Severity.ERROR) for item in lost))
-    waiting = dict(_steps_for_sources(root, settings, request.host())) if options["dry_run"] else {}
+    waiting = {}  # A dry run fetches nothing, so it cannot plan a variant that lacks its source.
+    for name, own in settings.items() if options["dry_run"] else ():
+        if (source := wanted_source(root, own, request.host())) and source != held_source(root):
+            checked(own)
+            waiting[name] = [
+                f"Get {source}.",
+                "Build it. To see those steps, run `tfcfg write`.",
+            ]
     ready = {name: own for name, own in settings.items() if name not in waiting}
     result, start = BuildResult((), None), time.monotonic()
     progress = Steps(skip, fetch=options["fetch"])
@@ -115,42 +118,37 @@ def command(
             ],
         )
     elif result.log:
-        headline, *details = _outcome(result, skip)
-        output.say(headline, fg="green" if result.succeeded else "red", bold=True)
-        took = duration(time.monotonic() - start)
-        output.say("\n".join([*details, f"It took {took}. The log is {shown_path(result.log)}."]))
-        for variant in result.variants:
-            _print_installation(variant)
+        _print_outcome(result, result.log, skip, time.monotonic() - start)
     else:
         output.print_findings(result.findings)
         for name, lines in steps.items():
             output.say(f"The steps for {name}:" if name else "The steps:")
-            for number, line in enumerate(lines, 1):
-                output.say(f"  {number}. {line}", whole=line.startswith("bazel"))
+            for line in lines:
+                output.say(f"  - {line}", whole=line.startswith("bazel"))
     output.exit_for(result.findings)
     if not result.succeeded:
         raise click.exceptions.Exit(output.EXIT_FINDING)
 
 
-def variant_requests(request: Request, axes: Sequence[str]) -> dict[str, Request]:
-    """The request of each combination, by its name. With no axis there is one, without a name."""
+def _variant_requests(request: Request, axes: Sequence[str]) -> Iterator[tuple[str, Request]]:
+    """The name and request of each combination. With no axis there is one, without a name."""
     values_by_key: dict[str, list[str]] = {}
     for axis in axes:
         key, values = read_axis(axis)
         values_by_key[key] = list(dict.fromkeys([*values_by_key.get(key, ()), *values]))
-    if (count := math.prod(map(len, values_by_key.values()))) > MOST_VARIANTS:
-        raise _bad(f"it has {count} combinations, and the limit is {MOST_VARIANTS}.")
-    requests = {}
+    if (count := math.prod(map(len, values_by_key.values()))) > _MOST_VARIANTS:
+        problem = f"it has {count} combinations, and the limit is {_MOST_VARIANTS}."
+        raise click.BadParameter(problem, param_hint="--matrix")
     for combination in itertools.product(*values_by_key.values()):
         chosen = dict(zip(values_by_key, combination, strict=True))
         profiles = [chosen.pop(_PROFILE)] if _PROFILE in chosen else []
         assignments = [f"{key}={value}" for key, value in chosen.items()]
-        requests[" ".join([*profiles, *assignments])] = request._replace(
+        own = request._replace(
             profiles=(*request.profiles, *profiles),
             values=(*request.values, *assignments),
             targets=() if "cpu.target" in chosen else request.targets,
         )
-    return requests
+        yield " ".join([*profiles, *assignments]), own
 
 
 def read_axis(text: str) -> tuple[str, list[str]]:
@@ -161,22 +159,9 @@ def read_axis(text: str) -> tuple[str, list[str]]:
         rest = re.sub(r"""\s*(["'])(.*?)\1\s*(?=,|$)""", r"\2", rest.strip()[1:-1])
     values = [value.strip() for value in re.findall(r"(?:\[[^][]*\]|\{[^{}]*\}|[^,])+", rest)]
     if not (key.strip() and values and all(values)):
-        raise _bad(f"{text!r} is not KEY=A,B, as in python.version=3.11,3.12 or profile=cpu,gpu.")
+        problem = f"{text!r} is not KEY=A,B, as in python.version=3.11,3.12 or profile=cpu,gpu."
+        raise click.BadParameter(problem, param_hint="--matrix")
     return key.strip(), values
-
-
-def _bad(problem: str) -> click.BadParameter:
-    return click.BadParameter(problem, param_hint="--matrix")
-
-
-def _steps_for_sources(
-    root: Path, matrix: Mapping[str, Settings], host: Host
-) -> Iterator[tuple[str, list[str]]]:
-    """A dry run fetches nothing, so it cannot plan a variant whose source is not checked out."""
-    for name, settings in matrix.items():
-        if (source := wanted_source(root, settings, host)) and source != held_source(root):
-            checked(settings)
-            yield name, [f"Get {source}.", "Build it. For those steps, first run `tfcfg write`."]
 
 
 def _steps(variant: Variant, skip: Collection[str], out: Path, *, fetch: bool) -> Iterator[str]:
@@ -202,7 +187,18 @@ def _as_json(artifact: Artifact, variant: Variant) -> dict[str, object]:
     return {**attrs.asdict(artifact), "path": str(artifact.path), "variant": variant.name or None}
 
 
-def _outcome(result: BuildResult, skip: Collection[Check]) -> Iterator[str]:
+def _print_outcome(result: BuildResult, log: Path, skip: Collection[Check], seconds: float) -> None:
+    headline, *details = _results(result)
+    output.say(headline, fg="green" if result.succeeded else "red", bold=True)
+    if built := [variant for variant in result.variants if variant.artifacts]:
+        details += ["Checked:", *(f"  {name:8}{how}" for name, how in _checks(built, skip).items())]
+    details.append(f"It took {duration(seconds)}. The log is {shown_path(log)}.")
+    output.say("\n".join(details))
+    for variant in built:
+        _print_installation(variant)
+
+
+def _results(result: BuildResult) -> Iterator[str]:
     if result.variants[0].name:
         yield from _table(result)
     elif files := result.artifacts or result.variants[0].rejected:
@@ -214,9 +210,6 @@ def _outcome(result: BuildResult, skip: Collection[Check]) -> Iterator[str]:
             Status.FETCHED: "The cache now has every archive that Bazel downloads for this build.",
             Status.BUILT: "The build succeeded, and its targets have no files.",
         }.get(result.variants[0].status, "The build failed.")
-    if built := [variant for variant in result.variants if variant.artifacts]:
-        yield "Checked:"
-        yield from (f"  {check:8}{how}" for check, how in _checks(built, skip).items())
 
 
 def _checks(built: Sequence[Variant], skip: Collection[Check]) -> dict[Check, str]:

@@ -8,7 +8,6 @@ from tfcfg.bazel.redaction import redacted
 from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import Request, plan_options
 from tfcfg.cmake import CMakePlan, make_cmake_plan, outputs, protect_own_scripts
-from tfcfg.cmake.context import Entry
 from tfcfg.cmake.scripts import BUILD, CONFIGURE
 
 
@@ -31,20 +30,19 @@ def command(request: Request, **flags: bool) -> None:
     plan = make_cmake_plan(root, settings, host=request.host())
     if mode.writes:
         protect_own_scripts(plan.checkout)
+    options = [
+        {"option": redacted(f"-D{e.name}={e.value}"), "source": e.source, "setting": e.setting}
+        for e in plan.entries
+    ]
     mode.deliver(
         outputs(plan),
         root=root,
         text="\n".join(f"==> {name} <==\n{text}" for name, text in plan.files().items()),
         findings=plan.findings,
         summary=_summary(plan),
-        options=[_as_json(entry) for entry in plan.entries],
+        options=options,
         facts=plan.facts,
     )
-
-
-def _as_json(entry: Entry) -> dict[str, str]:
-    option = redacted(f"-D{entry.name}={entry.value}")
-    return {"option": option, "source": entry.source, "setting": entry.setting}
 
 
 def _summary(plan: CMakePlan) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """`tfcfg diagnose`."""
 
 import sys
-from typing import BinaryIO
 
 import click
 
@@ -35,8 +34,11 @@ def command(request: Request, log: str | None, report: bool, as_json: bool) -> N
 
     The exit status is 1 if a failure is recognised, whether or not its cause is known.
     """
+    is_piped = log in (None, "-")
+    if is_piped and (sys.stdin is None or (log is None and sys.stdin.isatty())):
+        raise click.UsageError("Name a log file, or pipe a log in.")
     with status.saying("" if log == "-" else "Reading the log"):  # The user may be pasting it.
-        diagnosis = examine_log(_source(log), _plan(request))
+        diagnosis = examine_log(sys.stdin.buffer if is_piped else str(log), _plan(request))
     findings = diagnosis.findings
     summary = render_report(diagnosis) if report and findings else None
     if as_json:
@@ -49,19 +51,9 @@ def command(request: Request, log: str | None, report: bool, as_json: bool) -> N
     elif diagnosis.succeeded:
         say("This log ends in success, and shows no failure.")
     else:
-        say(
-            "No failure was recognised in this log, but it does not end in success either.\n"
-            "It may be cut short. Bazel reports on stderr, so capture it with 2>&1."
-        )
+        say("No failure was recognised in this log, but it does not end in success either.")
+        say("It may be cut short. Bazel reports on stderr, so capture it with 2>&1.")
     exit_for(findings)
-
-
-def _source(log: str | None) -> str | BinaryIO:
-    if log is not None and log != "-":
-        return log
-    if sys.stdin is None or (log is None and sys.stdin.isatty()):
-        raise click.UsageError("Name a log file, or pipe a log in.")
-    return sys.stdin.buffer
 
 
 def _plan(request: Request) -> Plan | None:

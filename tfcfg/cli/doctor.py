@@ -6,7 +6,7 @@ import click
 
 from tfcfg.base import Code, Finding, Severity, errors_in, listed
 from tfcfg.cli import output
-from tfcfg.cli.options import Request, plan_options
+from tfcfg.cli.options import Request, bazel_arguments, plan_options, product_option
 from tfcfg.cli.terminal import live_width, status
 from tfcfg.doctor import examine
 from tfcfg.doctor.cmake import check_cmake_route, takes_cmake_route
@@ -23,7 +23,7 @@ _WITHOUT_BAZEL = (NO_BAZEL.name, BAZEL_OUT_OF_RANGE.name)
 
 @click.command("doctor", short_help="Find what would break the build, before it starts.")
 @plan_options
-@output.product_option
+@product_option()
 @click.option(
     "--cmake",
     is_flag=True,
@@ -35,7 +35,7 @@ _WITHOUT_BAZEL = (NO_BAZEL.name, BAZEL_OUT_OF_RANGE.name)
     help="Also analyse the targets with Bazel, which may download, and try their compiles.",
 )
 @output.json_option
-@output.bazel_arguments
+@bazel_arguments
 def command(
     request: Request,
     products: tuple[str, ...],

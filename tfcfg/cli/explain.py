@@ -1,21 +1,20 @@
 """`tfcfg explain`."""
 
 from pathlib import Path
+from typing import Any
 
 import attrs
 import click
 
-from tfcfg.base import SystemName
-from tfcfg.cli.options import Request, host_options, workspace_option
+from tfcfg.cli.options import Request, bazel_arguments, host_options, workspace_option
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
 from tfcfg.cli.terminal import columns
 from tfcfg.explain import explain_command
 from tfcfg.explain.views import full_view, narrowed, summary_view
-from tfcfg.host import Host
 
 
 @click.command("explain", short_help="Show the options that Bazel will really use, and why.")
-@click.argument("arguments", metavar="[-- BAZEL_ARGS]", nargs=-1)
+@bazel_arguments
 @click.option("--all", "show_all", is_flag=True, help="Show every option, in Bazel's order.")
 @click.option(
     "--option",
@@ -31,10 +30,8 @@ def command(
     arguments: tuple[str, ...],
     show_all: bool,
     queries: tuple[str, ...],
-    workspace: Path | None,
-    host_os: SystemName | None,
-    host_arch: str | None,
     as_json: bool,
+    **where: Any,
 ) -> None:
     """Show the options Bazel will really use, and where each comes from.
 
@@ -47,12 +44,8 @@ def command(
       tfcfg explain --option HERMETIC_PYTHON_VERSION
       tfcfg explain --all -- --bazelrc=ci.bazelrc test
     """
-    explanation = explain_command(
-        Request(workspace).root(),
-        arguments or ["build"],
-        host=Host(os=host_os, arch=host_arch),
-        cwd=Path.cwd(),
-    )
+    request, words = Request(**where), arguments or ["build"]
+    explanation = explain_command(request.root(), words, host=request.host(), cwd=Path.cwd())
     if queries:
         explanation = narrowed(explanation, queries)
     if as_json:
@@ -60,9 +53,7 @@ def command(
         print_json(explanation.findings, **fields)
     else:
         view = full_view if show_all or queries else summary_view
-        nothing = (
-            f"No option in effect matches `{'` or `'.join(queries)}`." if queries else "No options."
-        )
-        say("\n".join(view(explanation, columns())) or nothing)
+        unmatched = f"No option in effect matches `{'` or `'.join(queries)}`."
+        say("\n".join(view(explanation, columns())) or (unmatched if queries else "No options."))
         print_findings(explanation.findings)
     exit_for(explanation.findings)

@@ -5,22 +5,16 @@ import shlex
 import attrs
 import click
 
-from tfcfg.cli.options import PATH_OR_NAME
+from tfcfg.base import Finding
+from tfcfg.cli.options import PATH_OR_NAME, target_option
 from tfcfg.cli.output import json_option, print_findings, print_json, say
 from tfcfg.cpu import cpu_flags, in_order, read_target
 from tfcfg.host import Host
-from tfcfg.host.installation import InstalledFlags, installed_flags
+from tfcfg.host.installation import installed_flags
 
 
-@click.command("flags")
-@click.option(
-    "--target",
-    "sources",
-    type=PATH_OR_NAME,
-    metavar="TARGET",
-    multiple=True,
-    help="The machine to build for. Repeat it to get what all of several support.",
-)
+@click.command("flags", short_help="Print compiler flags for a CPU or an installed TensorFlow.")
+@target_option(help="The machine to build for. Repeat it to get what all of several support.")
 @click.option(
     "--compiler",
     type=PATH_OR_NAME,
@@ -37,7 +31,7 @@ from tfcfg.host.installation import InstalledFlags, installed_flags
 @click.option("--only", type=click.Choice(["compile", "link"]), help="Print half of those flags.")
 @json_option
 def command(
-    sources: tuple[str, ...],
+    targets: tuple[str, ...],
     compiler: str | None,
     installed: str | None,
     only: str | None,
@@ -58,32 +52,25 @@ def command(
     Notes on what is left unused, and why, go to stderr. For another architecture than its own,
     Clang also needs the --target option of your toolchain.
     """
-    if bool(sources) == bool(installed) or (compiler and installed) or (only and sources):
+    if bool(targets) == bool(installed) or (compiler and installed) or (only and targets):
         raise click.UsageError("Give either --target [--compiler], or --installed [--only].")
+    findings: tuple[Finding, ...] = ()
     if installed:
-        _print_installed(installed_flags(installed), only, as_json)
-        return
-    host = Host()
-    target = read_target(*sources, host=host)
-    result = cpu_flags(target, compiler, host=host)
-    findings = (*target.findings, *result.findings)
+        flags = installed_flags(installed)
+        steps = {"compile": flags.compile_flags, "link": flags.link_flags}
+        words = steps[only] if only else (*flags.compile_flags, *flags.link_flags)
+        facts = {**attrs.asdict(flags), "flags": words}
+        # CMake takes a line for a library's name unless it starts with a dash.
+        line = " ".join(word[:2] + shlex.quote(word[2:]) for word in words)
+    else:
+        host = Host()
+        target = read_target(*targets, host=host)
+        result = cpu_flags(target, compiler, host=host)
+        findings, line = (*target.findings, *result.findings), str(result)
+        facts = {"arch": target.arch, "compiler": result.compiler, "flags": result.flags}
+        facts["features"] = in_order(target.arch, result.features)
     if as_json:
-        facts = {
-            "arch": target.arch,
-            "compiler": result.compiler,
-            "flags": result.flags,
-            "features": in_order(target.arch, result.features),
-        }
         print_json(findings, facts=facts)
     else:
         print_findings(findings)
-        say(str(result), whole=True)
-
-
-def _print_installed(flags: InstalledFlags, only: str | None, as_json: bool) -> None:
-    steps = {"compile": flags.compile_flags, "link": flags.link_flags}
-    words = steps[only] if only else (*flags.compile_flags, *flags.link_flags)
-    if as_json:
-        print_json((), facts={**attrs.asdict(flags), "flags": words})
-    else:  # CMake takes a line for a library's name unless it starts with a dash.
-        say(" ".join(word[:2] + shlex.quote(word[2:]) for word in words), whole=True)
+        say(line, whole=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import attrs
 import click
 
 from tfcfg.base import Code, Finding, listed, writer
@@ -35,7 +36,7 @@ class Mode(NamedTuple):
         *,
         root: Path,
         text: str,
-        findings: Iterable[Finding],
+        findings: Sequence[Finding],
         summary: Iterable[str],
         heading: str = "",
         advice: str = "",
@@ -51,7 +52,11 @@ class Mode(NamedTuple):
             writer.write(outputs)
         changed = [file for file in changed if not isinstance(file, writer.Copy)]
         names = [Path(os.path.relpath(file.path, root)).as_posix() for file in changed]
-        findings = [*findings, *(_stale(name, advice) for name in names if self.compares)]
+        if self.compares:
+            command = click.get_current_context().command_path
+            fix = f"Run `{command}` with the same options, but without --check and --diff. {advice}"
+            stale = Code("stale-file").finding("this file is out of date", fix=fix.strip())
+            findings = [*findings, *(attrs.evolve(stale, place=name) for name in names)]
         # The file on disk may hold a password that someone put there by hand.
         difference = redacted(writer.diff(changed, root)) if self.diff else ""
         if self.as_json:
@@ -76,9 +81,3 @@ class Mode(NamedTuple):
     @property
     def writes(self) -> bool:
         return not (self.compares or self.stdout)
-
-
-def _stale(name: str, advice: str) -> Finding:
-    command = click.get_current_context().command_path
-    fix = f"Run `{command}` with the same options, but without --check and --diff. {advice}".strip()
-    return Code("stale-file").finding("this file is out of date", fix=fix, place=name)

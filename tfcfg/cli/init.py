@@ -1,7 +1,10 @@
 """`tfcfg init`."""
 
 import os
+import re
+import shlex
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import attrs
@@ -17,6 +20,8 @@ from tfcfg.explain import split_invocation
 from tfcfg.rendering.rc_file import origin_of
 from tfcfg.settings import FILE_NAME, keys
 from tfcfg.source import CHECKOUT, is_workspace
+
+_BAZEL = r"(?!-)(.*[/\\])?bazel(isk)?(-[0-9a-z][\w.-]*)?(\.exe)?"
 
 
 @click.command("init", short_help="Start a tfcfg.yaml, from the configuration that is there now.")
@@ -62,9 +67,8 @@ def command(
     root = request.root()
     path = request.file or root / FILE_NAME
     if os.path.lexists(path) and not (force or stdout):
-        raise Code("already-there").error(
-            "this file is there already", place=str(request.file or FILE_NAME)
-        )
+        place = str(request.file or FILE_NAME)
+        raise Code("already-there").error("this file is there already", place=place)
     settings = request._replace(file=None).settings(None)
     if not is_workspace(root) and path.is_file():  # A recipe stays one.
         old = request.file_settings(root).assignments
@@ -102,10 +106,9 @@ def _rc_to_take_over(root: Path, named: Path | None) -> ForeignRc | None:
     if named:
         rc = read_foreign_rc(named, str(named), root, os.environ)
         if not (rc.flags or rc.imports or rc.findings):
+            message = "this file holds no options"
             fix = "Check that it is the file you meant, or pass --no-rc."
-            raise Code("unreadable-file").error(
-                "this file holds no options", fix=fix, place=str(named)
-            )
+            raise Code("unreadable-file").error(message, fix=fix, place=str(named))
         return rc
     text = read_tree_file(root / RC_NAME) or ""
     is_foreign = text.strip() and origin_of(text) is None
@@ -113,7 +116,14 @@ def _rc_to_take_over(root: Path, named: Path | None) -> ForeignRc | None:
 
 
 def _command_to_take_over(root: Path, words: Sequence[str]) -> ForeignRc:
-    startup, name, arguments = split_invocation(words)
+    with suppress(ValueError):  # A command in quotes is one word.
+        words = shlex.split(words[0]) if len(words) == 1 else words
+    start = next((i for i, word in enumerate(words) if re.fullmatch(_BAZEL, word)), -1)
+    if start > 0 and "build" in words[start:]:
+        raise click.UsageError(
+            f"The command must start with {words[start]}. Set any variable before `tfcfg`."
+        )
+    startup, name, arguments = split_invocation(words[1:] if start == 0 else words)
     if name != "build":
         raise click.UsageError(f"The settings describe `bazel build`, and not `bazel {name}`.")
     return read_command([option.text for option in startup], arguments, root, os.environ)

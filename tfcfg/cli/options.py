@@ -4,23 +4,26 @@ import functools
 import os
 import shlex
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 import click
 
-from tfcfg.base import Code, Finding, InputError, SystemName
-from tfcfg.checkout import find_workspace, read_release, workspace_root
-from tfcfg.cli import acceptance
-from tfcfg.cli.output import remark, show
+from tfcfg.base import Code, Finding, InputError, SystemName, did_you_mean
+from tfcfg.base.findings import own_codes
+from tfcfg.checkout import find_workspace, read_checkout, read_release, workspace_root
+from tfcfg.cli.output import ACCEPTED, remark, remember_flag, show
 from tfcfg.cli.terminal import live_width
 from tfcfg.host import OPERATING_SYSTEMS, Host
+from tfcfg.knowledge import catalogue
+from tfcfg.knowledge.products import Product
 from tfcfg.planning.context import EVERY_FIX
 from tfcfg.planning.fixes import entries_by_fix
 from tfcfg.settings import FILE_NAME, Settings, keys, layers
 from tfcfg.settings.assignments import Assignment, assign, bad_assignment, setting_named
-from tfcfg.settings.kinds import BadValueError, Kind, Raw
+from tfcfg.settings.kinds import BadValueError, Raw
 from tfcfg.settings.yaml_file import read_brackets
 from tfcfg.source import is_workspace, outside_checkout
 from tfcfg.source.update import update_source
@@ -43,23 +46,16 @@ PATH_OR_NAME = _UserPath(readable=False)
 """Stays text, for an argument that may also be `-`, a program's name or a CPU level."""
 
 
-def _complete_profile(ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
-    try:
-        path = ctx.params.get("file") or Request(ctx.params.get("workspace")).root() / FILE_NAME
-        return _starting_with(typed, layers.read_file(path, FILE_NAME).profiles)
-    except InputError:  # The command will say so, when it runs.
-        return []
-
-
-def _complete_setting(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
-    return _starting_with(typed, (f"{key}=" for key in keys.SETTINGS))
-
-
-def _complete_fix(_ctx: click.Context, _option: click.Parameter, typed: str) -> list[str]:
-    return _starting_with(typed, [*entries_by_fix(), EVERY_FIX])
-
-
-def _starting_with(typed: str, words: Iterable[str]) -> list[str]:
+def _complete(ctx: click.Context, option: click.Parameter, typed: str) -> list[str]:
+    words: Iterable[str] = ()
+    if option.name == "values":
+        words = (f"{key}=" for key in keys.SETTINGS)
+    elif option.name == "fixes":
+        words = [*entries_by_fix(), EVERY_FIX]
+    else:
+        with suppress(InputError):  # The command will say so, when it runs.
+            path = ctx.params.get("file") or Request(ctx.params.get("workspace")).root() / FILE_NAME
+            words = layers.read_file(path, FILE_NAME).profiles
     return [word for word in words if word.startswith(typed)]
 
 
@@ -111,9 +107,8 @@ class Request(NamedTuple):
         settings = settings if self.isolated else settings.with_environ(os.environ)
         for profile in self.profiles:
             settings = layers.add_profile(settings, profile)
-        settings = layers.add(settings, map(_assignment, self.values))
-        settings = layers.add(settings, self._shorthands())
-        acceptance.use(settings, root, self.host())
+        settings = layers.add(settings, self._assignments())
+        _accept(settings, root, self.host())
         return settings
 
     def file_settings(self, root: Path | None) -> Settings:
@@ -131,11 +126,29 @@ class Request(NamedTuple):
             )
         return Settings()
 
-    def _shorthands(self) -> Iterator[Assignment]:
+    def _assignments(self) -> Iterator[Assignment]:
+        yield from map(_assignment, self.values)
         if self.targets:
             yield assign(keys.CPU_TARGET.key, list(self.targets), "--target", os.curdir)
         if self.fixes:
             yield assign("fixes+", ",".join(self.fixes), "--fix", os.curdir)
+
+
+def _accept(settings: Settings, root: Path | None, host: Host) -> None:
+    """From now on, the running command leaves out the findings that these settings accept."""
+    release = None
+    if root and any(a.section and a.key == keys.ACCEPT.key for a in settings.assignments):
+        with suppress(InputError):  # The command itself reports a bad workspace.
+            release = read_checkout(root, settings, host).release
+    if not ((accept := layers.in_force(settings, keys.ACCEPT, release)) and accept.value):
+        return
+    codes = set(map(catalogue.current_code, accept.value))
+    click.get_current_context().meta[ACCEPTED] = codes
+    known = sorted({*catalogue.codes(), *own_codes()})
+    for name in sorted(codes.difference(known)):
+        message = f"accept lists {name!r}, and no finding has that code"
+        fix = f"{did_you_mean(name, known)}A message ends with its code, in brackets."
+        remark(Code("unknown-code").finding(message, fix=fix, place=accept.source))
 
 
 def _files_passed_over(root: Path) -> Iterator[Finding]:
@@ -158,15 +171,13 @@ def _assignment(argument: str) -> Assignment:
     try:
         if not equals:
             raise BadValueError("there is no value", f"Write --set {key}=VALUE.")
-        if setting and setting.key == key.removesuffix("+") and _is_in_brackets(setting.kind, text):
-            raw = read_brackets(text, "--set", is_table=setting.kind.is_table)
+        if setting and setting.key == key.removesuffix("+"):
+            kind = setting.kind
+            if (kind.is_list and text.startswith("[")) or (kind.is_table and text.startswith("{")):
+                raw = read_brackets(text, "--set", is_table=kind.is_table)
     except BadValueError as error:
         return bad_assignment(key, error, "--set")
     return assign(key, raw, "--set", os.curdir, os.environ)
-
-
-def _is_in_brackets(kind: Kind[Any], text: str) -> bool:
-    return (kind.is_list and text.startswith("[")) or (kind.is_table and text.startswith("{"))
 
 
 def _stack(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -178,6 +189,20 @@ def _stack(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return apply
 
 
+PRODUCT = click.Choice(list(map(str, Product)), case_sensitive=False)
+ABOUT_TARGET = "A machine to run on: a file, `host`, or a name such as x86-64-v3 or core2."
+target_option = functools.partial(
+    click.option, "--target", "targets", multiple=True, type=PATH_OR_NAME, metavar="TARGET"
+)
+product_option = functools.partial(
+    click.option,
+    "--product",
+    "products",
+    multiple=True,
+    type=PRODUCT,
+    help="What to build in a checkout. Default: the `products` setting, or else the wheel.",
+)
+bazel_arguments = click.argument("arguments", nargs=-1, metavar="[-- BAZEL_ARGS]")
 workspace_option = click.option(
     "--workspace",
     type=PATH,
@@ -210,7 +235,7 @@ _plan_options = _stack(
         "profiles",
         multiple=True,
         metavar="NAME",
-        shell_complete=_complete_profile,
+        shell_complete=_complete,
         help="Apply one of the settings file's profiles.",
     ),
     click.option(
@@ -218,7 +243,7 @@ _plan_options = _stack(
         "values",
         multiple=True,
         metavar="KEY=VALUE",
-        shell_complete=_complete_setting,
+        shell_complete=_complete,
         help="Give a setting a value, or add to a list with KEY+=VALUE. See `tfcfg schema`.",
     ),
     click.option(
@@ -226,21 +251,20 @@ _plan_options = _stack(
         "fixes",
         multiple=True,
         metavar="NAME|all",
-        shell_complete=_complete_fix,
+        shell_complete=_complete,
         help="Add a fix to the list under `fixes`. Without such a list, every fix is on.",
     ),
-    click.option(
-        "--target",
-        "targets",
-        multiple=True,
-        type=PATH_OR_NAME,
-        metavar="TARGET",
-        help="A machine to run on: a file, `host`, or a name such as x86-64-v3 or core2.",
-    ),
+    target_option(help=ABOUT_TARGET),
     click.option(
         "--isolated", is_flag=True, help="Ignore the environment variables that ./configure reads."
     ),
-    acceptance.strict_option,
+    click.option(
+        "--strict",
+        is_flag=True,
+        expose_value=False,
+        callback=remember_flag,
+        help="Exit with status 1 on any warning that the `accept` setting does not list.",
+    ),
     host_options,
 )
 

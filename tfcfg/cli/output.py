@@ -13,7 +13,6 @@ import click
 from tfcfg.base import Finding, LostChoice, Severity, errors_in
 from tfcfg.bazel.redaction import redacted, redacted_data, redacted_findings, without_secrets
 from tfcfg.cli.terminal import columns, folded, laid_out, status, styled
-from tfcfg.knowledge.products import Product
 from tfcfg.rendering.goals import Goals
 
 JSON_VERSION = 1
@@ -22,17 +21,8 @@ EXIT_FINDING = 1
 ACCEPTED = "tfcfg.accept"
 """The key in click's `meta` of the codes that the `accept` setting lists."""
 _REMARKS = "tfcfg.remarks"
-_REMARKS_PRINTED = "tfcfg.remarks_printed"
+_UNPRINTED = "tfcfg.unprinted"
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
-
-bazel_arguments = click.argument("arguments", nargs=-1, metavar="[-- BAZEL_ARGS]")
-product_option = click.option(
-    "--product",
-    "products",
-    multiple=True,
-    type=click.Choice(list(map(str, Product)), case_sensitive=False),
-    help="What to build in a checkout. Default: the `products` setting, or else the wheel.",
-)
 
 
 def remember_flag(ctx: click.Context, flag: click.Parameter, is_given: bool) -> bool:
@@ -80,7 +70,8 @@ def print_verbatim(text: str) -> None:
 
 def remark(*findings: Finding) -> None:
     """Report these with the first findings that the running command prints."""
-    _meta().setdefault(_REMARKS, []).extend(findings)
+    for key in (_REMARKS, _UNPRINTED):
+        _meta().setdefault(key, []).extend(findings)
 
 
 def unaccepted(findings: Iterable[Finding]) -> list[Finding]:
@@ -128,10 +119,7 @@ def exit_for(findings: Iterable[Finding]) -> None:
 
 
 def _to_show(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    meta = _meta()
-    remarks = () if meta.get(_REMARKS_PRINTED) else meta.get(_REMARKS, ())
-    meta[_REMARKS_PRINTED] = bool(meta.get(_REMARKS))
-    return redacted_findings(unaccepted([*remarks, *findings]))
+    return redacted_findings(unaccepted([*_meta().pop(_UNPRINTED, ()), *findings]))
 
 
 def _meta() -> dict[str, Any]:

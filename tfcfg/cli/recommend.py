@@ -1,13 +1,16 @@
 """`tfcfg recommend`."""
 
+import sys
+from typing import Any
+
 import click
 
 from tfcfg.base import System
-from tfcfg.cli.options import PATH_OR_NAME
-from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, print_verbatim
+from tfcfg.cli import output
+from tfcfg.cli.options import ABOUT_TARGET, product_option, target_option
+from tfcfg.cli.terminal import columns
 from tfcfg.cpu import FEATURES
 from tfcfg.host import OPERATING_SYSTEMS, Host, canonical_arch
-from tfcfg.knowledge.products import Product
 from tfcfg.recommend import read_wishes, recommend
 from tfcfg.recommend.report import entries, facts, settings_file
 
@@ -21,24 +24,10 @@ from tfcfg.recommend.report import entries, facts, settings_file
     help="A name such as 'RTX 5090', a capability such as 8.6, an AMD name such as gfx90a, or "
     "`host`. Repeat it for several.",
 )
-@click.option(
-    "--target",
-    "targets",
-    multiple=True,
-    type=PATH_OR_NAME,
-    metavar="TARGET",
-    help="A machine to run on: a file, `host`, or a name such as x86-64-v3 or core2. The GPUs "
-    "that it records count too. Repeat it for several.",
-)
+@target_option(help=f"{ABOUT_TARGET} The GPUs that it records count too. Repeat it for several.")
 @click.option("--python", metavar="VERSION", help="The Python to build for, such as 3.12.")
 @click.option("--release", metavar="VERSION", help="Default: the newest TensorFlow that fits.")
-@click.option(
-    "--product",
-    "products",
-    multiple=True,
-    type=click.Choice(list(map(str, Product))),
-    help="What to build. Default: the wheel. Repeat it for several.",
-)
+@product_option(help="What to build. Default: the wheel. Repeat it for several.")
 @click.option(
     "--host-os",
     "--os",
@@ -53,17 +42,8 @@ from tfcfg.recommend.report import entries, facts, settings_file
     metavar="ARCH",
     help="x86_64, aarch64, ... Default: the target's, else this machine's.",
 )
-@json_option
-def command(
-    gpus: tuple[str, ...],
-    targets: tuple[str, ...],
-    python: str | None,
-    release: str | None,
-    products: tuple[str, ...],
-    system: str | None,
-    arch: str | None,
-    as_json: bool,
-) -> None:
+@output.json_option
+def command(system: str | None, arch: str | None, as_json: bool, **words: Any) -> None:
     """Say which release and settings suit a machine. It needs no checkout and no network.
 
     \b
@@ -72,25 +52,21 @@ def command(
     It prints a commented tfcfg.yaml, which first says whether a published wheel already serves.
     If no release fits, it names the wishes that clash, and the exit status is 1.
     """
-    wishes = read_wishes(
-        Host(),
-        gpus=gpus,
-        targets=targets,
-        python=python,
-        release=release,
-        products=products,
-        system=System(system) if system else None,
-        arch=canonical_arch(arch) if arch else None,
-    )
+    arch = arch and canonical_arch(arch)
+    wishes = read_wishes(Host(), system=System(system) if system else None, arch=arch, **words)
     _, wheel, recipe, findings = recommend(wishes)
-    print_findings([] if as_json and recipe else findings)
-    if recipe:
-        text = settings_file(wishes, wheel, recipe)
-        if as_json:
-            settings = {key: value for key, value, _reason in entries(recipe, wishes)}
-            print_json(findings, facts=facts(wishes, wheel, recipe), settings=settings, file=text)
-        else:
-            print_verbatim(text)
-    elif as_json:
-        print_json(findings, facts={"tensorflow": None, "published_wheel": None})
-    exit_for(findings)
+    text = settings_file(wishes, wheel, recipe) if recipe else ""
+    if not as_json:
+        output.print_findings(findings)
+        output.print_verbatim(text)
+        if text and columns(err=True) and not columns() and sys.stdout.seekable():
+            # It went into a file, where nobody would see that no build is needed.
+            output.say(text.partition("\n#\n")[0], err=True, whole=True)
+    elif recipe:
+        settings = {key: value for key, value, _reason in entries(recipe, wishes)}
+        output.print_json(
+            findings, facts=facts(wishes, wheel, recipe), settings=settings, file=text
+        )
+    else:
+        output.print_json(findings, facts={"tensorflow": None, "published_wheel": None})
+    output.exit_for(findings)

@@ -77,9 +77,11 @@ class Steps:
         with status.saying(Step.PLAN):
             try:
                 yield
-            except BaseException:
+            except BaseException as error:
                 with suppress(OSError):  # After a hang-up there is no terminal.
                     self._end("Stopped after")
+                    if self._title and not isinstance(error, Exception):  # It was a signal.
+                        say("The same command resumes the build.", err=True)
                 raise
             self._end()
 

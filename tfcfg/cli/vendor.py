@@ -8,7 +8,7 @@ import click
 from tfcfg.base import Code
 from tfcfg.cli.options import PATH
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
-from tfcfg.starlark import Vendored, vendor_macros
+from tfcfg.starlark import vendor_macros
 
 
 @click.command("vendor", short_help="Copy the Starlark macros into a workspace.")
@@ -31,25 +31,14 @@ def command(folder: Path, force: bool, check: bool, as_json: bool) -> None:
             Code("stale-macros").finding(problem, fix=fix, place=str(p)) for p in copy.changed
         ]
     if as_json:
-        print_json(
-            findings,
-            changed=[str(path) for path in copy.changed],
-            workspace_lines=copy.workspace_lines,
-            module_lines=copy.module_lines,
-        )
+        lines = {"workspace_lines": copy.workspace_lines, "module_lines": copy.module_lines}
+        print_json(findings, changed=list(map(str, copy.changed)), **lines)
     else:
         print_findings(findings)
-        if not check:
-            _print_next_steps(copy)
+    if not (as_json or check):
+        say("Copied the macros." if copy.changed else "Already up to date.", err=True)
+        say(f"# Add to WORKSPACE:\n{copy.workspace_lines}", whole=True)
+        say(f"# Or to MODULE.bazel:\n{copy.module_lines}", whole=True)
+        say("Then set `starlark: true` in tfcfg.yaml and run `tfcfg write`.", err=True)
+        say("The top folder needs a BUILD file, which may be empty.", err=True)
     exit_for(findings)
-
-
-def _print_next_steps(copy: Vendored) -> None:
-    say("Copied the macros." if copy.changed else "Already up to date.", err=True)
-    say(f"# Add to WORKSPACE:\n{copy.workspace_lines}", whole=True)
-    say(f"# Or to MODULE.bazel:\n{copy.module_lines}", whole=True)
-    say(
-        "Then set `starlark: true` in tfcfg.yaml and run `tfcfg write`.\n"
-        "The top folder needs a BUILD file, which may be empty.",
-        err=True,
-    )

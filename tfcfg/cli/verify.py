@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from tfcfg.base import InputError
-from tfcfg.cli.options import PATH, PATH_OR_NAME, Request, plan_options
+from tfcfg.cli.options import PATH, PATH_OR_NAME, Request, bazel_arguments, plan_options
 from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
 from tfcfg.cli.terminal import status
 from tfcfg.cpu import read_target
@@ -15,7 +15,7 @@ from tfcfg.verify import verify_build
 
 @click.command("verify", short_help="Say what a build is, compare it with the settings, run it.")
 @click.argument("path", type=PATH, metavar="FILE")
-@click.argument("bazel_args", nargs=-1, type=click.UNPROCESSED, metavar="[-- BAZEL_ARGS]")
+@bazel_arguments
 @click.option("--run", is_flag=True, help="Also install or link it, and run a small computation.")
 @click.option(
     "--python",
@@ -34,7 +34,7 @@ from tfcfg.verify import verify_build
 def command(
     request: Request,
     path: Path,
-    bazel_args: tuple[str, ...],
+    arguments: tuple[str, ...],
     run: bool,
     python: str | None,
     installed: str | None,
@@ -59,12 +59,16 @@ def command(
     run that fails.
     """
     host, root, settings = Host(), None, None
-    if bazel_args and not bazel_args[0].startswith("-"):
-        raise click.UsageError(f"Give one FILE at a time; {bazel_args[0]} is a second.")
+    if arguments and not arguments[0].startswith("-"):
+        raise click.UsageError(f"Give one FILE at a time; {arguments[0]} is a second.")
     chosen = (request.workspace, request.file, request.profiles, request.values, request.fixes)
-    if any(chosen) or bazel_args:
-        root = _workspace(request)
-        settings = request.settings(root).with_bazel_options(bazel_args)
+    if any(chosen) or arguments:
+        try:
+            root = request.root()
+        except InputError:  # The machine that checks a wheel need not have a workspace.
+            if request.workspace:
+                raise
+        settings = request.settings(root).with_bazel_options(arguments)
     targets = [read_target(name, host=host) for name in request.targets]
     run = run or python is not None
 
@@ -85,23 +89,9 @@ def command(
             progress=progress,
         )
     if as_json:
-        print_json(
-            report.findings,
-            facts=dict(report.facts),
-            evidence=dict(report.evidence),
-            unknown=report.unknown,
-        )
+        facts, evidence = dict(report.facts), dict(report.evidence)
+        print_json(report.findings, facts=facts, evidence=evidence, unknown=report.unknown)
     else:
         say(f"{report}\n" if report.findings else str(report))
         print_findings(report.findings, err=False)
     exit_for(report.findings)
-
-
-def _workspace(request: Request) -> Path | None:
-    """The machine that checks a wheel need not have one."""
-    try:
-        return request.root()
-    except InputError:
-        if request.workspace:
-            raise
-        return None

@@ -9,9 +9,9 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
 from tfcfg.checkout import RC_NAME, read_tree_file, remember_written_secrets
 from tfcfg.cli.generated import Mode, mode_options
-from tfcfg.cli.options import Request, plan_options
+from tfcfg.cli.options import PRODUCT, Request, plan_options
 from tfcfg.host import Host
-from tfcfg.knowledge.products import Product, ProductName
+from tfcfg.knowledge.products import ProductName
 from tfcfg.planning.foreign_files import JSON_NAME, copies_of_foreign, copy_kept, with_footnote
 from tfcfg.planning.plan import Plan, outputs
 from tfcfg.planning.planner import attempt_plan, make_plan
@@ -29,7 +29,7 @@ _ABOUT_PROGRAMS = ("not-found", "cuda-component-not-found", "program-failed")
 @plan_options
 @click.option(
     "--product",
-    type=click.Choice(list(map(str, Product)), case_sensitive=False),
+    type=PRODUCT,
     default="wheel",
     help="What the printed Bazel command builds. Default: the wheel.",
 )
