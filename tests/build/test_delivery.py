@@ -15,9 +15,8 @@ import pytest
 import tfcfg
 from tests.build.projects import files_in
 from tfcfg.build import run_build
-from tfcfg.build.delivery import deliver
+from tfcfg.build.delivery import deliver, describe
 from tfcfg.build.model import Status, Variant
-from tfcfg.build.record import describe
 from tfcfg.build.staging import Staging
 from tfcfg.knowledge.products import Product
 

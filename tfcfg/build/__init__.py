@@ -29,11 +29,9 @@ from tfcfg.rendering.rc_file import origin_of
 from tfcfg.settings import Settings, keys, layers
 from tfcfg.settings.assignments import assign
 from tfcfg.source import outside_checkout
-from tfcfg.source.git import Git
-from tfcfg.source.update import switch, update_source
+from tfcfg.source.update import update_source
 
 __all__ = ["Artifact", "BuildResult", "run_build"]
-
 
 # These tell the user to do what this very run does.
 _ANSWERED_BY_BUILD = ("stale-configuration", "wheel-version-needs-build")
@@ -77,11 +75,12 @@ def run_build(
     get_source = partial(update_source, host=host, output=show, terminal_width=terminal_width)
     writes = not fetch and list(matrix) == [""]  # A matrix has no one configuration to leave.
     on_step(Step.PLAN, "")
+    online = [assign(keys.CACHE_OFFLINE.key, "false", "--fetch", os.curdir)]
     variants, early_findings = [], {}
     for (name, given), folder in zip(matrix.items(), folder_names(matrix), strict=True):
         own = given.settings if isinstance(given, Plan) else given
         words = (*own.bazel_options, *arguments)
-        own = with_goals(_online(own) if fetch else own, products, arguments)
+        own = with_goals(layers.add(own, online) if fetch else own, products, arguments)
         findings = [] if dry_run else get_source(workspace, own)
         planned = _for_this_run(given, workspace, own) if isinstance(given, Plan) else own
         unchecked = {Check.DOCTOR} if dry_run else skipped
@@ -102,23 +101,21 @@ def run_build(
     checkout = variants[0].plan.checkout
     results = Path(os.path.abspath(out)) if out else checkout.folder / "dist"
     with exclusive_use(checkout.root, show) as scratch, new_log(results) as file:
-        path = Path(file.name)
-        log = Log(file, shown_path(path), show, terminal_width)
-        report = on_finding or (lambda _item: None)
-        run = Run(results, log, path, scratch, skipped, strict, report, on_step)
+        log = Log(file, shown_path(Path(file.name)), show, terminal_width)
+        run = Run(results, log, scratch, skipped, strict, on_finding or (lambda _: None), on_step)
         # Every variant is checked before the first is built, so that no mistake waits for hours.
-        for variant in _in_turn(variants, run, Step.PLAN):
+        for variant in run.in_turn(variants, Step.PLAN):
             run.admit(variant, [*early_findings[variant.name], *_in_workspace(variant, writes)])
             if variant.status == Status.PLANNED and writes:
                 run.write(variant)
-        for variant in _in_turn(variants, run, Step.DEEP) if Check.DEEP not in skipped else ():
+        for variant in run.in_turn(variants, Step.DEEP) if Check.DEEP not in skipped else ():
             run.check_deeply(variant)
-        for variant in _in_turn(variants, run, Step.FETCH if fetch else Step.BUILD):
+        for variant in run.in_turn(variants, Step.FETCH if fetch else Step.BUILD):
             if fetch:
                 run.fetch(variant, caches[variant.name])
             else:
                 run.build(variant)
-    return BuildResult(tuple(variants), path)
+    return BuildResult(tuple(variants), Path(file.name))
 
 
 def _for_this_run(plan: Plan, workspace: str | os.PathLike[str], settings: Settings) -> Plan:
@@ -191,24 +188,9 @@ def _traits(plan: Plan) -> tuple[str, ...]:
     every_compile += (option for option in options if option.startswith("--host_"))
     features = [option for option in options if option.startswith(("--config=", "--define="))]
     target_code = [option for option in options if re.match(r"--(c|cxx|conly)opt=", option)]
-    gpu_code = resolved.cuda and resolved.cuda.capabilities and resolved.cuda.capabilities.value
-    python = resolved.python.version and resolved.python.version.value
+    gpu_code, python = plan.facts["cuda.capabilities"], plan.facts["python.version"]
     traits = (plan.checkout.source, every_compile, features, target_code, gpu_code, python)
     return tuple(map(str, traits))
-
-
-def _in_turn(variants: Sequence[Variant], run: Run, step: Step) -> Iterator[Variant]:
-    for number, variant in enumerate(variants, 1):
-        if variant.status == Status.PLANNED:
-            if variant.name or step is not Step.PLAN:  # That step began with the planning.
-                run.begin(step, variant.name and f"{variant.name} ({number} of {len(variants)})")
-            if source := variant.plan.checkout.source:  # A recipe's variants share one checkout.
-                switch(Git(variant.plan.checkout.root, variant.plan.host), source)
-            yield variant
-
-
-def _online(settings: Settings) -> Settings:
-    return layers.add(settings, [assign(keys.CACHE_OFFLINE.key, "false", "--fetch", os.curdir)])
 
 
 def _repository_cache(variant: Variant) -> Path:

@@ -1,8 +1,6 @@
 """What a run is asked to do, and what comes of it."""
 
-import re
-from collections.abc import Iterator, Mapping
-from itertools import chain, count
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +10,8 @@ from tfcfg.base import Finding, Word, errors_in
 from tfcfg.planning.plan import Plan
 from tfcfg.rendering.goals import Goals
 
-LOGS = "logs"
-EARLIER = "earlier"
-"""In the output folder, for the results that a rebuild has replaced."""
 REJECTED = "rejected-builds"
 """In the workspace, for the results that fail their checks."""
-
-_LONGEST_FOLDER_NAME = 80
 
 
 class Check(Word):
@@ -96,16 +89,6 @@ class BuildResult:
     def succeeded(self) -> bool:
         stopped = any(v.status in (Status.STOPPED, Status.FAILED_VERIFY) for v in self.variants)
         return not (stopped or errors_in(self.findings))
-
-
-def folder_name(text: str) -> str:
-    """A name that every file system takes."""
-    return re.sub(r"[^A-Za-z0-9.+_]+", "-", text)[:_LONGEST_FOLDER_NAME].strip("-.") or "default"
-
-
-def numbered(name: str) -> Iterator[str]:
-    """The name, and then those to try if it is taken."""
-    return chain([name], (f"{name}-{number}" for number in count(2)))
 
 
 def shown_path(path: Path) -> str:

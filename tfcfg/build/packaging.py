@@ -15,7 +15,6 @@ from packaging.version import Version
 from wheel.wheelfile import WheelError, WheelFile  # type: ignore[import-untyped]
 
 from tfcfg.base import Code, Finding, System
-from tfcfg.bazel.running import Log
 from tfcfg.build.model import Variant
 from tfcfg.build.staging import Staging
 from tfcfg.doctor.deep.session import Session
@@ -40,36 +39,29 @@ def foresee_version(variant: Variant) -> Iterator[Finding]:
 
 def package_wheel(variant: Variant, staging: Staging, bazel: Session) -> list[Finding]:
     """Return the reasons for a failure."""
-    recipe = variant.goals.recipes.get(Product.WHEEL)
-    if not recipe:
+    if not (recipe := variant.goals.recipes.get(Product.WHEEL)):
         return []
     if recipe.packager:
         program, *options = recipe.packager
         # The script does not quote its folder, so it cannot be given the user's.
         with TemporaryDirectory(prefix="tfcfg-") as folder:
-            bazel.log.say("Packaging the wheel.")
             variant.commands.append([program, "dist", *options])
             if (ran := bazel.run_script([program, folder, *options])).status:
                 return bazel.diagnose(ran)
             for path in Path(folder).glob("*.whl"):
                 staging.add(path, PurePosixPath(path.name), Product.WHEEL)
-    if not staging.of(Product.WHEEL):
-        return [
-            Code("result-missing").finding("the packaging step made no wheel", place=bazel.log.name)
-        ]
-    for path in staging.of(Product.WHEEL):
-        _name_as_asked(path, variant, staging, bazel.log)
+    if not (wheels := staging.of(Product.WHEEL)):
+        message = "the packaging step made no wheel"
+        return [Code("result-missing").finding(message, place=bazel.log.name)]
+    for path in wheels:
+        try:
+            built = WheelName.of(path)
+            if (wanted := wanted_name(built, variant.plan)) != built:
+                bazel.log.say(f"Rewriting {built} as {wanted}.")
+                staging.replace(path, renamed(path, wanted))
+        except (ValueError, zipfile.BadZipFile, WheelError) as error:
+            raise damaged(path.name, "the wheel", error) from error
     return []
-
-
-def _name_as_asked(path: Path, variant: Variant, staging: Staging, log: Log) -> None:
-    try:
-        built = WheelName.of(path)
-        if (wanted := wanted_name(built, variant.plan)) != built:
-            log.say(f"Rewriting {built} as {wanted}.")
-            staging.replace(path, renamed(path, wanted))
-    except (ValueError, zipfile.BadZipFile, WheelError) as error:
-        raise damaged(path.name, "the wheel", error) from error
 
 
 class WheelName(NamedTuple):

@@ -11,11 +11,10 @@ import attrs
 from tfcfg.base import Code, Finding, InputError, Severity, errors_in, writer
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.bazel.running import Log
-from tfcfg.build.delivery import deliver
+from tfcfg.build.delivery import deliver, describe
 from tfcfg.build.model import REJECTED, Check, Status, Step, Variant
 from tfcfg.build.packaging import package_wheel
 from tfcfg.build.rebuilds import foresee_rebuild, remember_build
-from tfcfg.build.record import describe
 from tfcfg.build.staging import Output, Staging, read_outputs
 from tfcfg.doctor.build import Build
 from tfcfg.doctor.deep import deep_findings
@@ -29,6 +28,8 @@ from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept, with_foot
 from tfcfg.planning.plan import outputs as outputs_of
 from tfcfg.settings import keys
 from tfcfg.settings.layers import value_of
+from tfcfg.source.git import Git
+from tfcfg.source.update import switch
 from tfcfg.verify import verify_build
 from tfcfg.verify.sources import is_core, is_lite
 
@@ -42,7 +43,6 @@ _KILLED = (problem("process-killed").name, problem("bazel-server-died").name)
 class Run:
     out: Path
     log: Log
-    log_path: Path
     scratch: Path
     skip: Collection[Check]
     strict: bool
@@ -51,7 +51,18 @@ class Run:
     _jobs: int | None = None
     """The number that memory has forced. It holds for the later variants too."""
 
-    def begin(self, step: Step, variant_name: str) -> None:
+    def in_turn(self, variants: Sequence[Variant], step: Step) -> Iterator[Variant]:
+        """Begin this step for each variant that nothing has stopped."""
+        for number, variant in enumerate(variants, 1):
+            if variant.status == Status.PLANNED:
+                name = variant.name and f"{variant.name} ({number} of {len(variants)})"
+                if name or step is not Step.PLAN:  # That step began with the planning.
+                    self._begin(step, name)
+                if source := variant.plan.checkout.source:  # A recipe's variants share a checkout.
+                    switch(Git(variant.plan.checkout.root, variant.plan.host), source)
+                yield variant
+
+    def _begin(self, step: Step, variant_name: str) -> None:
         self.log.keep(f"{step}: {variant_name}" if variant_name else f"{step}.")
         self.on_step(step, variant_name)
 
@@ -76,7 +87,7 @@ class Run:
         bazel = self._bazel(variant)
         try:
             if (outputs := self._build_targets(variant, bazel)) is not None:
-                self.begin(Step.PACKAGE, variant.name)
+                self._begin(Step.PACKAGE, variant.name)
                 with TemporaryDirectory(dir=self.scratch) as folder:
                     staging = Staging(Path(folder))
                     staging.add_outputs(variant.goals, outputs)
@@ -84,7 +95,13 @@ class Run:
         except InputError as error:
             self._report(variant, error.findings)
         except OSError as error:
-            self._report(variant, [_not_staged(error)])
+            unwritable = Code("unwritable-file").finding(
+                f"cannot prepare the results in the temporary folder: {error.strerror or error}",
+                fix="If that folder is full, set TMPDIR to one with room for a copy of the "
+                "results. Bazel has kept its work.",
+                place=error.filename and str(error.filename),
+            )
+            self._report(variant, [unwritable])
         variant.seconds = time.monotonic() - start
 
     def fetch(self, variant: Variant, cache: Path) -> None:
@@ -106,13 +123,12 @@ class Run:
         events = self.scratch / "events.json"
         # Without the second, a remote cache's address would stand in place of each file's path.
         own = [f"--build_event_json_file={events}", "--nobuild_event_json_file_path_conversion"]
-        links = _restoring_bazel_bin(variant)
         # In a matrix, this depends on the variant that was built last.
         self._report(variant, set(foresee_rebuild(variant.plan)).difference(variant.findings))
         remember_build(variant.plan)
         while True:
             jobs = [f"--jobs={self._jobs}"] if self._jobs else []
-            arguments = variant.goals.arguments(*links, *jobs)
+            arguments = variant.goals.arguments(*jobs)
             variant.commands.append(["bazel", "build", *arguments])
             kills = _kills_for_memory(variant.plan.host)
             events.unlink(missing_ok=True)
@@ -150,7 +166,7 @@ class Run:
             self._report(variant, failure)
             return
         if Check.VERIFY not in self.skip:
-            self.begin(Step.VERIFY, variant.name)
+            self._begin(Step.VERIFY, variant.name)
             run = Check.RUN not in self.skip and bool(variant.goals.recipes)
             self._report(variant, _verified(variant, staging, run=run))
         has_failed = self._has_failed(variant)
@@ -158,7 +174,8 @@ class Run:
         if has_failed and not (out / ".gitignore").exists():
             writer.write([writer.File(out / ".gitignore", "*\n")])
         status = Status.FAILED_VERIFY if has_failed else Status.BUILT
-        log = self.log_path if has_failed else self.log_path.relative_to(out)
+        log = Path(self.log.file.name)
+        log = log if has_failed else log.relative_to(out)
         entry = describe(attrs.evolve(variant, status=status), bazel.version, log.as_posix())
         entry["skipped"] = sorted(self.skip)
         artifacts, findings = deliver(staging, variant, entry, out)
@@ -180,47 +197,31 @@ class Run:
 
 
 def tune(variant: Variant, findings: list[Finding]) -> list[Finding]:
-    """Add the options that only make the build quicker. Return the findings that still hold."""
+    """Add the options that cannot change the results. Return the findings that still hold."""
     plan, host, goals = variant.plan, variant.plan.host, variant.goals
     effect, options = Build(plan, host).effect, []
     if "pic-once" in plan.fixes and not goals.user_targets:
         options.append(f"--config={ONLY_LIBRARIES}")
+    # The packaging script reads bazel-bin, and would find there nothing or an older build.
+    if any(recipe.packager for recipe in goals.recipes.values()):
+        options += (f"--{name}={way}" for name, way in _LINK_OPTIONS.items() if effect.named(name))
     # Bazel's own defaults overlook what a compiler needs, and often a container's limits.
     if (bazel := plan.resolved.bazel) and not effect.value("remote_executor"):
         if not effect.named("jobs"):
             options.append(f"--jobs={resolve_jobs(host, 'auto', plan.resolved.resources.memory)}")
             findings = [item for item in findings if item.code != _OUT_OF_MEMORY]
-        version, mib = (
-            bazel_version(host, bazel, plan.checkout.root).version,
-            memory_for_bazel(host),
-        )
+        version = bazel_version(host, bazel, plan.checkout.root).version
+        mib = memory_for_bazel(host)
         if version and mib and not effect.named("local_resources", "local_ram_resources"):
             options.append(memory_option(host, version, mib))
     variant.goals = goals._replace(options=(*goals.options, *options))
     return findings
 
 
-def _restoring_bazel_bin(variant: Variant) -> list[str]:
-    """The packaging script reads bazel-bin, and would find there nothing or an older build."""
-    if not any(recipe.packager for recipe in variant.goals.recipes.values()):
-        return []
-    effect = Build(variant.plan, variant.plan.host).effect
-    return [f"--{name}={usual}" for name, usual in _LINK_OPTIONS.items() if effect.named(name)]
-
-
 def _kills_for_memory(host: Host) -> int:
     """How many processes Linux has killed for lack of memory. On another system it is 0."""
     count = re.search(r"(?m)^oom_kill ([0-9]+)", host.read_text("/proc/vmstat") or "")
     return int(count[1]) if count else 0
-
-
-def _not_staged(error: OSError) -> Finding:
-    return Code("unwritable-file").finding(
-        f"cannot prepare the results in the temporary folder: {error.strerror or error}",
-        fix="If that folder is full, set TMPDIR to one with room for a copy of the results. Bazel "
-        "has kept its work.",
-        place=error.filename and str(error.filename),
-    )
 
 
 def _outputs(events: Path) -> dict[str, list[Output]]:

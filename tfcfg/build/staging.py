@@ -24,7 +24,7 @@ from tfcfg.knowledge.products import HEADER_GROUP, IMPORT_LIBRARY_GROUP, Product
 from tfcfg.rendering.goals import PYWRAP_BINARIES, Goals, Recipe
 from tfcfg.verify import damaged
 from tfcfg.verify.images import DamagedError
-from tfcfg.verify.package import Library, read_library
+from tfcfg.verify.package import read_library
 
 _WANTED_EVENT = re.compile(rb'"(workspaceDirectory|namedSetOfFiles|targetCompleted)"')
 
@@ -38,7 +38,6 @@ _USUAL_SEARCH_PATH = re.compile(
 _COMMON_LIBRARY = re.compile(
     r"external/(boringssl|curl|gif|jpeg|jsoncpp_git|libjpeg_turbo|org_sqlite|png|zlib)(_archive)?/"
 )
-
 
 _LIBRARY = re.compile(r".*\.(so(\.[0-9]+)*|dylib|dll)")
 _IMPORT_LIBRARY = re.compile(r"(.*?)(\.dll)?(\.if)?\.lib")
@@ -115,11 +114,13 @@ def lay_out(headers: Mapping[str, Path]) -> dict[str, Path]:
     for name in sorted(headers, key=lambda name: (name.count("/"), name)):
         if not _COMMON_LIBRARY.match(name):
             by_file_name[posixpath.basename(name)].append(name)
-    layout = {name: path for name, path in headers.items() if _is_tensorflows(name)}
+    own = (name for name in headers if not name.startswith("external/") and _ALIASES not in name)
+    layout = {name: headers[name] for name in own}
     unread = sorted(layout)
     while unread:
         includer = unread.pop()
-        for included, is_quoted in _includes(layout[includer]):
+        for quote, spelt in _INCLUDE.findall(layout[includer].read_bytes()):
+            included, is_quoted = spelt.decode(), quote == b'"'
             beside = posixpath.normpath(posixpath.join(posixpath.dirname(includer), included))
             if included in layout or (is_quoted and beside in layout):
                 continue
@@ -132,15 +133,6 @@ def lay_out(headers: Mapping[str, Path]) -> dict[str, Path]:
                         layout[short] = path
                         unread.append(short)
     return layout
-
-
-def _is_tensorflows(name: str) -> bool:
-    return not name.startswith("external/") and _ALIASES not in name
-
-
-def _includes(header: Path) -> Iterator[tuple[str, bool]]:
-    for quote, name in _INCLUDE.findall(header.read_bytes()):
-        yield name.decode(), quote == b'"'
 
 
 def _locate(included: str, is_quoted: bool, candidates: list[str]) -> tuple[str, str] | None:
@@ -165,10 +157,6 @@ class Staging:
         """Each file, by its path in the folder, with the first product that it is part of."""
         self.links: list[PurePosixPath] = []
         self._parts: dict[Product | None, set[PurePosixPath]] = defaultdict(set)
-
-    @property
-    def names(self) -> list[PurePosixPath]:
-        return [*self.products, *self.links]
 
     def add_outputs(self, goals: Goals, outputs: Outputs) -> None:
         for product, recipe in goals.recipes.items():
@@ -248,7 +236,11 @@ class Staging:
         if name in self._parts[product]:
             return
         self.add(real, name, product)
-        library = _read(real)
+        try:
+            with real.open("rb") as file:
+                library = read_library(real.name, file, in_detail=False)
+        except DamagedError as error:
+            raise damaged(real.name, "this library", error) from error
         has_links = library and library.os != System.WINDOWS
         for alias in _shorter_names(real.name) if has_links else ():
             link = name.with_name(alias)
@@ -280,14 +272,6 @@ def _files_of(labels: Iterable[str], outputs: Outputs, group: str = "default") -
             )
         files += own
     return files
-
-
-def _read(path: Path) -> Library | None:
-    try:
-        with path.open("rb") as file:
-            return read_library(path.name, file, in_detail=False)
-    except DamagedError as error:
-        raise damaged(path.name, "this library", error) from error
 
 
 def _built_library(name: str, user: Path, dependencies: Sequence[Path]) -> Path | None:

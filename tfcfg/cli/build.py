@@ -14,8 +14,8 @@ import click
 
 from tfcfg.base import InputError, Severity
 from tfcfg.build import run_build
+from tfcfg.build.delivery import RECORD_NAME
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
-from tfcfg.build.record import RECORD_NAME
 from tfcfg.cli import output
 from tfcfg.cli.options import PATH, Request, bazel_arguments, plan_options, product_option
 from tfcfg.cli.steps import Steps
