@@ -37,6 +37,21 @@ def test_options_become_the_settings_that_give_them(sandbox):
     }
 
 
+@pytest.mark.parametrize(
+    "words", [["bazel build -j 3"], ["./bazel-6.1.0-linux-x86_64", "build", "--jobs=3"]]
+)
+def test_the_command_may_be_quoted_or_name_a_downloaded_bazel(sandbox, words):
+    assert adopted(sandbox.checkout("2.21.0"), *words) == ({"jobs": 3}, [])
+
+
+def test_plain_cuda_with_its_gpus_becomes_the_cuda_settings(sandbox):
+    hermetic(sandbox)
+    gpus = "--repo_env=HERMETIC_CUDA_COMPUTE_CAPABILITIES=sm_89"
+    settings, findings = adopted(sandbox, "build", "--config=cuda", "--config=cuda_wheel", gpus)
+    assert (list(settings), findings) == (["cuda"], [])
+    assert (settings["cuda"]["enabled"], settings["cuda"]["capabilities"]) == (True, ["sm_89"])
+
+
 def test_a_cuda_config_turns_the_setting_on(sandbox):
     hermetic(sandbox)
     gpus = "--repo_env=HERMETIC_CUDA_COMPUTE_CAPABILITIES=sm_89"
@@ -53,10 +68,11 @@ def test_a_flag_still_wins_over_those_that_configure_wrote(sandbox):
     assert (settings["cpu"], settings["configs"]) == ({"opt_flags": ["-O2"]}, ["xla"])
 
 
-def test_an_order_that_the_file_cannot_keep_is_not_lost(sandbox):
+def test_an_option_that_the_command_itself_overrides_is_named(sandbox):
     sandbox.checkout("2.21.0")
     settings, findings = adopted(sandbox, "build", "--define=xla=off", "--config=xla")
-    assert (findings, "defines" in settings) == ([], False)
+    assert "overrides `--define=xla=off`" in findings[0]["message"]
+    assert "defines" not in settings
     explained = sandbox.run("write", "--stdout").stdout
     assert "xla=off" not in explained.rpartition("--config=xla")[2]
 
@@ -83,6 +99,7 @@ def test_an_rc_file_of_the_command_is_imported_but_never_the_generated_one(sandb
     ("words", "said"),
     [
         (["biuld"], "Did you mean build?"),
+        (["CC=gcc", "bazel", "build"], "Set any variable before `tfcfg`"),
         (["query", "//..."], "not `bazel query`"),
     ],
 )

@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.command import tfcfg
+from tests.support.programs import require_tool
 from tests.support.terminal import on_terminal, visible
 from tfcfg import cli
 from tfcfg.base.wrapping import unbroken, wrapped
@@ -159,6 +160,30 @@ def test_a_mistyped_command_gets_a_suggestion(typed, meant):
     done = tfcfg(typed)
     assert done.returncode == 2
     assert done.stderr.endswith(f"No such command '{typed}'. Did you mean {meant}?\n")
+
+
+def test_an_option_of_bazels_is_sent_after_the_dashes():
+    assert "goes after `--`" in tfcfg("build", "--config=cuda").stderr
+    assert "goes after" not in tfcfg("write", "--config=cuda").stderr
+
+
+def test_the_help_cuts_no_summary_short():
+    assert "...\n" not in tfcfg("--help").stdout.partition("Commands:")[2]
+
+
+def test_recommend_says_that_a_wheel_serves_even_if_its_answer_goes_into_a_file(tmp_path):
+    words = ("recommend", "--host-os=linux", "--target=x86-64-v3")
+    with (tmp_path / "tfcfg.yaml").open("w") as file:
+        screen = visible(on_terminal(*words, stdout=file))
+    assert "# You need no build" in screen
+    assert "pip install tensorflow==" in screen
+    assert (tmp_path / "tfcfg.yaml").read_text() == tfcfg(*words).stdout
+    assert visible(on_terminal(*words)).count("You need no build") == 1
+
+
+def test_the_flags_of_an_installed_tensorflow_are_one_line():
+    words = ("flags", "--installed", require_tool("tensorflow/bin/python"))
+    assert visible(on_terminal(*words, width=40)) == tfcfg(*words).stdout
 
 
 def test_nothing_is_suggested_for_a_word_that_is_like_no_command():

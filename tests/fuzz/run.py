@@ -33,7 +33,8 @@ from tfcfg.diagnose import examine_log
 from tfcfg.diagnose.report import render_report
 from tfcfg.doctor.deep.actions import read_actions
 from tfcfg.host.gpus import parse_nvidia_smi
-from tfcfg.recommend import read_wishes, recommend
+from tfcfg.recommend import recommend
+from tfcfg.recommend.wishes import read_wishes
 
 SETTINGS = """\
 python: {version: 3.11}
@@ -111,11 +112,11 @@ def _rc(content, sandbox):
 def _foreign_rc(content, sandbox):
     rc = read_foreign_rc(sandbox.file("foreign.rc", content), "foreign.rc", sandbox.tree, {})
     path = sandbox.tree / "tfcfg.yaml"
-    starter = make_starter(
+    text, _ = make_starter(
         sandbox.tree, path, tfcfg.Settings(), sandbox.host(), with_fixes=False, rc=rc, environ={}
     )
     try:
-        _settings(starter.settings_file.text.encode(errors="surrogateescape"), sandbox)
+        _settings(text.encode(errors="surrogateescape"), sandbox)
     except tfcfg.InputError as error:
         raise AssertionError("init wrote a file that write refuses") from error
 

@@ -12,12 +12,12 @@ from contextlib import suppress
 from tests.support.command import TFCFG
 
 
-def on_terminal(*args, cwd=None, env=None, width=80):
-    """All that the command writes to a terminal that is both its stdout and its stderr."""
+def on_terminal(*args, cwd=None, env=None, width=80, stdout=None):
+    """All that the command writes to a terminal that is its stderr and, by default, its stdout."""
     ours, theirs = pty.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", 24, width, 0, 0))
     environ = {"PATH": os.environ["PATH"], "TERM": "xterm", **(env or {})}
-    streams = {"stdin": subprocess.DEVNULL, "stdout": theirs, "stderr": theirs}
+    streams = {"stdin": subprocess.DEVNULL, "stdout": stdout or theirs, "stderr": theirs}
     written = b""
     with subprocess.Popen([TFCFG, *map(str, args)], cwd=cwd, env=environ, **streams):
         os.close(theirs)

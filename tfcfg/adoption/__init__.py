@@ -1,6 +1,5 @@
 """The library of `tfcfg init`: a first `tfcfg.yaml`, from the configuration that is there."""
 
-import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -11,12 +10,11 @@ import attrs
 
 from tfcfg.adoption.command import adopt_command
 from tfcfg.adoption.rc_import import NO_FIXES, ForeignRc, adopt
-from tfcfg.adoption.settings_text import SCHEMA_NAME, settings_text, without_secret
+from tfcfg.adoption.settings_text import settings_text, without_secret
 from tfcfg.base import Code, Finding, InputError
-from tfcfg.base.writer import File
 from tfcfg.bazel.expansion import COMMAND_LINE
 from tfcfg.bazel.redaction import redacted_findings
-from tfcfg.checkout import Checkout, read_checkout
+from tfcfg.checkout import read_checkout
 from tfcfg.host import Host
 from tfcfg.host.installation import read_installation
 from tfcfg.knowledge import releases
@@ -28,16 +26,8 @@ from tfcfg.planning.rules.python import exported_version
 from tfcfg.settings import Settings, keys, layers
 from tfcfg.settings.assignments import Assignment, assign
 from tfcfg.settings.references import without_quotes
-from tfcfg.settings.schema import json_schema
 
 _USUAL_INTERPRETERS = ("./.venv/bin/python", "./venv/bin/python", "python3", "python")
-
-
-class Starter(NamedTuple):
-    settings_file: File
-    schema_file: File
-    """For editors, which find it through the settings file's first line."""
-    findings: tuple[Finding, ...]
 
 
 def make_starter(
@@ -49,14 +39,18 @@ def make_starter(
     with_fixes: bool,
     rc: ForeignRc | None = None,
     command: ForeignRc | None = None,
-    environ: Mapping[str, str] | None = None,
-) -> Starter:
-    """Without fixes, the file at `path` gives exactly the options that `rc` and `settings` give.
+    environ: Mapping[str, str],
+) -> tuple[str, tuple[Finding, ...]]:
+    """The text for the file at `path`, and what the user must know about it.
 
-    A Bazel `command` comes after both. `environ` is searched for the variables that only the tree's
-    repository rules read.
+    Without fixes, it gives exactly the options of `rc`, then `settings`, then a Bazel `command`.
+    `environ` is searched for the variables that only the tree's repository rules read.
     """
-    checkout = _read_checkout(workspace, settings, host)
+    try:
+        checkout = read_checkout(workspace, settings, host)
+    except InputError as error:
+        errors = (_suggesting_installed(each, workspace, host) for each in error.findings)
+        raise InputError(*settings.problems, *errors) from None
     findings: list[Finding] = []
     not_here: list[Finding] = []
     if rc:
@@ -64,15 +58,13 @@ def make_starter(
         given = tuple(a for a in settings.assignments if not (a.variable and a.variable.ambient))
         settings = attrs.evolve(layers.checked(settings), assignments=given)
         adopted, findings, not_here = adopt(rc, checkout, settings, host, exactly=not with_fixes)
-        settings = attrs.evolve(settings, assignments=(*adopted, *map(_adding_lines, given)))
+        # Extra lines that the user gives come after those of the rc file, and do not replace them.
+        own = (a._replace(adds=True) if a.key == keys.EXTRA_LINES.key else a for a in given)
+        settings = attrs.evolve(settings, assignments=(*adopted, *own))
     settings = layers.add(settings, [] if with_fixes else [NO_FIXES])
     planner = _Planner(workspace, host, {error.message for error in not_here})
-    from_shell = []
-    for assignment in _variables_for_bazel(planner.plan(settings), environ or {}):
-        if left_out := _reason_to_leave_in_shell(assignment, with_fixes=with_fixes):
-            findings.append(left_out)
-        else:
-            from_shell.append(assignment)
+    variables = _variables_for_bazel(planner.plan(settings), environ)
+    from_shell = [each for each in variables if _can_leave_shell(each, findings, with_fixes)]
     settings = attrs.evolve(settings, assignments=(*from_shell, *settings.assignments))
     if command:
         settings, of_command = adopt_command(command, settings, planner.plan)
@@ -80,18 +72,11 @@ def make_starter(
     plan = planner.plan(settings)
 
     folder = os.path.dirname(os.path.abspath(path))
-    kept = [
-        _fit_to_write(assignment, folder, host.environ, findings)
-        for assignment in _worth_keeping(plan, planner)
-    ]
+    kept = (_fit_to_write(a, folder, host.environ, findings) for a in _worth_keeping(plan, planner))
     text = _text_that_works(planner, path, list(filter(None, kept)), findings)
     # A rule that stops at a missing path leaves its other settings unread.
     of_plan = [each for each in plan.findings if not (not_here and each.code == "no-effect")]
-    return Starter(
-        File(path, text),
-        File(path.with_name(SCHEMA_NAME), json.dumps(json_schema(), indent=2) + "\n"),
-        redacted_findings([*of_plan, *findings]),
-    )
+    return text, redacted_findings([*of_plan, *findings])
 
 
 class _Planner(NamedTuple):
@@ -109,18 +94,9 @@ class _Planner(NamedTuple):
         return attempt.plan
 
 
-def _read_checkout(workspace: Path, settings: Settings, host: Host) -> Checkout:
-    try:
-        return read_checkout(workspace, settings, host)
-    except InputError as error:
-        findings = [
-            _suggesting_installed(item, workspace, host) if item.code == "unknown-release" else item
-            for item in error.findings
-        ]
-        raise InputError(*settings.problems, *findings) from None
-
-
 def _suggesting_installed(error: Finding, workspace: Path, host: Host) -> Finding:
+    if error.code != "unknown-release":
+        return error
     key = keys.DOWNSTREAM_INSTALLED.key
     for name in _USUAL_INTERPRETERS:
         where = str(workspace / name) if "/" in name else name
@@ -131,11 +107,6 @@ def _suggesting_installed(error: Finding, workspace: Path, host: Host) -> Findin
             return attrs.evolve(error, fix=fix + error.fix, settings={key: value})
     fix = f"To build against an installed TensorFlow, pass --set {key}=PYTHON.\n"
     return attrs.evolve(error, fix=fix + error.fix)
-
-
-def _adding_lines(assignment: Assignment) -> Assignment:
-    """Extra lines that the user gives come after those of the rc file, and do not replace them."""
-    return assignment._replace(adds=True) if assignment.key == keys.EXTRA_LINES.key else assignment
 
 
 def _worth_keeping(plan: Plan, planner: _Planner) -> Iterator[Assignment]:
@@ -205,14 +176,11 @@ def _text_that_works(
             refused = {key_at.get(error.place or "", ""): error for error in failure.findings}
         given = {assignment.key: assignment for assignment in kept}
         if not all(key and given[key].source.startswith("$") for key in refused):
-            raise InputError(*(_at_source(error, given.get(key)) for key, error in refused.items()))
+            places = {k: given[k].source if k in given else e.place for k, e in refused.items()}
+            raise InputError(*(attrs.evolve(e, place=places[key]) for key, e in refused.items()))
         for key, error in refused.items():
             findings.append(_left_out(given[key], f"the file would refuse it ({error.message})"))
         kept = [assignment for assignment in kept if assignment.key not in refused]
-
-
-def _at_source(error: Finding, assignment: Assignment | None) -> Finding:
-    return attrs.evolve(error, place=assignment.source) if assignment else error
 
 
 def _left_out(assignment: Assignment, reason: str, *, in_part: bool = False) -> Finding:
@@ -228,32 +196,29 @@ def _variables_for_bazel(plan: Plan, environ: Mapping[str, str]) -> Iterator[Ass
     context = Context(plan.checkout, plan.settings, plan.host)
     if (exported := exported_version(context)) and not context.get(keys.PYTHON_VERSION):
         yield assign(keys.PYTHON_VERSION.key, exported[1], f"${exported[0]}", os.curdir)
-    for name in sorted(environ.keys() & READ_BY_REPOSITORY_RULES.keys()):
-        value = without_quotes(environ[name])
-        is_written = any(f"_env={name}=" in flag.option for flag in plan.options)
-        is_read = context.has(READ_BY_REPOSITORY_RULES[name])
-        if value and is_read and not is_written:
-            yield from _setting_for(context, name, value)
-
-
-def _setting_for(context: Context, name: str, value: str) -> Iterator[Assignment]:
     own = {"WHEEL_NAME": keys.WHEEL_NAME.key}
     if context.peek(keys.ROCM_ENABLED) and context.has(releases.ROCM):
         own["TF_ROCM_AMDGPU_TARGETS"] = keys.ROCM_TARGETS.key
-    if name in own and not (named := assign(own[name], value, f"${name}", os.curdir)).problem:
-        yield named
-    else:
-        yield assign(keys.BAZEL_REPO_ENV.key, [f"{name}={value}"], f"${name}", os.curdir)
+    for name in sorted(environ.keys() & READ_BY_REPOSITORY_RULES.keys()):
+        value = without_quotes(environ[name])
+        is_written = any(f"_env={name}=" in flag.option for flag in plan.options)
+        if not value or is_written or not context.has(READ_BY_REPOSITORY_RULES[name]):
+            continue
+        if name in own and not (named := assign(own[name], value, f"${name}", os.curdir)).problem:
+            yield named
+        else:
+            yield assign(keys.BAZEL_REPO_ENV.key, [f"{name}={value}"], f"${name}", os.curdir)
 
 
-def _reason_to_leave_in_shell(assignment: Assignment, *, with_fixes: bool) -> Finding | None:
-    name, fix = assignment.source.removeprefix("$"), "Keep it set in the shell that runs Bazel."
+def _can_leave_shell(assignment: Assignment, findings: list[Finding], with_fixes: bool) -> bool:
+    """If it cannot, the reason is added to `findings`."""
+    if with_fixes and not assignment.problem:
+        return True
+    reason = "--no-fixes keeps to what ./configure writes"
+    fix = f"Bazel reads it. Keep it set in Bazel's shell, or give it in {assignment.key}."
     if assignment.problem:
         reason = f"{assignment.key} would refuse its value"
-    elif not with_fixes:
-        reason = "--no-fixes keeps to what ./configure writes"
-        fix = f"Bazel reads it. Keep it set in Bazel's shell, or give it in {assignment.key}."
-    else:
-        return None
-    message = f"{name} is left out of the file, since {reason}"
-    return Code("left-out").finding(message, fix=fix, place=assignment.source)
+        fix = "Keep it set in the shell that runs Bazel."
+    message = f"{assignment.source.removeprefix('$')} is left out of the file, since {reason}"
+    findings.append(Code("left-out").finding(message, fix=fix, place=assignment.source))
+    return False

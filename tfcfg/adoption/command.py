@@ -38,28 +38,36 @@ def adopt_command(
     imports = layers.add(base, as_extra_lines([], command))
     wanted = plan_of(imports.with_bazel_options(f.option for f in rest if f.command == "build"))
 
-    def differences(settings: Settings, lines: list[Flag]) -> set[str]:
-        return _differences(wanted, plan_of(layers.add(settings, as_extra_lines(lines, command))))
+    def planned(settings: Settings, lines: list[Flag]) -> Plan:
+        return plan_of(layers.add(settings, as_extra_lines(lines, command)))
 
+    findings, options = list(command.findings), Effect.of(wanted, wanted.host.os).options
+    losers = {option.text for option in options if changed_options([option], options)}
+    if beaten := [flag.option for flag in rest if flag.option in losers]:
+        message = f"this command itself overrides {some(beaten)}, which is left out"
+        fix = "An option loses to a later one, and to a later --config. To keep it, put it last."
+        findings.append(Code("left-out").finding(message, fix=fix, place=COMMAND_LINE))
+        rest = [flag for flag in rest if flag.option not in losers]
     products, unknown = _products(command.targets, wanted)
-    settings, different = layers.add(base, products), differences(base, rest)
+    settings, different = layers.add(base, products), _differences(wanted, planned(base, rest))
     # On the command line they came after the flags of --config=opt, and won over those.
     late = [attrs.evolve(f, config="opt") if f.option.startswith("--copt=") else f for f in rest]
-    if different and (now := differences(settings, late)) < different:
+    if different and (now := _differences(wanted, planned(settings, late))) < different:
         rest, different = late, now
     for assignments, replaced in _candidates(rest, wanted):
         trial, others = layers.add(settings, assignments), [f for f in rest if f not in replaced]
-        tolerated = different if assignments else set()
+        if replaced and others == rest:  # An earlier setting has taken their place.
+            continue
         with suppress(InputError):
-            if (others != rest or not replaced) and differences(trial, others) <= tolerated:
+            plan, tolerated = planned(trial, others), different if assignments else set()
+            if all(a in plan.used for a in assignments) and _differences(wanted, plan) <= tolerated:
                 settings, rest = trial, others
-    findings = list(command.findings)
     if unknown := unknown + [flag.option for flag in rest if flag.command == "startup"]:
         message = f"a settings file cannot hold {listed(unknown)}"
         fix = "Give a target to `tfcfg build`, after `--`. Give such an option to Bazel yourself."
         findings.append(Code("left-out").finding(message, fix=fix, place=COMMAND_LINE))
     rest = [flag for flag in rest if flag.command != "startup"]
-    if different := different and differences(settings, rest):
+    if different := different and _differences(wanted, planned(settings, rest)):
         message = f"the settings do not give the same {some(sorted(different))} as this command"
         findings.append(Code("rc-differs").finding(message, place=COMMAND_LINE))
     return layers.add(settings, as_extra_lines(rest, command)), findings
@@ -78,14 +86,18 @@ def _differences(wanted: Plan, plan: Plan) -> set[str]:
 
 def _candidates(flags: list[Flag], wanted: Plan) -> Iterator[_Candidate]:
     context = Context(wanted.checkout, wanted.settings, wanted.host)
+    variables = [(each, flag) for flag in flags for each in variables_of(flag, context)]
     for switches in (["cuda.enabled", "cuda.clang"], ["rocm.enabled"]):
         if wanted.facts[switches[0]] and not context.value(switches[0]):
             offered = [key for key in switches if context.offers(keys.SETTINGS[key])]
             values = [Assignment(key, wanted.facts[key], COMMAND_LINE) for key in offered]
-            yield values, [flag for flag in flags if flag.option in _GPU_CONFIGS]
-    for flag in flags:
-        for assignment in variables_of(flag, context):
-            yield [assignment], [flag]
+            configs = [flag for flag in flags if flag.option in _GPU_CONFIGS]
+            # Alone, the switch would bring its own defaults for the GPUs and the versions.
+            switch = keys.SETTINGS[switches[0]]
+            own = [pair for pair in variables if keys.SETTINGS[pair[0].key].needs is switch]
+            yield values + [each for each, _ in own], configs + [flag for _, flag in own]
+            yield values, configs
+    yield from (([assignment], [flag]) for assignment, flag in variables)
     for key, found in options_with_settings(flags).items():
         for pair in found:
             assignment = assignment_of(key, [pair])[0]

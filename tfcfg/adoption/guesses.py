@@ -23,11 +23,7 @@ _WRITTEN_AS_DEFINES = ("PREFIX", "LIBDIR", "INCLUDEDIR", "PROTOBUF_INCLUDE_PATH"
 
 def guesses_from(flags: Sequence[Flag], name: str, context: Context) -> list[Assignment]:
     """An assignment that stands for the absence of a line has the file's `name` as its source."""
-    found = (
-        *_switches(flags, name),
-        *_values(flags),
-        *_unwritten(flags, name, context),
-    )
+    found = (*_switches(flags, name), *_values(flags), *_unwritten(flags, name, context))
     variables = {variable: (text, place) for variable, text, place in found}
     guesses = _assignments(variables, context)
     if "MPI_HOME" not in variables and not any(map(context.host.which, ("mpirun", "mpiexec"))):

@@ -52,11 +52,11 @@ MAX_BYTES = 64 * KIB
 
 _ADDED_TO = (keys.FIXES.key, keys.EXTRA_LINES.key)
 _NOT_HERE = ("not-found", problem("cuda-component-not-found").name)
+_LEFT_OUT = Code("left-out")
 _LEADS_BACK = "this import is left out, since it leads back to the generated file"
 _LABEL = r"(?:-?(?://|@|:).*|\w[\w./+-]*(?::[^/].*|/\.\.\.)|\.\.\.)"
 # A single slash starts a flag of MSVC, and two start a label or the rest of a URL.
 _PATH = r"(?:^|[=:;,]|-[BIL]|-isystem ?)((?:/[^/:;,]+/|[A-Za-z]:[\\/](?!/))[^:;,=]*)"
-_MOST_OPTIONS_SHOWN = 6
 _FOR_TOOLS = ("--host_action_env=", "--host_linkopt=", "--distinct_host_configuration=false")
 
 
@@ -76,16 +76,13 @@ def read_foreign_rc(path: Path, name: str, root: Path, environ: Mapping[str, str
     text = read_text(path, limit=MAX_BYTES, place=name)
     lines = split_file(text if "\n" in text else text.replace("\r", "\n"))
     rc = _read_lines(name, ((f"{name}:{n}", words) for n, words in lines), root, environ)
-    real = os.path.realpath(path)
-    if real == os.path.realpath(root / RC_NAME) or real not in _files_behind(
-        root / ".bazelrc", root
-    ):
+    real, still_read = os.path.realpath(path), _files_behind(root / ".bazelrc", root)
+    if real == os.path.realpath(root / RC_NAME) or real not in still_read:
         return rc
     message = "Bazel goes on reading this file, so the options taken from it will count twice"
-    findings = [finding for finding in rc.findings if finding.message != _LEADS_BACK]
-    return rc._replace(
-        imports=(), findings=(Code("rc-still-read").finding(message, place=name), *findings)
-    )
+    others = [finding for finding in rc.findings if finding.message != _LEADS_BACK]
+    findings = (Code("rc-still-read").finding(message, place=name), *others)
+    return rc._replace(imports=(), findings=findings)
 
 
 def read_command(
@@ -122,9 +119,7 @@ def _read_lines(
         if own_files.isdisjoint(_files_behind(imported, root)):
             imports.append(RawLine(f"{section} {quote(words[0])}", keys.EXTRA_LINES.key, place))
         elif os.path.realpath(imported) not in own_files:
-            findings.append(
-                Code("left-out").finding(_LEADS_BACK, fix="Put it in .bazelrc.", place=place)
-            )
+            findings.append(_LEFT_OUT.finding(_LEADS_BACK, fix="Put it in .bazelrc.", place=place))
     return ForeignRc(name, tuple(flags), tuple(imports), tuple(findings))
 
 
@@ -147,17 +142,17 @@ def _flag(
         # The option comes last, because redaction hides whatever follows a header's name.
         message = f"an option seems to hold credentials, and is left out: {hidden}"
         if not variable:
-            return None, Code("left-out").finding(message, fix=KEEP_CREDENTIALS_OUT, place=place)
+            return None, _LEFT_OUT.finding(message, fix=KEEP_CREDENTIALS_OUT, place=place)
         option, message = variable[0], f"the value of {variable[1]} seems secret, and is left out"
         fix = f"Export {variable[1]} in the shell that runs Bazel, which now passes it on."
-        finding = Code("left-out").finding(message, fix=fix, place=place)
+        finding = _LEFT_OUT.finding(message, fix=fix, place=place)
     command, _, config = section.partition(":")
     try:
         return Flag(option, command=command, config=config or None, source=place), finding
     except InputError as error:
         message = f"part of this line is left out, since {error.findings[0].message}"
         fix = "If it is still needed, correct it and add it to extra_lines."
-        return None, Code("left-out").finding(message, fix=fix, place=place)
+        return None, _LEFT_OUT.finding(message, fix=fix, place=place)
 
 
 def _options(words: list[str]) -> list[str]:
@@ -175,34 +170,24 @@ def _options(words: list[str]) -> list[str]:
     return options
 
 
-class Adoption(NamedTuple):
-    assignments: list[Assignment]
-    findings: list[Finding]
-    not_here: list[Finding]
-    """The errors that planning gives only because the file is from another machine."""
-
-
 def adopt(
     rc: ForeignRc, checkout: Checkout, given: Settings, host: Host, *, exactly: bool
-) -> Adoption:
-    """`given` is what the user passes to `init`. It counts here only where the file cannot work.
+) -> tuple[list[Assignment], list[Finding], list[Finding]]:
+    """The settings, the findings, and the errors that come only of another machine's paths.
 
+    `given` is what the user passes to `init`. It counts here only where the file cannot work.
     With `exactly`, a setting is used only if it writes no option that the file lacks.
     """
-    trial = _Trial(
-        rc,
-        checkout,
-        host,
-        [a for a in given.assignments if a.key in keys.CHOOSE_THE_RELEASE],
-        exactly,
-    )
+    of_release = [a for a in given.assignments if a.key in keys.CHOOSE_THE_RELEASE]
+    trial = _Trial(rc, checkout, host, of_release, exactly)
     guesses = trial.pruned(guesses_from(rc.flags, rc.name, Context(checkout, given, host)))
     if trial.attempt(guesses).errors:
         trial = trial._replace(given=[a for a in given.assignments if a.key not in _ADDED_TO])
     attempt = trial.attempt(guesses)
     given_at = {assignment.source for assignment in trial.given}
     if errors := [e for e in attempt.errors if e.code not in _NOT_HERE or e.place in given_at]:
-        raise InputError(*(_with_way_out(error, rc.name) for error in errors))
+        advice = f"init takes settings from {rc.name}. Override one with --set, or pass --no-rc."
+        raise InputError(*(attrs.evolve(error, fix=f"{error.fix}\n{advice}") for error in errors))
 
     rest = _not_replaced(_missing_from(attempt.plan.options, rc.flags), attempt.plan.options, trial)
     if attempt.errors:
@@ -213,9 +198,7 @@ def adopt(
     given_keys = {assignment.key for assignment in given.assignments}
     replaced = " ".join(str(guess.value) for guess in guesses if guess.key in given_keys)
     missing = _not_here(rc, host, attempt.errors, replaced)
-    return Adoption(
-        assignments, [*rc.findings, *trial.report(assignments), *missing], attempt.errors
-    )
+    return assignments, [*rc.findings, *trial.report(assignments), *missing], attempt.errors
 
 
 class _Trial(NamedTuple):
@@ -382,12 +365,4 @@ def _outcome(options: Iterable[Option]) -> dict[object, list[str]]:
 
 
 def some(texts: Iterable[str]) -> str:
-    shown = [f"`{text}`" for text in texts]
-    if len(shown) > _MOST_OPTIONS_SHOWN:
-        shown[_MOST_OPTIONS_SHOWN - 1 :] = [f"{len(shown) - _MOST_OPTIONS_SHOWN + 1} more"]
-    return listed(shown)
-
-
-def _with_way_out(error: Finding, name: str) -> Finding:
-    advice = f"init takes its settings from {name}. Override one with --set, or pass --no-rc."
-    return attrs.evolve(error, fix=f"{error.fix}\n{advice}")
+    return listed((f"`{text}`" for text in texts), most=5)

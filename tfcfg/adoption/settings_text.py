@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import groupby
 from pathlib import Path
 
 import yaml
@@ -34,7 +33,16 @@ def settings_text(
     assignments: Sequence[Assignment], folder: str, environ: Mapping[str, str]
 ) -> str:
     """`folder` is where the file will be. A secret from `environ` becomes a reference to it."""
-    return _HEADER + "".join(f"{line}\n" for line in _lines(assignments, folder, environ))
+    groups: dict[str, list[str]] = {}
+    for each in assignments:
+        entry = _entry(each, _as_written(each, folder, environ))
+        groups.setdefault(each.key.partition(".")[0], []).extend(entry)
+    lines = []
+    for name, own in groups.items():
+        lines += ["", *own] if name in keys.SETTINGS else ["", f"{name}:", *(f"  {x}" for x in own)]
+    if unused := [f"# {key}: {text}" for key, text in _SUGGESTIONS.items() if key not in groups]:
+        lines += ["", "# Worth a look; `tfcfg schema` has every setting.", *unused]
+    return _HEADER + "".join(f"{line}\n" for line in lines)
 
 
 def without_secret(text: str, environ: Mapping[str, str]) -> str | None:
@@ -56,26 +64,6 @@ def without_secret(text: str, environ: Mapping[str, str]) -> str | None:
 def _holds_credentials(text: str) -> bool:
     masked = re.sub(_REFERENCE, HIDDEN, re.sub(r"^ssh://[\w.-]+@", "", text))  # A mere user.
     return redacted(masked) != masked
-
-
-def _lines(
-    assignments: Sequence[Assignment], folder: str, environ: Mapping[str, str]
-) -> Iterator[str]:
-    def top(assignment: Assignment) -> str:
-        return assignment.key.partition(".")[0]
-
-    order = list(dict.fromkeys(map(top, assignments)))
-    for name, group in groupby(sorted(assignments, key=lambda a: order.index(top(a))), top):
-        lines = [
-            line for each in group for line in _entry(each, _as_written(each, folder, environ))
-        ]
-        yield from (
-            ("", *lines) if name in keys.SETTINGS else ("", f"{name}:", *(f"  {x}" for x in lines))
-        )
-    if suggestions := [
-        f"# {key}: {text}" for key, text in _SUGGESTIONS.items() if key not in order
-    ]:
-        yield from ("", "# Worth a look; `tfcfg schema` has every setting.", *suggestions)
 
 
 def _entry(assignment: Assignment, value: object) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """`tfcfg explain`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,11 +28,7 @@ from tfcfg.explain.views import full_view, narrowed, summary_view
 @host_options
 @json_option
 def command(
-    arguments: tuple[str, ...],
-    show_all: bool,
-    queries: tuple[str, ...],
-    as_json: bool,
-    **where: Any,
+    arguments: Sequence[str], show_all: bool, queries: Sequence[str], as_json: bool, **where: Any
 ) -> None:
     """Show the options Bazel will really use, and where each comes from.
 

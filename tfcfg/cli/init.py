@@ -1,5 +1,6 @@
 """`tfcfg init`."""
 
+import json
 import os
 import re
 import shlex
@@ -12,6 +13,7 @@ import click
 
 from tfcfg.adoption import make_starter
 from tfcfg.adoption.rc_import import ForeignRc, read_command, read_foreign_rc
+from tfcfg.adoption.settings_text import SCHEMA_NAME
 from tfcfg.base import Code, listed, writer
 from tfcfg.checkout import RC_NAME, read_tree_file
 from tfcfg.cli.options import PATH, Request, plan_options
@@ -19,6 +21,7 @@ from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, 
 from tfcfg.explain import split_invocation
 from tfcfg.rendering.rc_file import origin_of
 from tfcfg.settings import FILE_NAME, keys
+from tfcfg.settings.schema import json_schema
 from tfcfg.source import CHECKOUT, is_workspace
 
 _BAZEL = r"(?!-)(.*[/\\])?bazel(isk)?(-[0-9a-z][\w.-]*)?(\.exe)?"
@@ -77,7 +80,7 @@ def command(
     if not stdout:
         request.get_source(root, settings)
     tree = root if is_workspace(root) else root / CHECKOUT
-    starter = make_starter(
+    text, findings = make_starter(
         root,
         path,
         settings,
@@ -87,19 +90,19 @@ def command(
         command=_command_to_take_over(tree, words) if words else None,
         environ={} if request.isolated else os.environ,
     )
-    files = [starter.settings_file]
-    if force or not os.path.lexists(starter.schema_file.path):
-        files.append(starter.schema_file)
+    files, schema = [writer.File(path, text)], path.with_name(SCHEMA_NAME)
+    if force or not os.path.lexists(schema):
+        files.append(writer.File(schema, json.dumps(json_schema(), indent=2) + "\n"))
     names = [] if stdout else [os.path.relpath(changed, root) for changed in writer.write(files)]
     if as_json:
-        print_json(starter.findings, changed=names, text=starter.settings_file.text)
+        print_json(findings, changed=names, text=text)
     else:
-        print_findings(starter.findings)
+        print_findings(findings)
         if stdout:
-            print_verbatim(starter.settings_file.text)
+            print_verbatim(text)
         else:
             say(f"Wrote {listed(names)}. Next: tfcfg write" if names else "Already up to date.")
-    exit_for(starter.findings)
+    exit_for(findings)
 
 
 def _rc_to_take_over(root: Path, named: Path | None) -> ForeignRc | None:
