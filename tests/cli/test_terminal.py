@@ -12,7 +12,7 @@ from tests.support.programs import require_tool
 from tests.support.terminal import on_terminal, visible
 from tfcfg import cli
 from tfcfg.base.wrapping import unbroken, wrapped
-from tfcfg.cli.terminal import duration
+from tfcfg.cli.output import duration
 
 COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 THREE_CONFIGS = ("doctor", "--set", "configs=[aa,bb,cc]")

@@ -15,9 +15,9 @@ from tfcfg.base.versions import PythonVersion, Version
 from tfcfg.doctor import examine
 from tfcfg.knowledge.cuda import TOOLKITS_FOR
 from tfcfg.knowledge.gpus import Gpu, is_jetson
-from tfcfg.recommend import Wishes, recommend
-from tfcfg.recommend.recipe import buildable_releases
+from tfcfg.recommend import buildable_releases, recommend
 from tfcfg.recommend.report import settings_file
+from tfcfg.recommend.wishes import Wishes
 
 CAPABILITIES = [name for name in TOOLKITS_FOR if not name.endswith("a")]
 GPUS = [gpu for name in CAPABILITIES if not is_jetson((gpu := Gpu(name, name)).capability)]

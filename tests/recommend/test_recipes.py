@@ -2,8 +2,9 @@ import pytest
 
 from tfcfg import Host
 from tfcfg.base.systems import System
-from tfcfg.recommend import read_wishes, recommend
+from tfcfg.recommend import recommend
 from tfcfg.recommend.report import entries, facts
+from tfcfg.recommend.wishes import read_wishes
 
 HOST = Host(os="linux", arch="x86_64", environ={"PATH": ""})
 
@@ -155,4 +156,4 @@ def test_on_windows_2_16_is_built_with_the_clang_that_the_file_names(sandbox):
 
 def test_nvcc_on_windows_is_given_msvc_and_not_gcc():
     wishes = read_wishes(HOST, gpus=["8.6"], release="2.10", system=System.WINDOWS)
-    assert recommend(wishes).recipe.cuda.choice.compilers.family == "msvc"
+    assert recommend(wishes).setup.cuda.choice.compilers.family == "msvc"

@@ -165,7 +165,9 @@ class _Delivery:
                 owners.setdefault((item["path"], item["sha256"]), []).append(build)
         outdated = set()
         for name in self._names:
-            if not os.path.lexists(path := folder / name) or self._is_same_link(name, path):
+            path, new = folder / name, self.staging.folder / name
+            are_links = new.is_symlink() and path.is_symlink()
+            if not os.path.lexists(path) or (are_links and new.readlink() == path.readlink()):
                 continue
             path = _file_behind(path)
             checksum = _sha256(path) if path.is_file() else ""
@@ -175,10 +177,6 @@ class _Delivery:
                     return None
                 outdated.add(self._relative(path))
         return outdated
-
-    def _is_same_link(self, name: PurePosixPath, path: Path) -> bool:
-        new = self.staging.folder / name
-        return new.is_symlink() and path.is_symlink() and new.readlink() == path.readlink()
 
     def _set_aside(self, outdated: set[str]) -> Iterator[Finding]:
         """Move each build's outdated files, with those that they are of no use without."""

@@ -25,7 +25,7 @@ from tfcfg.host.tools import bazel_version
 from tfcfg.knowledge.catalogue import current_code, problem
 from tfcfg.knowledge.products import ONLY_LIBRARIES, Product
 from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept, with_footnote
-from tfcfg.planning.plan import outputs as outputs_of
+from tfcfg.planning.plan import outputs
 from tfcfg.settings import keys
 from tfcfg.settings.layers import value_of
 from tfcfg.source.git import Git
@@ -73,7 +73,7 @@ class Run:
             variant.status = Status.STOPPED
 
     def write(self, variant: Variant) -> None:
-        files = with_footnote(outputs_of(variant.plan), variant.plan.settings, by_build=True)
+        files = with_footnote(outputs(variant.plan), variant.plan.settings, by_build=True)
         copies = copies_of_foreign(files)
         writer.write([*copies, *files])
         self._report(variant, map(copy_kept, copies))
@@ -86,11 +86,11 @@ class Run:
         variant.status = Status.FAILED
         bazel = self._bazel(variant)
         try:
-            if (outputs := self._build_targets(variant, bazel)) is not None:
+            if (built := self._build_targets(variant, bazel)) is not None:
                 self._begin(Step.PACKAGE, variant.name)
                 with TemporaryDirectory(dir=self.scratch) as folder:
                     staging = Staging(Path(folder))
-                    staging.add_outputs(variant.goals, outputs)
+                    staging.add_outputs(variant.goals, built)
                     self._finish(variant, bazel, staging)
         except InputError as error:
             self._report(variant, error.findings)

@@ -12,8 +12,7 @@ import click
 from tfcfg.base import Code, Finding, InputError, did_you_mean
 from tfcfg.base.about import __version__
 from tfcfg.bazel.redaction import redacted
-from tfcfg.cli.output import print_findings, print_json, was_given
-from tfcfg.cli.terminal import laid_out
+from tfcfg.cli.output import laid_out, print_findings, print_json, was_given
 
 _EXIT_BAD_INPUT = 2
 _EXIT_INTERRUPTED = 130

@@ -19,7 +19,6 @@ from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, sho
 from tfcfg.cli import output
 from tfcfg.cli.options import PATH, Request, bazel_arguments, plan_options, product_option
 from tfcfg.cli.steps import Steps
-from tfcfg.cli.terminal import duration, live_width
 from tfcfg.knowledge.release_table import runtime_pins
 from tfcfg.settings.assignments import setting_named
 from tfcfg.settings.layers import checked
@@ -99,7 +98,7 @@ def command(
                 output=progress.show,
                 on_finding=progress.report,
                 on_step=(lambda *_: None) if options["dry_run"] else progress.begin,
-                terminal_width=live_width(),
+                terminal_width=output.live_width(),
                 **options,
             )
     out = options["out"] or root / "dist"
@@ -192,7 +191,7 @@ def _print_outcome(result: BuildResult, log: Path, skip: Collection[Check], seco
     output.say(headline, fg="green" if result.succeeded else "red", bold=True)
     if built := [variant for variant in result.variants if variant.artifacts]:
         details += ["Checked:", *(f"  {name:8}{how}" for name, how in _checks(built, skip).items())]
-    details.append(f"It took {duration(seconds)}. The log is {shown_path(log)}.")
+    details.append(f"It took {output.duration(seconds)}. The log is {shown_path(log)}.")
     output.say("\n".join(details))
     for variant in built:
         _print_installation(variant)
@@ -254,7 +253,7 @@ def _table(result: BuildResult) -> Iterator[str]:
         count = len(results := variant.artifacts or variant.rejected)
         files = _names(results)[0] if count else ""
         files += f" and {count - 1:,} more" if count > 1 else ""
-        rows.append((variant.name, variant.status, duration(variant.seconds), files))
+        rows.append((variant.name, variant.status, output.duration(variant.seconds), files))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         yield "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip()

@@ -6,8 +6,7 @@ import click
 
 from tfcfg.base import InputError
 from tfcfg.cli.options import PATH_OR_NAME, Request, plan_options
-from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
-from tfcfg.cli.terminal import status
+from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say, status
 from tfcfg.diagnose import Diagnosis, examine_log
 from tfcfg.diagnose.report import render_report
 from tfcfg.planning.plan import Plan

@@ -7,7 +7,6 @@ import click
 from tfcfg.base import Code, Finding, Severity, errors_in, listed
 from tfcfg.cli import output
 from tfcfg.cli.options import Request, bazel_arguments, plan_options, product_option
-from tfcfg.cli.terminal import live_width, status
 from tfcfg.doctor import examine
 from tfcfg.doctor.cmake import check_cmake_route, takes_cmake_route
 from tfcfg.doctor.deep import check_with_bazel
@@ -66,7 +65,7 @@ def command(
         if deep:
             findings.append(Code("check-skipped").finding("the CMake build has no deep checks"))
     else:
-        with status.saying("Checking the plan"):
+        with output.status.saying("Checking the plan"):
             plan, findings = examine(
                 root, settings, host, products=products, arguments=arguments, deep=deep
             )
@@ -95,9 +94,13 @@ def _with_deep_findings(
     if lacks_bazel or attempt_plan(plan.checkout.root, plan.settings, plan.host).errors:
         message = "the deep checks wait until the errors are mended"
         return [*own, Code("check-skipped").finding(message)]
-    with status.saying("Checking with Bazel"):
+    with output.status.saying("Checking with Bazel"):
         deep = check_with_bazel(
-            plan, arguments, products=products, output=output.show, terminal_width=live_width()
+            plan,
+            arguments,
+            products=products,
+            output=output.show,
+            terminal_width=output.live_width(),
         )
     return sorted([*own, *deep], key=lambda finding: finding.severity, reverse=True)
 

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import attrs
 import click
 
-from tfcfg.cli.options import Request, bazel_arguments, host_options, workspace_option
-from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
-from tfcfg.cli.terminal import columns
+from tfcfg.cli.options import Request, bazel_arguments, place_options
+from tfcfg.cli.output import columns, exit_for, json_option, print_findings, print_json, say
 from tfcfg.explain import explain_command
 from tfcfg.explain.views import full_view, narrowed, summary_view
 
@@ -24,11 +22,14 @@ from tfcfg.explain.views import full_view, narrowed, summary_view
     multiple=True,
     help="Show only this flag, variable or setting, or else the options that contain this text.",
 )
-@workspace_option
-@host_options
+@place_options
 @json_option
 def command(
-    arguments: Sequence[str], show_all: bool, queries: Sequence[str], as_json: bool, **where: Any
+    request: Request,
+    arguments: Sequence[str],
+    show_all: bool,
+    queries: Sequence[str],
+    as_json: bool,
 ) -> None:
     """Show the options Bazel will really use, and where each comes from.
 
@@ -41,7 +42,7 @@ def command(
       tfcfg explain --option HERMETIC_PYTHON_VERSION
       tfcfg explain --all -- --bazelrc=ci.bazelrc test
     """
-    request, words = Request(**where), arguments or ["build"]
+    words = arguments or ["build"]
     explanation = explain_command(request.root(), words, host=request.host(), cwd=Path.cwd())
     if queries:
         explanation = narrowed(explanation, queries)

@@ -7,15 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import click
 
 from tfcfg.base import Code, Finding, InputError, SystemName, did_you_mean
 from tfcfg.base.findings import own_codes
 from tfcfg.checkout import find_workspace, read_checkout, read_release, workspace_root
-from tfcfg.cli.output import ACCEPTED, remark, remember_flag, show
-from tfcfg.cli.terminal import live_width
+from tfcfg.cli.output import ACCEPTED, live_width, remark, remember_flag, show
 from tfcfg.host import OPERATING_SYSTEMS, Host
 from tfcfg.knowledge import catalogue
 from tfcfg.knowledge.products import Product
@@ -28,7 +27,7 @@ from tfcfg.settings.yaml_file import read_brackets
 from tfcfg.source import is_workspace, outside_checkout
 from tfcfg.source.update import update_source
 
-F = TypeVar("F", bound=Callable[..., Any])
+_Command = Callable[..., None]
 
 _ARCHITECTURES = ("x86_64", "aarch64", "ppc64le", "s390x", "armv7l", "riscv64", "arm64", "amd64")
 
@@ -180,13 +179,20 @@ def _assignment(argument: str) -> Assignment:
     return assign(key, raw, "--set", os.curdir, os.environ)
 
 
-def _stack(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
-    def apply(command: F) -> F:
-        for decorator in reversed(decorators):
-            command = decorator(command)
-        return command
+def _as_request(*options: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    """Give a command these options, gathered into a Request as its first argument."""
 
-    return apply
+    def decorate(command: _Command) -> _Command:
+        @functools.wraps(command)
+        def gathered(**given: Any) -> None:
+            request = Request(**{name: given.pop(name) for name in given.keys() & Request._fields})
+            command(request, **given)
+
+        for option in reversed(options):
+            option(gathered)
+        return gathered
+
+    return decorate
 
 
 PRODUCT = click.Choice(list(map(str, Product)), case_sensitive=False)
@@ -203,13 +209,13 @@ product_option = functools.partial(
     help="What to build in a checkout. Default: the `products` setting, or else the wheel.",
 )
 bazel_arguments = click.argument("arguments", nargs=-1, metavar="[-- BAZEL_ARGS]")
-workspace_option = click.option(
+_workspace_option = click.option(
     "--workspace",
     type=PATH,
     metavar="DIR",
     help="The Bazel workspace or the recipe. Default: the one around this folder.",
 )
-host_options = _stack(
+_host_options = (
     click.option(
         "--host-os",
         type=click.Choice(OPERATING_SYSTEMS, case_sensitive=False),
@@ -222,8 +228,9 @@ host_options = _stack(
         help="x86_64, aarch64, ppc64le, s390x, ... Default: this machine's.",
     ),
 )
-_plan_options = _stack(
-    workspace_option,
+place_options = _as_request(_workspace_option, *_host_options)
+plan_options = _as_request(
+    _workspace_option,
     click.option(
         "--file",
         type=PATH,
@@ -265,15 +272,5 @@ _plan_options = _stack(
         callback=remember_flag,
         help="Exit with status 1 on any warning that the `accept` setting does not list.",
     ),
-    host_options,
+    *_host_options,
 )
-
-
-def plan_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the shared options, gathered into a Request as its first argument."""
-
-    @functools.wraps(command)
-    def gathered(**options: Any) -> None:
-        command(Request(*(options.pop(name) for name in Request._fields)), **options)
-
-    return _plan_options(gathered)

@@ -8,11 +8,11 @@ import click
 from tfcfg.base import System
 from tfcfg.cli import output
 from tfcfg.cli.options import ABOUT_TARGET, product_option, target_option
-from tfcfg.cli.terminal import columns
 from tfcfg.cpu import FEATURES
 from tfcfg.host import OPERATING_SYSTEMS, Host, canonical_arch
-from tfcfg.recommend import read_wishes, recommend
+from tfcfg.recommend import recommend
 from tfcfg.recommend.report import entries, facts, settings_file
+from tfcfg.recommend.wishes import read_wishes
 
 
 @click.command("recommend", short_help="Say which release and settings suit a machine.")
@@ -54,19 +54,17 @@ def command(system: str | None, arch: str | None, as_json: bool, **words: Any) -
     """
     arch = arch and canonical_arch(arch)
     wishes = read_wishes(Host(), system=System(system) if system else None, arch=arch, **words)
-    _, wheel, recipe, findings = recommend(wishes)
-    text = settings_file(wishes, wheel, recipe) if recipe else ""
+    _, wheel, setup, findings = recommend(wishes)
+    text = settings_file(wishes, wheel, setup) if setup else ""
     if not as_json:
         output.print_findings(findings)
         output.print_verbatim(text)
-        if text and columns(err=True) and not columns() and sys.stdout.seekable():
+        if text and output.columns(err=True) and not output.columns() and sys.stdout.seekable():
             # It went into a file, where nobody would see that no build is needed.
             output.say(text.partition("\n#\n")[0], err=True, whole=True)
-    elif recipe:
-        settings = {key: value for key, value, _reason in entries(recipe, wishes)}
-        output.print_json(
-            findings, facts=facts(wishes, wheel, recipe), settings=settings, file=text
-        )
+    elif setup:
+        settings = {key: value for key, value, _reason in entries(setup, wishes)}
+        output.print_json(findings, facts=facts(wishes, wheel, setup), settings=settings, file=text)
     else:
         output.print_json(findings, facts={"tensorflow": None, "published_wheel": None})
     output.exit_for(findings)

@@ -15,8 +15,7 @@ from tfcfg.base import Finding, errors_in
 from tfcfg.base.tables import tables_beside
 from tfcfg.bazel.redaction import redacted
 from tfcfg.build.model import Check, Step
-from tfcfg.cli.output import print_findings, say, show
-from tfcfg.cli.terminal import columns, duration, live_width, status
+from tfcfg.cli.output import columns, duration, live_width, print_findings, say, show, status
 
 _COUNTS = re.compile(r"\[([0-9][0-9,]{0,11}) / ([0-9][0-9,]{0,11})\]")
 _SECONDS_BETWEEN_SAMPLES = 10

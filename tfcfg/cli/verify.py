@@ -6,8 +6,7 @@ import click
 
 from tfcfg.base import InputError
 from tfcfg.cli.options import PATH, PATH_OR_NAME, Request, bazel_arguments, plan_options
-from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say
-from tfcfg.cli.terminal import status
+from tfcfg.cli.output import exit_for, json_option, print_findings, print_json, say, status
 from tfcfg.cpu import read_target
 from tfcfg.host import Host
 from tfcfg.verify import verify_build

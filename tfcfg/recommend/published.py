@@ -85,10 +85,7 @@ def _cpu(wheel: Wheel, wishes: Wishes) -> Iterator[tuple[Fit, str]]:
 def _gpus(wheel: Wheel, wishes: Wishes) -> Iterator[tuple[Fit, str]]:
     with_cuda = releases.WHEEL_HAS_CUDA.get((wheel.os, wheel.arch))
     if wishes.amd_gpus:
-        yield (
-            Fit.FAILS,
-            "It has no code for AMD's GPUs. AMD's own tensorflow-rocm was not measured.",
-        )
+        yield Fit.FAILS, "It has no code for AMD's GPUs. AMD's tensorflow-rocm was not measured."
     elif not wishes.gpus:
         return
     elif wheel.cuda:
@@ -127,10 +124,7 @@ def _requirements(wheel: Wheel, wishes: Wishes) -> Iterator[str]:
     has_extra = wheel.os == System.LINUX and releases.WHEEL_HAS_CUDA_EXTRA.covers(wheel.version)
     yield f"tensorflow{'[and-cuda]' if wishes.gpus and has_extra else ''}=={wheel.version}"
     yield from runtime_pins(wheel.version)
-    if (
-        wheel.cuda
-        and wishes.capabilities
-        and releases.WHEEL_TAKES_NEWEST_CUDNN.covers(wheel.version)
-    ):
+    takes_newest_cudnn = releases.WHEEL_TAKES_NEWEST_CUDNN.covers(wheel.version)
+    if wheel.cuda and wishes.capabilities and takes_newest_cudnn:
         if last := cudnns_for_gpu(wishes.capabilities[0]).last:
             yield f"nvidia-cudnn-cu{wheel.cuda.major}=={last}.*"

@@ -16,6 +16,7 @@ from tfcfg.knowledge.gpus import Capability, Gpu, comes_with_arm, gpu_named, spl
 from tfcfg.knowledge.products import Product
 
 T = TypeVar("T")
+_BAD_WISH = Code("bad-wish")
 
 
 class Wishes(NamedTuple):
@@ -83,24 +84,20 @@ def read_wishes(
     release_version = None if release is None else attempt(lambda: _release(release))
     if target and arch and target.arch != arch:
         message = f"--host-arch is {arch}, but {target.name} is {target.arch}"
-        problems.append(Code("bad-wish").finding(message, fix="Leave it out; the target decides."))
+        problems.append(_BAD_WISH.finding(message, fix="Leave it out; the target decides."))
     chosen = tuple(dict.fromkeys(map(Product, products))) or (Product.WHEEL,)
     uses_gpus = chosen != (Product.LITE,)
     if named and not uses_gpus:
         message = "TensorFlow Lite uses neither CUDA nor ROCm, so it is not built for a GPU"
-        problems.append(
-            Code("bad-wish").finding(message, fix="Leave --gpu out.", place="--product")
-        )
+        problems.append(_BAD_WISH.finding(message, fix="Leave --gpu out.", place="--product"))
     if problems:
         raise InputError(*problems)
 
     all_gpus = tuple(dict.fromkeys([*named, *(target.gpus if target else ())]))
     is_arm_board = any(map(comes_with_arm, all_gpus))
     asks_host = HOST in (word.strip().lower() for word in words)
-    drivers = [
-        target.driver if target else None,
-        installed_gpus(host).driver if asks_host else None,
-    ]
+    drivers = [target.driver] if target else []
+    drivers += [installed_gpus(host).driver] if asks_host else []
     return Wishes(
         system or (System.LINUX if is_arm_board or (target and target.glibc) else host.os),
         target.arch if target else arch or ("aarch64" if is_arm_board else host.arch),
@@ -109,7 +106,7 @@ def read_wishes(
         release_version,
         chosen,
         target,
-        # The settings will be saved in a checkout, from where a relative path would miss.
+        # The settings may be saved in another folder, from where a relative path would miss.
         tuple(name if is_target_name(name) else os.path.abspath(name) for name in targets),
         min(filter(None, drivers), key=Version.parse, default=None),
         target.findings if target else (),
@@ -125,7 +122,7 @@ def _python(text: str) -> PythonVersion:
         if len((python := PythonVersion.parse(text)).number) > 1:
             return python._replace(number=python.number.series)
     fix = "Write it as 3.12, cp312 or 3.14-freethreaded."
-    raise Code("bad-wish").error(f"{text!r} is not a version of Python", fix=fix, place="--python")
+    raise _BAD_WISH.error(f"{text!r} is not a version of Python", fix=fix, place="--python")
 
 
 def _release(text: str) -> Version:
@@ -133,6 +130,4 @@ def _release(text: str) -> Version:
         if len(release := parse_release(text)) in (2, 3):
             return release
     fix = "Write it as 2.21 or 2.21.0."
-    raise Code("bad-wish").error(
-        f"{text!r} is not a release of TensorFlow", fix=fix, place="--release"
-    )
+    raise _BAD_WISH.error(f"{text!r} is not a release of TensorFlow", fix=fix, place="--release")
