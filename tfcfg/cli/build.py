@@ -80,10 +80,7 @@ def command(
     for name, own in settings.items() if options["dry_run"] else ():
         if (source := wanted_source(root, own, request.host())) and source != held_source(root):
             checked(own)
-            waiting[name] = [
-                f"Get {source}.",
-                "Build it. To see those steps, run `tfcfg write`.",
-            ]
+            waiting[name] = [f"Get {source}.", "Build it. For the steps, first run `tfcfg write`."]
     ready = {name: own for name, own in settings.items() if name not in waiting}
     result, start = BuildResult((), None), time.monotonic()
     progress = Steps(skip, fetch=options["fetch"])

@@ -94,13 +94,10 @@ def _with_deep_findings(
     if lacks_bazel or attempt_plan(plan.checkout.root, plan.settings, plan.host).errors:
         message = "the deep checks wait until the errors are mended"
         return [*own, Code("check-skipped").finding(message)]
+    show, width = output.show, output.live_width()
     with output.status.saying("Checking with Bazel"):
         deep = check_with_bazel(
-            plan,
-            arguments,
-            products=products,
-            output=output.show,
-            terminal_width=output.live_width(),
+            plan, arguments, products=products, output=show, terminal_width=width
         )
     return sorted([*own, *deep], key=lambda finding: finding.severity, reverse=True)
 

@@ -14,7 +14,7 @@ from tfcfg.explain.views import full_view, narrowed, summary_view
 
 @click.command("explain", short_help="Show the options that Bazel will really use, and why.")
 @bazel_arguments
-@click.option("--all", "show_all", is_flag=True, help="Show every option, in Bazel's order.")
+@click.option("--all", "in_full", is_flag=True, help="Show every option, in Bazel's order.")
 @click.option(
     "--option",
     "queries",
@@ -27,7 +27,7 @@ from tfcfg.explain.views import full_view, narrowed, summary_view
 def command(
     request: Request,
     arguments: Sequence[str],
-    show_all: bool,
+    in_full: bool,
     queries: Sequence[str],
     as_json: bool,
 ) -> None:
@@ -50,7 +50,7 @@ def command(
         fields = attrs.asdict(explanation, filter=lambda field, _value: field.name != "findings")
         print_json(explanation.findings, **fields)
     else:
-        view = full_view if show_all or queries else summary_view
+        view = full_view if in_full or queries else summary_view
         unmatched = f"No option in effect matches `{'` or `'.join(queries)}`."
         say("\n".join(view(explanation, columns())) or (unmatched if queries else "No options."))
         print_findings(explanation.findings)

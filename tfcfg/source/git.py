@@ -20,6 +20,7 @@ from tfcfg.source import Source, outside_checkout, read_patch
 _TABLES = tables_beside(__file__)
 _TIME_LIMIT = 3600.0  # Writing TensorFlow's files to a network drive can take many minutes.
 _ALL_HISTORY = f"--depth={2**31 - 1}"
+_PATCH_FAILED = Code("source-patch-failed")
 _NO_SUCH_REF = "couldn't find remote ref"
 _FILE_HEADER = r"(?m)^--- \"?([^\t\r\n]+).*\n\+\+\+ \"?([^\t\r\n]+)"
 _HUNK = r"(?m)^(@@ -{line}\b.*?@@).*(?:\n[-+ ].*){{0,12}}"
@@ -150,9 +151,7 @@ def _apply(git: Git, name: str, source: Source, file: Path) -> None:
             return
         if has_context and not git.attempt(*apply, "--check", "--reverse").status:
             message = f"{source.ref}, with any earlier patch, has the change of {name} already"
-            raise Code("source-patch-failed").error(
-                message, fix="Take it off the list.", place=name
-            )
+            raise _PATCH_FAILED.error(message, fix="Take it off the list.", place=name)
         errors.append(done.stderr.strip())
     raise _failure(name, source.ref, text, errors[0])
 
@@ -167,10 +166,10 @@ def _has_no_prefix(git: Git, text: str, source: Source) -> bool:
 
 def _failure(name: str, ref: str, text: str, error: str) -> InputError:
     """git gives the file, and the line in it at which the hunk should start."""
-    code, what, place, evidence = Code("source-patch-failed"), name, name, error
+    what, place, evidence = name, name, error
     if re.search("No valid patches|unrecognized input", error):
         fix = "Save the output of `git diff --no-color` or `diff -u` in it, just as it is."
-        return code.error("this file holds no unified diff", fix=fix, place=name)
+        return _PATCH_FAILED.error("this file holds no unified diff", fix=fix, place=name)
     if failed := re.search(r"(?m)^error: patch failed: (.+):([0-9]+)$", error):
         header = re.search(rf"(?m)^(?:---|\+\+\+) (?:\S*/)?{re.escape(failed[1])}(?!\S)", text)
         hunk = re.compile(_HUNK.format(line=failed[2])).search(text, header.end() if header else 0)
@@ -178,4 +177,4 @@ def _failure(name: str, ref: str, text: str, error: str) -> InputError:
             line = text.count("\n", 0, hunk.start()) + 1
             what, place, evidence = f"the hunk {hunk[1]} of {name}", f"{name}:{line}", hunk[0]
     message = f"{what} does not apply to {f'{failed[1]} of ' if failed else ''}{ref}"
-    return code.error(message, place=place, evidence=evidence)
+    return _PATCH_FAILED.error(message, place=place, evidence=evidence)
