@@ -17,7 +17,6 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
@@ -31,17 +30,19 @@ from timing import TFCFG
 Record = dict[str, list[str]]
 Keys = set[tuple[str, str]]  # Each action's folder in bazel-out, and its key.
 
-FIELD = re.compile(r'  (?!arguments)(\w+): "?([^"\n]*)')
-
 
 def read_graph(lines: Iterable[str]) -> dict[str, list[Record]]:
     """The records of each kind, from `--output=textproto`, which every Bazel has."""
     graph: dict[str, list[Record]] = defaultdict(list)
-    for line in lines:
-        if line.endswith("{\n") and not line.startswith(" "):
-            graph[line.split()[0]].append(record := defaultdict(list))
-        elif field := FIELD.match(line):
-            record[field[1]].append(field[2])
+    depth = 0
+    for line in map(str.strip, lines):
+        name, colon, value = line.partition(": ")
+        if not colon:
+            depth += line.endswith("{") - (line == "}")
+            if depth == 1 and line.endswith("{"):
+                graph[line.split()[0]].append(record := defaultdict(list))
+        elif depth == 1 and name != "arguments":
+            record[name].append(value.strip('"'))
     return graph
 
 

@@ -1,6 +1,7 @@
 """The fixes that keep Bazel from compiling a file twice, as options."""
 
 import platform
+import re
 import shutil
 import subprocess
 
@@ -67,6 +68,25 @@ def test_an_old_bazel_finds_python_beside_the_interpreter_in_any_shell(sandbox):
     assert shutil.which("python", path=given(before, "PATH"))
 
 
+def test_a_cross_build_by_hand_does_not_share_tools_for_the_sake_of_path(sandbox):
+    """It goes without --config=opt, and would otherwise compile its tools for the other machine."""
+    written = lines(sandbox.checkout("1.15.5").plan({"fixes": ["fixed-path"]}))
+    fixed = [line for line in written if re.search("distinct_host|strict_action|env=PATH", line)]
+    assert SHARED in fixed
+    assert [line.split()[0] for line in fixed] == ["build:opt"] * 3
+
+
+@pytest.mark.parametrize(("release", "is_needed"), [("2.18.0", True), ("2.19.0", False)])
+def test_only_an_old_wrapper_of_nvcc_needs_a_folder_with_python(sandbox, release, is_needed):
+    if shutil.which("python", path=SYSTEM):
+        pytest.skip("the system has that program")
+    rc = (tree(sandbox, "2.19").root / "tree/.bazelrc").read_text()
+    sandbox.checkout(release, rc).program("venv/bin/python", "")
+    with_folders(sandbox, "venv/bin")
+    plan = sandbox.plan({"cuda.enabled": True, "cuda.clang": False})
+    assert ("/venv/bin" in given(plan, "PATH")) == is_needed
+
+
 def test_a_compilers_wrapper_finds_what_it_runs(sandbox):
     sandbox.checkout("2.15.0").program("real/real-clang", "echo 'clang version 18.1.8'")
     sandbox.program("bin/clang", 'exec real-clang "$@"')
@@ -102,7 +122,8 @@ def test_a_workspaces_own_rules_find_their_programs(sandbox, files, is_kept):
     assert ("/conda/bin:" in given(sandbox.plan(OWN), "PATH")) == is_kept
 
 
-def test_the_libraries_of_a_modules_compiler_stay(sandbox):
+@pytest.mark.parametrize("is_wrapped", [False, True])
+def test_the_libraries_of_a_modules_compiler_stay(sandbox, is_wrapped):
     gcc, libraries = require_program("gcc"), sandbox.file("mpfr/lib/.keep").parent
     source = sandbox.checkout("2.15.0").file("a.c", "int f(void) { return 0; }")
     subprocess.run([gcc, "-shared", source, "-o", libraries / "libf.so"], check=True)
@@ -110,6 +131,8 @@ def test_the_libraries_of_a_modules_compiler_stay(sandbox):
     source.write_text("int f(void); int main(void) { return f(); }")
     subprocess.run([gcc, source, f"-L{libraries}", "-lf", "-o", inner], check=True)
     compiler = sandbox.program("gcc/bin/gcc", "echo 'gcc (GCC) 13.2.0'")
+    if is_wrapped:
+        compiler = sandbox.program("wrappers/gcc", f'exec {compiler} "$@"')
     needed = f"{sandbox.root}/gcc/lib64:{libraries}"
     sandbox.environ = {"PATH": "/usr/bin:/bin", "LD_LIBRARY_PATH": f"/opt/python/lib:{needed}"}
     plan = sandbox.plan({"compiler.path": str(compiler)})
@@ -148,6 +171,7 @@ def test_the_users_own_path_wins_also_for_the_tools(sandbox):
     ("release", "values"),
     [
         ("2.15.0", {"extra_lines": "build --noincompatible_strict_action_env"}),
+        ("2.19.0", {"extra_lines": ["build:sycl --define=a=b", "build --config=sycl"]}),
         ("1.15.5", {"cpu.opt_flags": "-fsanitize=address"}),  # Its tools could get no PATH.
     ],
 )
@@ -165,6 +189,9 @@ def test_the_shells_path_stays_where_the_fix_cannot_serve(sandbox, release, valu
         ("2.13.1", {"cpu.opt_flags": "-fsanitize=address"}, False),
         ("2.13.1", {"extra_lines": "build --cpu=x86_64 --crosstool_top=//:android"}, False),
         ("2.13.1", {"extra_lines": "build --host_copt=-DFOR_TOOLS"}, False),
+        ("2.13.1", {"extra_lines": "build --host_cxxopt=-DFOR_TOOLS"}, False),
+        ("2.13.1", {"extra_lines": "build --per_file_copt=core/.*@-O3,-mavx512er"}, False),
+        ("1.13.1", {"cpu.opt_flags": "-ffast-math"}, False),
         ("2.13.1", {"extra_lines": "build --distinct_host_configuration"}, False),
     ],
 )

@@ -170,7 +170,7 @@ def test_tools_do_not_get_the_link_options_of_a_cross_build(sandbox):
 def test_an_old_bazel_shares_the_tools_only_where_they_would_run(sandbox, flags, is_shared):
     values = {"bazel.action_env": {"CPATH": "/mine"}, "cpu.opt_flags": flags}
     found = lines(sandbox.checkout("1.13.1", IMPORT).plan(values))
-    assert ("build --distinct_host_configuration=false" in found) == is_shared
+    assert ("build:opt --distinct_host_configuration=false" in found) == is_shared
     assert not [line for line in found if "host_action_env" in line]
 
 

@@ -94,6 +94,7 @@ MKL_CONFIGS: Mapping[Span, Mapping[str, str]] = {
 }
 BUNDLES_UPB = Span("2.2")
 PACKS_WITH_PATCHELF = Span("2.13")
+NVCC_WRAPPER_STARTS_PYTHON = Span(last="2.18")  # Later, its first line says `python3`.
 WHEEL_RULE_RUNS_PATCHELF = Span("2.17", "2.19")  # Earlier, a script does, outside Bazel.
 
 # IsMklEnabled(), from tensorflow/core/util/port.cc.

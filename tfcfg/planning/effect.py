@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import attrs
 
@@ -102,6 +102,11 @@ class Effect:
         if not flags:
             return self
         return self.with_draft(attrs.evolve(self.draft, flags=(*self.draft.flags, *flags)))
+
+    def flags_for(self, *settings: Setting[Any]) -> list[Flag]:
+        """The draft's flags that these settings decide."""
+        wanted = {setting.key for setting in settings}
+        return [flag for flag in self.draft.flags if flag.setting in wanted]
 
     @cached_property
     def lines(self) -> tuple[RcLine, ...]:

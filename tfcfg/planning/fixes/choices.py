@@ -17,13 +17,7 @@ from tfcfg.planning.fixes.model import Repair
 from tfcfg.planning.resolution import python_of, selected_python
 from tfcfg.planning.resolution.gpu import cuda_of
 from tfcfg.planning.resolution.toolchains import is_choice
-from tfcfg.planning.rules.python import (
-    NO_PYTHON_LOCK,
-    exported_version,
-    has_lock,
-    selecting,
-    version_of_program,
-)
+from tfcfg.planning.rules import python as rules
 from tfcfg.settings import keys
 
 # The first has a fix of its own, and the second is written as it is.
@@ -35,21 +29,16 @@ _OLDEST_MACOS = "12.0"  # That of the trees' release_macos_arm64.
 
 
 def keep_choices(_context: Context, effect: Effect) -> Repair | None:
-    lost = _lost_to_configs(effect)
-    if not lost:
+    if not (lost := _lost_to_configs(effect)):
         return None
     restated = [_restated(flag, winner) for flag, winner in lost.items()]
     # A config that an extra line or a later rc file turns on comes after those lines too.
-    still_lost = _lost_to_configs(effect.with_flags(*restated))
-    restated = [
-        attrs.evolve(flag, config=_last_word(effect, still_lost[flag]))
-        if flag in still_lost
-        else flag
-        for flag in restated
-    ]
+    for flag, winner in _lost_to_configs(effect.with_flags(*restated)).items():
+        is_on_command = any(f"--config={n}" in effect.draft.command_line for n in winner.configs)
+        later = attrs.evolve(flag, config=winner.configs[-1] if is_on_command else "opt")
+        restated = [later if each == flag else each for each in restated]
     required = [flag for flag in restated if not _is_upstreams(flag)]
-    choice = next(filter(_is_upstreams, lost), None)
-    if choice is None:
+    if (choice := next(filter(_is_upstreams, lost), None)) is None:
         return Repair(required=required)
     winner = lost[choice]
     trap = (
@@ -57,14 +46,6 @@ def keep_choices(_context: Context, effect: Effect) -> Repair | None:
         f"--config={winner.configs[-1]}, overrides it with {redacted(winner.text)}"
     )
     return Repair([*filter(_is_upstreams, restated)], trap, choice.source, required=required)
-
-
-def _last_word(effect: Effect, winner: Option) -> str:
-    """The config under which a line comes after this option."""
-    is_from_command = any(
-        f"--config={name}" in effect.draft.command_line for name in winner.configs
-    )
-    return winner.configs[-1] if is_from_command else "opt"
 
 
 def _lost_to_configs(effect: Effect) -> dict[Flag, Option]:
@@ -95,14 +76,13 @@ def hermetic_python(context: Context, effect: Effect) -> Repair | None:
     if not context.has(releases.HERMETIC_PYTHON) or _option_decides_python(context, effect):
         return None
     python = python_of(context, effect)
-    version = version_of_program(context, python.path.value) if python.path else None
-    if version is None:
+    if not (python.path and (version := rules.version_of_program(context, python.path.value))):
         return None
     # A version that the shell names is a choice too, and the more direct one.
-    if exported := exported_version(context):
+    if exported := rules.exported_version(context):
         why = context.because(f"The Python that ${exported[0]} named.", keys.PYTHON_VERSION)
-        return Repair([why.flag(selecting(context, exported[1]))], trap=None)
-    if not has_lock(context, version):
+        return Repair([why.flag(rules.selecting(context, exported[1]))], trap=None)
+    if not rules.has_lock(context, version):
         return None
     why = context.because("Bazel downloads the interpreter's version of Python.", keys.PYTHON_PATH)
     own, picked = str(version), python.version and python.version.value
@@ -110,11 +90,9 @@ def hermetic_python(context: Context, effect: Effect) -> Repair | None:
         f"the wheel will be for Python {picked}, though the interpreter is Python {own}: "
         "this release downloads its own, and does not go by PYTHON_BIN_PATH"
     )
-    return Repair(
-        [why.flag(selecting(context, own))],
-        trap if picked not in (None, own) else None,
-        context.place(keys.PYTHON_PATH) or (python.path.value if python.path else None),
-    )
+    place = context.place(keys.PYTHON_PATH) or python.path.value
+    flag = why.flag(rules.selecting(context, own))
+    return Repair([flag], None if picked in (None, own) else trap, place)
 
 
 def _option_decides_python(context: Context, effect: Effect) -> bool:
@@ -129,7 +107,7 @@ def _option_decides_python(context: Context, effect: Effect) -> bool:
 def settled_by_options(context: Context, effect: Effect) -> Iterator[Withdrawn | Finding]:
     """A rule warns that no setting makes a choice, which an option for Bazel may make too."""
     for finding in effect.draft.findings:
-        if finding.code == NO_PYTHON_LOCK.name and not context.peek(keys.PYTHON_VERSION):
+        if finding.code == rules.NO_PYTHON_LOCK.name and not context.peek(keys.PYTHON_VERSION):
             if _option_decides_python(context, effect):
                 yield Withdrawn(finding)
         elif finding.code == "default-capabilities" and (gpu := cuda_of(context, effect)):
@@ -142,13 +120,10 @@ def settled_by_options(context: Context, effect: Effect) -> Iterator[Withdrawn |
 
 def repo_env(context: Context, effect: Effect) -> Repair | None:
     bazel = effect.pinned_bazel
-    # A workspace of the user's own that pins no Bazel may meet any.
-    may_be_9 = (
-        HIDES_ACTION_ENV_FROM_REPOSITORIES.covers(bazel)
-        if bazel
-        else not context.checkout.is_tensorflow and context.has(releases.BAZEL_HAS_REPO_ENV)
-    )
-    if not may_be_9:
+    if bazel and not HIDES_ACTION_ENV_FROM_REPOSITORIES.covers(bazel):
+        return None
+    # Of the workspaces that pin no Bazel, only one of the user's own may meet Bazel 9.
+    if not bazel and (context.checkout.is_tensorflow or context.repo_env != "--repo_env"):
         return None
     reason = "Bazel 9 shows repository rules only --repo_env."
     hidden = {}
@@ -159,10 +134,9 @@ def repo_env(context: Context, effect: Effect) -> Repair | None:
             hidden[variable] = attrs.evolve(flag, option=f"--repo_env={assignment}", reason=reason)
     if not hidden:
         return None
-    trap = f"Bazel {bazel} keeps --action_env from repository rules, which will not see "
-    return Repair(
-        [*hidden.values()], trap + listed(hidden, "or") if bazel else None, ".bazelversion"
-    )
+    names = listed(hidden, "or")
+    trap = f"Bazel {bazel} keeps --action_env from repository rules, which will not see {names}"
+    return Repair([*hidden.values()], trap if bazel else None, ".bazelversion")
 
 
 def macos_wheel_tag(context: Context, effect: Effect) -> Repair | None:

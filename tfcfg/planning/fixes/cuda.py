@@ -6,6 +6,7 @@ import attrs
 
 from tfcfg.base import Version, listed
 from tfcfg.bazel.entries import DEFAULT, Flag
+from tfcfg.bazel.expansion import Option
 from tfcfg.bazel.syntax import pair_options
 from tfcfg.knowledge import cuda_solver, release_table, releases
 from tfcfg.knowledge.conditions import Facts
@@ -19,12 +20,10 @@ from tfcfg.settings import keys
 
 
 def newest_ptx(context: Context, effect: Effect) -> Repair | None:
-    flag = _capabilities_flag(effect)
-    if not (flag and context.has(releases.NAMED_CAPABILITIES)):
+    flag, _, value = _capabilities(effect)
+    # The rules sort only a list in which every capability has a dot.
+    if not flag or "_" in value or not context.has(releases.NAMED_CAPABILITIES):
         return None
-    value = _assignment_in(flag)[1]
-    if "_" in value:
-        return None  # The rules sort only a list in which every capability has a dot.
     *older, newest = sorted(filter(None, map(Capability.parse, value.split(","))))
     gets_ptx = max((*older, newest), key=lambda capability: str(capability.number))
     if gets_ptx == newest:
@@ -40,10 +39,9 @@ def newest_ptx(context: Context, effect: Effect) -> Repair | None:
 
 
 def keep_capabilities(context: Context, effect: Effect) -> Repair | None:
-    chosen = _capabilities_flag(effect)
+    chosen, variable, value = _capabilities(effect)
     if not chosen or chosen.source == DEFAULT:
         return None
-    variable, value = _assignment_in(chosen)
     setters = (f"--repo_env={variable}=", f"--action_env={variable}=")
     configs = dict.fromkeys(
         line.config
@@ -58,12 +56,8 @@ def keep_capabilities(context: Context, effect: Effect) -> Repair | None:
         keys.CUDA_CAPABILITIES,
     )
     restated = [why.flag(f"--repo_env={variable}={value}", config=name) for name in configs]
-    winner = effect.last("repo_env", variable)
-    if (
-        not (winner and winner.configs)
-        or effect.flag_of(winner)
-        or winner.text == restated[0].option
-    ):
+    winner = _set_by_config(effect, variable)
+    if not winner or winner.text == restated[0].option:
         return Repair(restated, trap=None)
     # On the command line, that config would put the chosen list last.
     condition = " unless the command has --config=cuda" if chosen.config == "cuda" else ""
@@ -95,20 +89,18 @@ def installed_cuda_version(context: Context, effect: Effect) -> Repair | None:
 
 
 def supported_capabilities(context: Context, effect: Effect) -> Repair | None:
-    default = _capabilities_flag(effect)
+    default, variable, value = _capabilities(effect)
     toolkit = default and _toolkit_version(context, effect)
     if not (default and toolkit) or default.source != DEFAULT:
         return None
-    variable, value = _assignment_in(default)
     supported = _supported(context, toolkit, value)
     if ",".join(supported) == value:
         return None
     reason = f"Those of the default GPUs that CUDA {toolkit} compiles for."
     option = default.option.removesuffix(value) + ",".join(supported)
     adds = [attrs.evolve(default, option=option, reason=reason)]
-    winner = effect.last("repo_env", variable)
-    if winner and winner.configs and not effect.flag_of(winner):
-        theirs = effect.assigned("repo_env", variable) or ""
+    if winner := _set_by_config(effect, variable):
+        theirs = assigned_value(winner) or ""
         if (kept := ",".join(_supported(context, toolkit, theirs))) != theirs:
             option = f"--repo_env={variable}={kept}"
             adds.append(attrs.evolve(adds[0], option=option, config=winner.configs[-1]))
@@ -123,11 +115,11 @@ def no_tensorrt(context: Context, effect: Effect) -> Repair | None:
         return None
     if context.enabled(keys.CUDA_TENSORRT):
         return None
+    causes = [effect.causes[each] for each in effect.named("config") if each.value == "tensorrt"]
+    switches = (keys.CUDA_ENABLED.key, keys.CUDA_CLANG.key, keys.COMPILER_PATH.key)
     # A config that the user chose, such as that of the official wheel, is meant as it is.
-    causes = (
-        effect.causes[option] for option in effect.named("config") if option.value == "tensorrt"
-    )
-    if context.peek(keys.CUDA_TENSORRT) is None and not all(map(_is_from_compiler_choice, causes)):
+    is_meant = not all(cause and cause.setting in switches for cause in causes)
+    if is_meant and context.peek(keys.CUDA_TENSORRT) is None:
         return None
     why = context.because("cuda_clang would turn TensorRT on.", keys.FIXES)
     off = why.flag("--repo_env=TF_NEED_TENSORRT=0", config="cuda_clang")
@@ -135,18 +127,17 @@ def no_tensorrt(context: Context, effect: Effect) -> Repair | None:
     return Repair([off], trap, context.place(keys.CUDA_TENSORRT))
 
 
-def _is_from_compiler_choice(cause: Flag | None) -> bool:
-    switches = (keys.CUDA_ENABLED.key, keys.CUDA_CLANG.key, keys.COMPILER_PATH.key)
-    return cause is not None and cause.setting in switches
+def _capabilities(effect: Effect) -> tuple[Flag | None, str, str]:
+    """The flag that gives the compute capabilities, with its variable and its value."""
+    flag = next(iter(effect.flags_for(keys.CUDA_CAPABILITIES)), None)
+    _name, variable, value = flag.option.split("=", 2) if flag else ("", "", "")
+    return flag, variable, value
 
 
-def _capabilities_flag(effect: Effect) -> Flag | None:
-    return next((f for f in effect.draft.flags if f.setting == keys.CUDA_CAPABILITIES.key), None)
-
-
-def _assignment_in(flag: Flag) -> tuple[str, str]:
-    _name, variable, value = flag.option.split("=", 2)
-    return variable, value
+def _set_by_config(effect: Effect, variable: str) -> Option | None:
+    """The option that counts for this variable, if it is in a config of the tree."""
+    winner = effect.last("repo_env", variable)
+    return winner if winner and winner.configs and not effect.flag_of(winner) else None
 
 
 def _toolkit_version(context: Context, effect: Effect) -> Version | None:

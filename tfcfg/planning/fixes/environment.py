@@ -8,10 +8,11 @@ from os.path import basename, dirname
 import attrs
 
 from tfcfg.base import System
+from tfcfg.bazel.entries import Flag
 from tfcfg.host import Host
 from tfcfg.knowledge import bazel, releases
 from tfcfg.knowledge.bazel import SHELL_VARIABLES, STRICT, SYSTEM_PATH
-from tfcfg.knowledge.compilers import Family
+from tfcfg.knowledge.compilers import LAUNCHERS, Family
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, variable
 from tfcfg.planning.fixes.model import Repair
@@ -35,10 +36,10 @@ _MOST_FOLDERS = 5000
 
 def reuse_objects(context: Context, effect: Effect) -> Repair | None:
     """Only repository rules read the interpreter's path, but older Bazels have no --repo_env."""
-    settings = [keys.PYTHON_PATH.key, keys.PYTHON_LIB_PATH.key]
+    flags = effect.flags_for(keys.PYTHON_PATH, keys.PYTHON_LIB_PATH)
     if context.checkout.is_tensorflow and context.has(releases.HERMETIC_PYTHON):
-        settings.append(keys.ENVIRONMENT_PYTHONPATH.key)
-    paths = [f for f in effect.draft.flags if f.setting in settings and "--action_env=" in f.option]
+        flags += effect.flags_for(keys.ENVIRONMENT_PYTHONPATH)
+    paths = [flag for flag in flags if flag.option.startswith("--action_env=")]
     names = [flag.option.split("=")[1] for flag in paths]
     options = (effect.last(kind, name) for kind in ("action_env", "repo_env") for name in names)
     # Another line with the same variable would lose to a --repo_env.
@@ -51,23 +52,21 @@ def reuse_objects(context: Context, effect: Effect) -> Repair | None:
 
 def fixed_path(context: Context, effect: Effect) -> Repair | None:
     """Give actions only those folders of PATH and LD_LIBRARY_PATH that they need."""
-    if context.host.os == System.WINDOWS or effect.last(STRICT) or effect.value("remote_executor"):
+    is_unknown = effect.value("remote_executor") or effect.config("sycl")
+    if context.host.os == System.WINDOWS or effect.last(STRICT) or is_unknown:
         return None
-    if (own := _words_of_own_rules(context)) is None:
+    if (values := _needed_folders(context, effect)) is None:
         return None
-    resolved = compilers_of(context, effect)
-    compilers = [each.path for each in (resolved.target, resolved.tools) if each.path]
-    programs = _chosen_programs(context, compilers, own)
-    others = [*compilers, *_lacking_utilities(context, effect, resolved.gpu)]
-    libraries = _library_path(context, effect, [*programs, *others], keeps_all=bool(own))
-    values = [*_path(context.host, programs, others), *libraries]
+    # An old Bazel gives them only to shared tools, which a cross build by hand must not have.
+    must_share = bool(values) and not bazel_has(bazel.HAS_HOST_ACTION_ENV, context, effect)
+    config = "opt" if must_share else None
     why = context.because("The folders of this variable that the build needs.")
-    flags = [why.flag(f"--action_env={value}") for value in values]
+    flags = [why.flag(f"--action_env={value}", config=config) for value in values]
     flags += for_tools(context, effect, flags)
-    if values and not bazel_has(bazel.HAS_HOST_ACTION_ENV, context, effect):
-        # From the time of .bazelversion, some tools are built apart whatever the options say.
-        if effect.pinned_bazel or not gets_everything(context, effect.with_flags(*flags)):
-            return None
+    # From the time of .bazelversion, some tools are built apart whatever the options say.
+    is_shared = not effect.pinned_bazel and gets_everything(context, effect.with_flags(*flags))
+    if must_share and not is_shared:
+        return None
     if not context.checkout.is_tensorflow:
         if values and not bazel_has(bazel.INHERITS_REPO_ENV, context, effect):
             return None
@@ -75,20 +74,38 @@ def fixed_path(context: Context, effect: Effect) -> Repair | None:
         kinds = ("test_env", "repo_env") if values else ("test_env",)
         names = [name for name in SHELL_VARIABLES if not effect.last("action_env", name)]
         flags += (why.flag(f"--{kind}={name}") for kind in kinds for name in names)
-    why = context.because("Another shell's PATH or LD_LIBRARY_PATH compiles nothing again.")
-    is_renamed = context.has(releases.BAZEL_HAS_RENAMED_STRICT_ENV)
-    strict = why.flag(f"--{STRICT}" if is_renamed else "--experimental_strict_action_env")
-    # ./configure copies the shell's value for CUDA's libraries, even if Bazel downloads them.
-    cuda, setting = cuda_of(context, effect), keys.ENVIRONMENT_LD_LIBRARY_PATH.key
-    copied = [
-        flag for flag in effect.draft.flags if flag.setting == setting and not is_choice(flag)
-    ]
-    is_installed = not cuda or cuda.path or cuda.cudnn_path or cuda.nccl_path
-    needless = copied if context.has(releases.HERMETIC_CUDA) and not is_installed else []
+    needless = _needless_copy(context, effect)
     # Any other line for a variable wins, and `paths-for-tools` gives its value to the tools.
     given = ((flag, effect.last(*flag.option[2:].split("=")[:2])) for flag in flags)
     flags = [flag for flag, other in given if not other or effect.flag_of(other) in needless]
-    return Repair([strict, *flags], replaces=needless)
+    why = context.because("Another shell's PATH or LD_LIBRARY_PATH compiles nothing again.")
+    is_renamed = context.has(releases.BAZEL_HAS_RENAMED_STRICT_ENV)
+    strict = f"--{STRICT}" if is_renamed else "--experimental_strict_action_env"
+    return Repair([why.flag(strict, config=config), *flags], replaces=needless)
+
+
+def _needless_copy(context: Context, effect: Effect) -> list[Flag]:
+    """./configure copies the shell's LD_LIBRARY_PATH for CUDA, even if Bazel downloads that."""
+    cuda = cuda_of(context, effect) if context.has(releases.HERMETIC_CUDA) else None
+    if not cuda or cuda.path or cuda.cudnn_path or cuda.nccl_path:
+        return []
+    return [f for f in effect.flags_for(keys.ENVIRONMENT_LD_LIBRARY_PATH) if not is_choice(f)]
+
+
+def _needed_folders(context: Context, effect: Effect) -> list[str] | None:
+    """Each variable that needs more than the system's folders. None if there is no telling."""
+    if (own := _words_of_own_rules(context)) is None:
+        return None
+    resolved = compilers_of(context, effect)
+    compilers = [each.path for each in (resolved.target, resolved.tools) if each.path]
+    # A wrapper script runs further programs, by their names or their paths.
+    starts = (context.host.read_bytes(path, limit=2**16) or b"" for path in compilers)
+    scripts = os.fsdecode(b"\n".join(start for start in starts if start.startswith(b"#!")))
+    programs = _chosen_programs(context, compilers, {*own, *_WORD.findall(scripts)})
+    called = filter(context.host.which, re.findall(r"(?<![\w}])/[\w./+-]+", scripts))
+    others = [*compilers, *called, *_lacking_utilities(context, effect, resolved.gpu)]
+    libraries = _library_path(context, effect, [*programs, *others], keeps_all=bool(own))
+    return [*_path(context.host, programs, others), *libraries]
 
 
 def _words_of_own_rules(context: Context) -> set[str] | None:
@@ -111,13 +128,10 @@ def _words_of_own_rules(context: Context) -> set[str] | None:
     return set(_WORD.findall("\n".join(commands)))
 
 
-def _chosen_programs(context: Context, compilers: Sequence[str], own: set[str]) -> list[str]:
+def _chosen_programs(context: Context, compilers: Sequence[str], named: set[str]) -> list[str]:
     """Those of which actions must find the shell's, where that is not the system's."""
     host = context.host
-    exact = {*own, *map(basename, compilers), *(_BINUTILS if compilers else ())}
-    for path in compilers:  # A wrapper script runs further programs.
-        if (script := host.read_bytes(path, limit=2**16) or b"").startswith(b"#!"):
-            exact.update(_WORD.findall(os.fsdecode(script)))
+    exact = {*named, *map(basename, compilers), *(_BINUTILS if compilers else ())}
     exact.update(SYSTEM_LIBS_PROGRAMS if context.peek(keys.SYSTEM_LIBS) else ())
     if context.checkout.is_tensorflow and context.has(releases.WHEEL_RULE_RUNS_PATCHELF):
         exact.add("patchelf")
@@ -125,7 +139,7 @@ def _chosen_programs(context: Context, compilers: Sequence[str], own: set[str]) 
     folders = [folder for folder in _folders(host, "PATH") if folder not in SYSTEM_PATH[:2]]
     names = exact & {name for folder in folders for name in host.list_dir(folder)}
     programs = [path for name in names if (path := host.which(name)) and path != system.which(name)]
-    if any(host.real_path(path).endswith(("cache", "distcc", "icecc")) for path in compilers):
+    if any(host.real_path(path).endswith(LAUNCHERS) for path in compilers):
         # Such a wrapper runs the next program of the compiler's name.
         programs += (f"{folder}/{basename(path)}" for path in compilers for folder in folders)
     return sorted(path for path in programs if dirname(path) in folders and host.which(path))
@@ -134,17 +148,16 @@ def _chosen_programs(context: Context, compilers: Sequence[str], own: set[str]) 
 def _lacking_utilities(context: Context, effect: Effect, gpu: Compiler | None) -> list[str]:
     """Those that the system lacks. The interpreter's folder is tried first, since it stays put."""
     host, names = context.host, list(_UTILITIES)
-    # Older Bazels start Python programs by this name, as the wrappers of nvcc and hipcc do.
-    if not bazel_has(bazel.STARTS_PYTHON3, context, effect) or (gpu and gpu.family != Family.CLANG):
+    # Older Bazels start Python programs by this name, as the wrappers of GPU compilers do.
+    nvcc = [Family.NVCC] if context.has(releases.NVCC_WRAPPER_STARTS_PYTHON) else []
+    is_wrapped = gpu and gpu.family in (Family.HIPCC, *nvcc)
+    if is_wrapped or not bazel_has(bazel.STARTS_PYTHON3, context, effect):
         names.append("python")
     python = variable(context, effect, "PYTHON_BIN_PATH")
     beside = [dirname(host.real_path(python.value)), dirname(python.value)] if python else []
-    anywhere = host.with_environ(
-        {"PATH": ":".join([*SYSTEM_PATH, *beside, *_folders(host, "PATH")])}
-    )
-    return [
-        path for path in map(anywhere.which, names) if path and dirname(path) not in SYSTEM_PATH
-    ]
+    folders = [*SYSTEM_PATH, *beside, *_folders(host, "PATH")]
+    found = map(host.with_environ({"PATH": ":".join(folders)}).which, names)
+    return [path for path in found if path and dirname(path) not in SYSTEM_PATH]
 
 
 def _folders(host: Host, name: str) -> list[str]:
@@ -176,9 +189,8 @@ def _library_path(
     outside = [path for path in programs if dirname(path) not in SYSTEM_PATH[:2]]
     # GCC's driver needs fewer libraries than the compiler that it starts.
     inner = [p for path in outside for p in host.glob(dirname(path), "../libexec/gcc/*/*/cc1plus")]
-    loaded = (
-        host.run([ldd, *outside, *inner]).stdout if outside and (ldd := host.which("ldd")) else ""
-    )
+    ldd = host.which("ldd")
+    loaded = host.run([ldd, *outside, *inner]).stdout if ldd and outside else ""
     flags = [option.value for option in effect.named("copt", "cxxopt", "linkopt", "define")]
     in_use = " ".join([loaded, *outside, *flags])
     kept = [folder for folder in folders if f"{dirname(folder)}/" in in_use]

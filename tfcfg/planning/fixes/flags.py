@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 import attrs
 
@@ -37,10 +36,10 @@ def _opt_flag_places(context: Context, effect: Effect) -> Repair | None:
     words = context.peek(keys.CPU_OPT_FLAGS) or ()
     # After -Xlinker and the like, a word is that option's argument.
     arguments = {word for previous, word in pairwise(words) if previous.startswith("-X")}
-    for flag in effect.draft.flags:
+    for flag in effect.flags_for(keys.CPU_OPT_FLAGS):
         name, _, word = flag.option.partition("=")
         places = [place for place, pattern in _PLACES.items() if pattern.fullmatch(word)]
-        if flag.setting == keys.CPU_OPT_FLAGS.key and places and word not in arguments:
+        if places and word not in arguments:
             option = f"{name.removesuffix('copt')}{places[0]}={word}"
             reason = "Flags of --config=opt that are for the linker, or for one language."
             moved[flag] = attrs.evolve(flag, option=option, reason=reason)
@@ -102,10 +101,8 @@ def _folders(context: Context, setting: Setting[str], *in_prefix: str) -> tuple[
     """Those that exist, and that a compiler does not search anyway."""
     folders, prefix = [context.peek(setting) or ""], context.peek(keys.SYSTEM_PATHS_PREFIX)
     if not folders[0] and prefix:
-        folders, setting = (
-            [f"{prefix.rstrip('/')}/{name}" for name in in_prefix],
-            keys.SYSTEM_PATHS_PREFIX,
-        )
+        folders = [f"{prefix.rstrip('/')}/{name}" for name in in_prefix]
+        setting = keys.SYSTEM_PATHS_PREFIX
     unusual = (folder for folder in folders if folder.rstrip("/") not in _USUAL_FOLDERS)
     why = context.because("Makes the build search this folder.", setting)
     return list(filter(context.host.is_dir, unusual)), why
@@ -142,29 +139,20 @@ def _programs(context: Context, effect: Effect) -> Iterator[Flag]:
     if not (prefix and context.peek(keys.SYSTEM_LIBS)) or prefix.rstrip("/") == "/usr":
         return
     folder = f"{prefix.rstrip('/')}/bin"
-    path = effect.action_path(host)
     if any(host.which(f"{folder}/{name}") for name in SYSTEM_LIBS_PROGRAMS):
-        why = context.because(
-            "Makes the build find the prefix's programs.", keys.SYSTEM_PATHS_PREFIX
-        )
-        yield why.action_env("PATH", ":".join(dict.fromkeys([folder, *path.split(":")])))
+        why = context.because("Finds the prefix's programs.", keys.SYSTEM_PATHS_PREFIX)
+        folders = dict.fromkeys([folder, *effect.action_path(host).split(":")])
+        yield why.action_env("PATH", ":".join(folders))
 
 
 def paths_for_tools(context: Context, effect: Effect) -> Repair | None:
     """In a cross build, the paths and the link options are those of another architecture."""
     if is_cross_build(context, effect) or gets_everything(context, effect):
         return None
-    own = _for_tools(context, effect, keys.BAZEL_ACTION_ENV, keys.LINKOPTS)
-    upstreams = _for_tools(context, effect, *_FOLDERS, keys.ENVIRONMENT_LD_LIBRARY_PATH)
-    upstreams = [flag for flag in upstreams if all(flag.option != mine.option for mine in own)]
+    own = for_tools(context, effect, effect.flags_for(keys.BAZEL_ACTION_ENV, keys.LINKOPTS))
+    paths = effect.flags_for(*_FOLDERS, keys.ENVIRONMENT_LD_LIBRARY_PATH)
+    written = {flag.option for flag in own}
+    upstreams = [flag for flag in for_tools(context, effect, paths) if flag.option not in written]
     chosen = dict.fromkeys(flag.setting for flag in upstreams if is_choice(flag))
     trap = f"the programs that the build makes for its own use will not get {listed(chosen, 'or')}"
     return Repair(upstreams, trap if chosen else None, required=own)
-
-
-def _for_tools(context: Context, effect: Effect, *settings: Setting[Any]) -> list[Flag]:
-    """The flags of these settings again, in the form that reaches the build's own tools."""
-    wanted = {setting.key for setting in settings}
-    given = [flag for flag in effect.draft.flags if flag.setting in wanted]
-    kinds = ("--action_env=", "--linkopt=")
-    return for_tools(context, effect, [flag for flag in given if flag.option.startswith(kinds)])

@@ -51,19 +51,13 @@ def applied(name: str, repair: Repair, context: Context) -> Iterator[Change]:
         advice = f"{repair.trap}.\nThe fix {name} goes on without it."
         yield from (attrs.evolve(e, fix=advice, settings=turning_on(name)) for e in errors)
     elif repair.trap:
-        yield _is_off(name, repair)
+        advice = f"Add {name} to `fixes`, or remove that setting, which turns every fix on."
+        warning = Code("fix-is-off").finding(
+            repair.trap, fix=advice, place=repair.place, settings=turning_on(name)
+        )
+        yield LostChoice.of(warning) if repair.place else warning
 
 
 def turning_on(fix: str) -> dict[str, object]:
     """The settings that add this fix to those that are on."""
     return {"fixes+": [fix]}
-
-
-def _is_off(name: str, repair: Repair) -> Finding:
-    finding = Code("fix-is-off").finding(
-        repair.trap or "",
-        fix=f"Add {name} to `fixes`, or remove that setting, which turns every fix on.",
-        place=repair.place,
-        settings=turning_on(name),
-    )
-    return LostChoice.of(finding) if repair.place else finding

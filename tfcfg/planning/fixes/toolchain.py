@@ -1,8 +1,7 @@
 """Traps in which compiler runs, and in what it accepts."""
 
 import posixpath
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from tfcfg.base import System, errors_in
 from tfcfg.bazel.entries import DEFAULT, Flag
@@ -28,13 +27,8 @@ from tfcfg.planning.resolution.toolchains import (
 from tfcfg.planning.rules.compiler import missing_compilers
 from tfcfg.settings import keys
 
-
-class _Change(NamedTuple):
-    option: str
-    reason: str
-
-
-_Adjustment = Callable[[Context, Effect, RequestedCompiler | None], Iterator[_Change]]
+_Request = RequestedCompiler | None
+_Options = Iterator[tuple[str, str]]  # Each with its reason.
 
 
 def clang_local(context: Context, effect: Effect) -> Repair | None:
@@ -54,11 +48,7 @@ def _use_requested(context: Context, effect: Effect) -> Repair | None:
         return None
     other = stands_in_the_way(context, effect, request)
     is_required = request.setting == keys.COMPILER_PATH.key
-    if not (other or is_required):
-        return None
-    steps = (_leave_hermetic, _select_crosstool, _select_family, _name_compiler, _use_nvcc)
-    flags = _flags_of(steps, context, effect, request, request.setting, request.source)
-    if not flags:
+    if not (other or is_required) or not (flags := _steering(context, effect, request)):
         return None
     if is_required:
         return Repair(required=flags)
@@ -70,9 +60,7 @@ def cuda_toolchain(context: Context, effect: Effect) -> Repair | None:
     effect = effect.in_any_shell()
     if not _builds_cuda(context, effect) or toolchain_of(context, effect) == Toolchain.HERMETIC:
         return None
-    steps = (_leave_hermetic, _select_crosstool, _use_nvcc)
-    flags = _flags_of(steps, context, effect, None, keys.FIXES.key, DEFAULT)
-    if not flags:
+    if not (flags := _steering(context, effect, None)):
         return None
     if toolchain_of(context, effect) == Toolchain.CUDA:
         trap = "the CUDA code gets nvcc's options, but the toolchain hands it to Clang, and fails"
@@ -81,37 +69,26 @@ def cuda_toolchain(context: Context, effect: Effect) -> Repair | None:
     return Repair(flags, trap)
 
 
-def _flags_of(
-    steps: tuple[_Adjustment, ...],
-    context: Context,
-    effect: Effect,
-    request: RequestedCompiler | None,
-    setting: str | None,
-    source: str,
-) -> list[Flag]:
-    """Each step sees the effect of those before it."""
+def _steering(context: Context, effect: Effect, request: _Request) -> list[Flag]:
+    """What leads the build to a fitting compiler. Each step sees the effect of those before it."""
+    origin = (request.setting, request.source) if request else (keys.FIXES.key, DEFAULT)
     flags: list[Flag] = []
-    for step in steps:
-        changes = step(context, effect, request)
-        added = [Reason(reason, setting, source).flag(option) for option, reason in changes]
+    for step in (_leave_hermetic, _select_crosstool, _select_family, _name_compiler, _use_nvcc):
+        added = [Reason(why, *origin).flag(text) for text, why in step(context, effect, request)]
         flags += added
         effect = effect.with_flags(*added)
     return flags
 
 
-def _leave_hermetic(
-    context: Context, effect: Effect, _request: RequestedCompiler | None
-) -> Iterator[_Change]:
+def _leave_hermetic(context: Context, effect: Effect, _request: _Request) -> _Options:
     """That config also turns off toolchain resolution, under which --crosstool_top is ignored."""
     is_hermetic = toolchain_of(context, effect) == Toolchain.HERMETIC
     hides_cuda = _builds_cuda(context, effect) and resolves_toolchains(effect)
     if (is_hermetic or hides_cuda) and "clang_local" in effect.defined_configs:
-        yield _Change("--config=clang_local", "Uses this machine's compiler, not a downloaded one.")
+        yield "--config=clang_local", "Uses this machine's compiler, not a downloaded one."
 
 
-def _select_crosstool(
-    context: Context, effect: Effect, request: RequestedCompiler | None
-) -> Iterator[_Change]:
+def _select_crosstool(context: Context, effect: Effect, request: _Request) -> _Options:
     toolchain, option = toolchain_of(context, effect), crosstool_option(effect)
     if resolves_toolchains(effect) or is_cross_build(context, effect):
         return
@@ -119,35 +96,31 @@ def _select_crosstool(
     is_foreign = toolchain == Toolchain.OTHER and option and not effect.flag_of(option)
     displaced = bool(request and is_foreign and option and "release" in "".join(option.configs))
     if _builds_cuda(context, effect) and (toolchain == Toolchain.LOCAL or displaced):
-        yield _Change(f"--crosstool_top={known.CUDA}", "The toolchain that can compile CUDA code.")
+        yield f"--crosstool_top={known.CUDA}", "The toolchain that can compile CUDA code."
     elif displaced:
-        yield _Change(f"--crosstool_top={known.LOCAL}", "The toolchain for an installed compiler.")
+        yield f"--crosstool_top={known.LOCAL}", "The toolchain for an installed compiler."
 
 
-def _select_family(
-    context: Context, effect: Effect, request: RequestedCompiler | None
-) -> Iterator[_Change]:
+def _select_family(context: Context, effect: Effect, request: _Request) -> _Options:
     if request is None or request.family != Family.CLANG:
         return
     if context.host.os == System.WINDOWS:
         if "win_clang" in effect.defined_configs and effect.value("compiler") != "clang-cl":
-            yield _Change("--config=win_clang", "Compiles with clang-cl, and not with MSVC.")
+            yield "--config=win_clang", "Compiles with clang-cl, and not with MSVC."
     elif toolchain_of(context, effect) == Toolchain.ROCM:
         is_on = is_set_to_one(context, effect, "TF_ROCM_CLANG")
         if not is_on and len(context.once(rocm_families)) > 1:
-            yield _Change("--repo_env=TF_ROCM_CLANG=1", "Makes ROCm's toolchain use Clang.")
+            yield "--repo_env=TF_ROCM_CLANG=1", "Makes ROCm's toolchain use Clang."
 
 
-def _name_compiler(
-    context: Context, effect: Effect, request: RequestedCompiler | None
-) -> Iterator[_Change]:
+def _name_compiler(context: Context, effect: Effect, request: _Request) -> _Options:
     if not (request and request.path):
         return
     reason = "This toolchain takes its compiler from this variable."
     if context.host.os == System.WINDOWS:
         if effect.value("compiler") == "clang-cl":
             folder = posixpath.dirname(posixpath.dirname(request.path))
-            yield _Change(f"--repo_env=BAZEL_LLVM={folder}", reason)
+            yield f"--repo_env=BAZEL_LLVM={folder}", reason
         return
     if not stands_in_the_way(context, effect, request):
         return
@@ -160,24 +133,21 @@ def _name_compiler(
         exported = {assignment.name for assignment in context.settings.assignments}
         in_use = [n for n in lookup.variables if n in exported or effect.repository_option(n)]
         name = (in_use or lookup.variables[-1:])[0]
-        yield _Change(f"{context.repo_env}={name}={request.path}", reason)
+        yield f"{context.repo_env}={name}={request.path}", reason
 
 
-def _use_nvcc(
-    context: Context, effect: Effect, request: RequestedCompiler | None
-) -> Iterator[_Change]:
+def _use_nvcc(context: Context, effect: Effect, request: _Request) -> _Options:
     """From 2.18 the toolchain never reads GCC_HOST_COMPILER_PATH, and runs nvcc only if told to."""
-    if not (context.has(releases.HERMETIC_CUDA) and _builds_cuda(context, effect)):
-        return
-    if toolchain_of(context, effect) != Toolchain.CUDA:
+    is_hermetic_cuda = context.has(releases.HERMETIC_CUDA) and _builds_cuda(context, effect)
+    if not is_hermetic_cuda or toolchain_of(context, effect) != Toolchain.CUDA:
         return
     wants_clang = effect.value(known.CUDA_COMPILER_OPTION) == Family.CLANG
     if wants_clang or is_set_to_one(context, effect, "CUDA_NVCC", "TF_NVCC_CLANG"):
         return
-    yield _Change("--repo_env=CUDA_NVCC=1", "Makes the toolchain compile CUDA code with nvcc.")
+    yield "--repo_env=CUDA_NVCC=1", "Makes the toolchain compile CUDA code with nvcc."
     gcc = assigned_value(effect.repository_option("GCC_HOST_COMPILER_PATH"))
     if gcc and not (request and request.path) and not effect.repository_option("CC"):
-        yield _Change(f"--repo_env=CC={gcc}", "nvcc hands the host code to this GCC.")
+        yield f"--repo_env=CC={gcc}", "nvcc hands the host code to this GCC."
 
 
 def _builds_cuda(context: Context, effect: Effect) -> bool:

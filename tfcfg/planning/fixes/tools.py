@@ -16,12 +16,15 @@ from tfcfg.planning.target import tools_can_share
 from tfcfg.settings import keys
 
 _APART = "distinct_host_configuration"
-# With these, the target's code is for another system, or does not run as a plain program.
+# With these, the target's code is for another machine, does not run as a plain program, or would
+# give a generator wrong numbers, such as for an infinite default value.
 _UNFIT_FOR_TOOLS = re.compile(
     r"--(cpu|platforms|host_cpu|host_platform|host_crosstool_top|host_compiler|fdo_instrument)=|"
-    r"--collect_code_coverage|--features=\w+san$|"
-    r"--\w+opt=(-fsanitize=|-fprofile-(instr-)?generate|--coverage|-pg$|-m32|--target=)"
+    r"--collect_code_coverage|--features=\w+san$|--per_file_copt=.*[@,]-m|"
+    r"--\w+opt=(-fsanitize=|-fprofile-(instr-)?generate|--coverage|-pg$|-m32|--?target\b)|"
+    r"--c\w*opt=(-Ofast|-ffast-math|-ffinite-math-only)"
 )
+_ONLY_FOR_TOOLS = ("host_copt", "host_cxxopt", "host_conlyopt", "host_linkopt")
 # TableGen runs for minutes, and with GCC the NEON emulation of Lite does not compile at -O0.
 _NEED_OPTIMISATION = ("llvm", "tensorflow/lite")
 
@@ -35,22 +38,21 @@ def bazel_has(trait: Span, context: Context, effect: Effect) -> bool:
 def gets_everything(context: Context, effect: Effect) -> bool:
     """Whether every tool is in the target's configuration, and so needs no option of its own."""
     has_own_options = bazel_has(bazel.HAS_HOST_ACTION_ENV, context, effect)
-    return effect.switch(_APART) is False and not has_own_options
+    return not has_own_options and effect.switch(_APART) is False
 
 
 def for_tools(context: Context, effect: Effect, flags: Sequence[Flag]) -> list[Flag]:
     """What makes these variables and link options reach the build's own tools too."""
     reason = "Gives the same to the programs that the build makes for its own use."
-    flags = [
-        attrs.evolve(flag, option=f"--host_{flag.option[2:]}", reason=reason) for flag in flags
-    ]
+    given = (flag for flag in flags if flag.option.startswith(("--action_env=", "--linkopt=")))
+    flags = [attrs.evolve(f, option=f"--host_{f.option[2:]}", reason=reason) for f in given]
     variables = [flag for flag in flags if flag.option.startswith("--host_action_env=")]
     if not variables or bazel_has(bazel.HAS_HOST_ACTION_ENV, context, effect):
         return flags
     if effect.last(_APART) or not _may_share(context, effect):
         return [flag for flag in flags if flag not in variables]
     reason = "This Bazel gives variables to the build's own tools only if they are not built apart."
-    return [attrs.evolve(variables[0], option=f"--{_APART}=false", reason=reason)]
+    return [attrs.evolve(variables[0], option=f"--{_APART}=false", config="opt", reason=reason)]
 
 
 def share_tools(context: Context, effect: Effect) -> Repair | None:
@@ -64,7 +66,7 @@ def share_tools(context: Context, effect: Effect) -> Repair | None:
 
 def _may_share(context: Context, effect: Effect) -> bool:
     texts = {option.text for option in effect.options}
-    for flag in filter(None, map(effect.flag_of, effect.named("host_copt", "host_linkopt"))):
+    for flag in filter(None, map(effect.flag_of, effect.named(*_ONLY_FOR_TOOLS))):
         # An option that the user gives only to the tools would be lost.
         if is_choice(flag) and flag.option.replace("host_", "", 1) not in texts:
             return False
@@ -95,9 +97,7 @@ def quick_tools(context: Context, effect: Effect) -> Repair | None:
     # In the mode `opt`, what goes into both a library and a program is compiled twice.
     options = ["--host_compilation_mode=fastbuild", "--host_copt=-DNDEBUG", "--host_copt=-O1"]
     # In a GPU build, one of the tools is a compiler that runs for thousands of kernels.
-    if (
-        bazel_has(bazel.HAS_HOST_PER_FILE_COPT, context, effect)
-        and not compilers_of(context, effect).gpu
-    ):
+    has_gpu = compilers_of(context, effect).gpu is not None
+    if bazel_has(bazel.HAS_HOST_PER_FILE_COPT, context, effect) and not has_gpu:
         options.append(f"--host_per_file_copt=.*,-{',-'.join(_NEED_OPTIMISATION)}@-O0")
     return Repair([*map(why.flag, options)], replaces=copied)
