@@ -28,6 +28,8 @@ class Clinic(Sandbox):
             release, f"{configs}{bazelrc}\ntry-import %workspace%/.tf_configure.bazelrc\n"
         )
         self.program("bin/patchelf", "")
+        if Version.parse(release) < Version.parse("2.9"):
+            self.program("bin/python", 'exec python3 "$@"')
         self.file("tree/tensorflow/tools/pip_package/utils/tf_wheel.bzl", "use_default_shell_env")
         # As packagers patch it, so that GCC can build 2.19.
         self.file("tree/tensorflow/compiler/mlir/lite/transforms/default_quant_params.cc")

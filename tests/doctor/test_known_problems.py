@@ -47,7 +47,14 @@ def tree(path, text):
 ROCM_RULES = "third_party/gpus/rocm_configure.bzl"
 KERNEL_RULES = "tensorflow/core/kernels/mlir_generated/build_defs.bzl"
 # A code, a release and the facts with which it fails, and a change after which it does not.
+VS = {"system": "windows", "compiler": "msvc"}
 CASES = [
+    ("visual-studio-too-old", "2.0.0", VS | {"msvc": "2015"}, {"msvc": "2017"}),
+    ("visual-studio-too-new-for-cuda", "2.0.0", VS | nvcc("10.0") | {"msvc": "2019"}, nvcc("10.1")),
+    ("python-too-old-for-release", "2.9.0", {"python": "3.6"}, {"tensorflow": "2.6.5"}),
+    ("nvcc-rejects-cord", "2.5.0", nvcc("10.2"), nvcc("11.2")),
+    ("cub-rule-names-missing-repository", "2.6.0", nvcc("10.2"), {"tensorflow": "2.7.0"}),
+    ("monolithic-wheel-registers-twice", "2.13.0", {"config": "monolithic"}, {"product": "c++"}),
     ("missing-limits-include", "2.5.0", gcc("11.4"), {"tensorflow": "2.6.0"}),
     ("missing-cstdint-include", "2.14.0", gcc("13.2"), gcc("12.3")),
     ("missing-cstdint-include", "2.18.0", clang("15") | {"libstdcxx": "15"}, {"libstdcxx": "14"}),
@@ -259,3 +266,24 @@ def test_patchelf_does_not_run_with_the_pywrap_rules(clinic):
     (clinic.root / "bin/patchelf").unlink()
     assert clinic.examine().errors == []
     assert clinic.examine(arguments=["--repo_env=USE_PYWRAP_RULES="]).errors == ["patchelf-missing"]
+
+
+def test_a_debug_build_is_a_fact(clinic):
+    clinic.checkout("2.8")
+    assert "debug-build-lacks-constant" in clinic.examine(arguments=["-c", "dbg"]).warnings
+    assert "debug-build-lacks-constant" not in clinic.examine().warnings
+
+
+def test_an_old_bazel_needs_a_program_named_python(clinic):
+    clinic.checkout("2.4")
+    (clinic.root / "bin/python").unlink()
+    assert clinic.examine().warnings == ["launcher-needs-python"]
+
+
+def test_the_year_of_visual_studio_is_read_from_its_folder(clinic):
+    clinic.checkout("2.0")
+    folder = clinic.file("Microsoft Visual Studio 14.0/VC/vcvarsall.bat").parent
+    assert (
+        "visual-studio-too-old"
+        in clinic.examine(os="windows", env={"BAZEL_VC": str(folder)}).errors
+    )

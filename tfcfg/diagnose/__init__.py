@@ -1,32 +1,26 @@
 """Naming the causes that the log of a failed build shows, or else the class of its failure."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple
 
 import attrs
 
 from tfcfg.base import Finding, Severity
 from tfcfg.base.files import unreadable
-from tfcfg.diagnose import wordings
 from tfcfg.diagnose.build import Build, read_announcement, read_build
-from tfcfg.diagnose.excerpts import SIGNS, Excerpts
+from tfcfg.diagnose.excerpts import ANNOUNCEMENTS, ERRORS, SIGNS, STEPS, SUCCESSES, Excerpts
 from tfcfg.diagnose.failure import Failure, read_failure
 from tfcfg.diagnose.log import read_windows, shortened
 from tfcfg.diagnose.search import Sieve, Survey, read_details
 from tfcfg.knowledge.catalogue import Kind, Phase, Problem, problem, problems
+from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.cuda import toolkits_for
-
-if TYPE_CHECKING:
-    from tfcfg.planning.plan import Plan
-    from tfcfg.resolved import Resolved
+from tfcfg.planning.plan import Plan
+from tfcfg.resolved import Resolved
 
 _ONLY_THE_CLASS = "tfcfg recognises this kind of failure, but not its exact cause."
-_UNKNOWN_REASON = (
-    "tfcfg does not know the cause of this failure; this is the first line that reports it"
-)
+_NO_CAUSE = "tfcfg does not know the cause of this failure; this is the first line that reports it"
 _NO_REASON = "the log shows that the build failed, but not why"
 # A cause that shows this many lines before a failed step may still be that step's own output.
 _LINES_BEFORE_STEP = 50
@@ -84,13 +78,10 @@ def _diagnose(stream: BinaryIO, name: str, resolved: Resolved | None) -> Diagnos
     failure = read_failure(excerpts)
     seen = _with_failures_cause(signed, failure) if failure else signed
 
-    announced = excerpts.lines_from(wordings.ANNOUNCEMENTS)
-    from_failure = excerpts.lines_from(wordings.STEPS) or excerpts.lines_from(wordings.ERRORS)
-    telling = [each.evidence for each in _roots(seen)]
-    telling += [
-        line.text
-        for line in (*from_failure[:_TELLING_LINES], *announced[:_TELLING_LINES], *excerpts.opening)
-    ]
+    announced = excerpts.lines_from(ANNOUNCEMENTS)
+    from_failure = excerpts.lines_from(STEPS) or excerpts.lines_from(ERRORS)
+    lines = (*from_failure[:_TELLING_LINES], *announced[:_TELLING_LINES], *excerpts.opening)
+    telling = [each.evidence for each in _roots(seen)] + [line.text for line in lines]
     options = list(read_announcement(announced))
     build = read_build("\n".join(telling), options, failure.program if failure else None, resolved)
 
@@ -112,7 +103,7 @@ def _blames_tree_for_users_flag(seen: _Seen, build: Build) -> bool:
     """XNNPACK's flags are ordinary ones, which the user or an rc file may have added as well."""
     if seen.problem.name != "xnnpack-compiler-too-old" or "flag" not in seen.facts:
         return False
-    return not {"flag_setting", "flag_source"}.isdisjoint(build.origin_of(seen.facts["flag"]).facts)
+    return not {"flag_setting", "flag_source"}.isdisjoint(build.origin_of(seen.facts["flag"])[0])
 
 
 def _scan(stream: BinaryIO, name: str) -> tuple[list[_Seen], Excerpts]:
@@ -126,7 +117,7 @@ def _scan(stream: BinaryIO, name: str) -> tuple[list[_Seen], Excerpts]:
         if possible := sieve.cues_in(window):
             survey = Survey(window, possible)
             # CMake and MSBuild also report the success of one part among many.
-            if success := survey.last(wordings.SUCCESSES[:1]):
+            if success := survey.last(SUCCESSES[:1]):
                 found.clear()
             suspects = {problem_of[s] for s, _ in possible if s in problem_of} - found.keys()
             sighted = _sighted(survey, suspects, after=success.seen_until if success else 0)
@@ -158,9 +149,8 @@ def _with_failures_cause(signed: list[_Seen], failure: Failure) -> list[_Seen]:
 
 
 def _seen_in(failure: Failure, kind: Kind) -> _Seen | None:
-    for shown, facts in failure.parts.matches(kind):
-        return _Seen(shown, facts, failure.decisive.number, failure.evidence, failure.context)
-    return None
+    fit = failure.best_fit(kind)
+    return fit and _Seen(*fit, failure.decisive.number, failure.evidence, failure.context)
 
 
 def _explains(seen: _Seen, failure: Failure) -> bool:
@@ -175,10 +165,11 @@ def _classified(failure: Failure, build: Build, name: str) -> Finding:
         finding = _finding(general, failure, build, name)
         return attrs.evolve(finding, fix=f"{_ONLY_THE_CLASS}\n{finding.fix}")
     finding = _UNKNOWN.finding(
-        message=_UNKNOWN_REASON if failure.reason else _NO_REASON,
+        message=_NO_CAUSE if failure.reason else _NO_REASON,
         place=f"{name}:{failure.decisive.number}",
         evidence=failure.evidence,
         failure=failure.text if failure.reason or failure.step else "",
+        context=failure.context,
     )
     return attrs.evolve(finding, fix=f"{failure.description}\n{finding.fix}".lstrip())
 
@@ -202,12 +193,12 @@ def _finding(seen: _Seen, failure: Failure | None, build: Build, name: str) -> F
         severity=None if seen.in_passing else Severity.ERROR,
         settings=settings,
         context=seen.context,
-        build=build.conditions,
+        build=Facts(tensorflow=build.releases, system=build.os, compiler=build.compiler),
         failure=failure.text if failure and is_its_own else seen.evidence,
     )
-    if not (failure and failure.step and failure.step.number <= seen.line):
+    if not (failure and failure.step):
         return finding
-    if seen.line > failure.decisive.number + _LINES_BEFORE_STEP:
+    if not failure.step.number <= seen.line <= failure.decisive.number + _LINES_BEFORE_STEP:
         return finding
     # It shows in the failed step, so say which step that is, and what it said.
     evidence = seen.evidence

@@ -9,13 +9,10 @@ import attrs
 from tfcfg.base import Span, System, Version, listed
 from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose.excerpts import LogLine
-from tfcfg.diagnose.wordings import TABLES, look_up
+from tfcfg.diagnose.log import WORDINGS, look_up
 from tfcfg.knowledge.compilers import Family
-from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.release_table import tested_with
 from tfcfg.resolved import Resolved
-
-_GENERATED_FILE = ".tf_configure.bazelrc"
 
 _FILE = re.compile(r"INFO: (?:Reading rc options for '\w+' from (?P<file>.+):|Options provided by)")
 _OPTIONS = re.compile(r"(?:Inherited )?'\w+' options: (?P<options>.*)")
@@ -33,11 +30,7 @@ class AnnouncedOption(NamedTuple):
 
     @property
     def is_generated(self) -> bool:
-        return self.file.endswith(_GENERATED_FILE)
-
-    @property
-    def source(self) -> str:
-        return f"--config={self.config} in {self.file}" if self.config else self.file
+        return self.file.endswith(".tf_configure.bazelrc")
 
 
 def read_announcement(lines: Iterable[LogLine]) -> Iterator[AnnouncedOption]:
@@ -47,25 +40,17 @@ def read_announcement(lines: Iterable[LogLine]) -> Iterator[AnnouncedOption]:
         if heading := _FILE.match(line):
             file = heading["file"] or ""
         elif config := _CONFIG.match(line):
-            for text in _split(config["options"]):
-                yield AnnouncedOption(text, config["file"], config["config"])
+            yield from _split(config["options"], config["file"], config["config"])
         elif file and (section := _OPTIONS.match(line)):
-            for text in _split(section["options"]):
-                yield AnnouncedOption(text, file, "")
+            yield from _split(section["options"], file, "")
 
 
-def _split(options: str) -> list[str]:
+def _split(options: str, file: str, config: str) -> list[AnnouncedOption]:
     """Bazel prints them unquoted, so an option reaches to the next word with two dashes."""
-    return [redacted(text) for text in re.split(r" (?=--)", options)]
+    return [AnnouncedOption(redacted(text), file, config) for text in re.split(r" (?=--)", options)]
 
 
-class FlagOrigin(NamedTuple):
-    facts: dict[str, str]
-    settings: dict[str, object] | None = None
-    """The values that take the flag out, if it is the user's own."""
-
-
-@attrs.frozen(kw_only=True)
+@attrs.frozen
 class Build:
     releases: Span
     """The releases that it may be."""
@@ -77,21 +62,11 @@ class Build:
     resolved: Resolved | None
     """The workspace's build, unless the log is plainly of another one."""
 
-    @property
-    def release(self) -> Version | None:
-        first, last = self.releases
-        return Version.parse(first) if first and first == last else None
-
-    @property
-    def conditions(self) -> Facts:
-        """What the conditions of advice are judged by."""
-        return Facts(tensorflow=self.releases, system=self.os, compiler=self.compiler)
-
     def facts(self) -> dict[str, str]:
         """The facts that any cause's advice may use."""
-        facts = {}
-        tested = self.release and self.os and tested_with(self.release, self.os)
-        if tested:
+        facts, (first, last) = {}, self.releases
+        release = Version.parse(first) if first and first == last else None
+        if tested := release and self.os and tested_with(release, self.os):
             facts["release"] = str(tested.release)
             # The table has no version of Xcode.
             if self.os is not System.MACOS:
@@ -102,35 +77,31 @@ class Build:
                 facts["tested_bazel"] = str(tested.build_tool_versions)
         if libraries := self._system_libs():
             facts["system_libs"] = listed(libraries)
-        if (jobs := self._jobs()) > 1:
+        planned_jobs = self.resolved.resources.jobs if self.resolved else None
+        if (jobs := int(self._last_value(r"^--jobs=(\d{1,6})$") or planned_jobs or 0)) > 1:
             facts["fewer_jobs"] = str(jobs // 2)
         return facts
 
-    def origin_of(self, flag: str) -> FlagOrigin:
-        """Where a flag that the compiler quotes comes from. It may quote only the flag's value."""
+    def origin_of(self, flag: str) -> tuple[dict[str, str], dict[str, object] | None]:
+        """Where a quoted flag comes from, and the settings that take it out if it is the user's."""
         own = self.resolved.cpu.opt_flags.value if self.resolved else ()
         rest = [each for each in own if not _is_quoted_as(each, flag)]
         if len(rest) < len(own):
-            return FlagOrigin({"flag_setting": "cpu.opt_flags"}, {"cpu.opt_flags": rest})
+            return {"flag_setting": "cpu.opt_flags"}, {"cpu.opt_flags": rest}
         for option in reversed(self.options):
             if "opt=" in option.text and _is_quoted_as(option.text, flag):
                 if option.is_generated and option.config == "opt":
-                    return FlagOrigin({"flag_setting": "cpu.opt_flags"})
-                return FlagOrigin({"flag_source": option.source})
+                    return {"flag_setting": "cpu.opt_flags"}, None
+                config = f"--config={option.config} in " if option.config else ""
+                return {"flag_source": f"{config}{option.file}"}, None
         # A pasted log often has only a part of the announcement, so the generated file must show.
-        if any(option.is_generated for option in self.options):
-            return FlagOrigin({"foreign_flag": flag})
-        return FlagOrigin({})
+        is_whole = any(option.is_generated for option in self.options)
+        return {"foreign_flag": flag} if is_whole else {}, None
 
     def _system_libs(self) -> Sequence[str]:
-        announced = self._last_value(r"TF_SYSTEM_LIBS=([\w,]*)")
-        if announced is not None:
+        if (announced := self._last_value(r"TF_SYSTEM_LIBS=([\w,]*)")) is not None:
             return [name for name in announced.split(",") if name]
         return self.resolved.system_libs if self.resolved else ()
-
-    def _jobs(self) -> int:
-        planned = self.resolved.resources.jobs if self.resolved else None
-        return int(self._last_value(r"^--jobs=(\d{1,6})$") or planned or 0)
 
     def _last_value(self, pattern: str) -> str | None:
         matches = (re.search(pattern, option.text) for option in reversed(self.options))
@@ -150,33 +121,21 @@ def read_build(
         series = str(resolved.release.series)
         releases, os = Span(series, series), resolved.os
         compiler = compiler or resolved.compilers.target.family
-    return Build(
-        releases=releases,
-        os=os,
-        compiler=compiler,
-        versions=dict(_versions_in(text)),
-        options=tuple(options),
-        resolved=resolved,
-    )
+    versions = ((name, re.findall(each, text)) for name, each in WORDINGS["versions"].items())
+    shown = {name: found[-1] for name, found in versions if found}
+    return Build(releases, os, compiler, shown, tuple(options), resolved)
 
 
 def _releases_in(text: str) -> Span:
-    for pattern in TABLES["release_names"]:
+    for pattern in WORDINGS["release_names"]:
         if match := re.search(pattern, text):
             return Span(match["release"], match["release"])
-    rows = [row for row in TABLES["release_ranges"] if re.search(row["pattern"], text)]
+    rows = [row for row in WORDINGS["release_ranges"] if re.search(row["pattern"], text)]
     first = max((Version.parse(row["first"]) for row in rows if "first" in row), default=None)
     last = min((Version.parse(row["last"]) for row in rows if "last" in row), default=None)
-    if first and last and first > last:
-        return Span()
-    return Span(str(first or ""), str(last or ""))
-
-
-def _versions_in(text: str) -> Iterator[tuple[str, str]]:
-    for name, pattern in TABLES["versions"].items():
-        if found := re.findall(pattern, text):
-            yield name, found[-1]
+    return Span() if first and last and first > last else Span(str(first or ""), str(last or ""))
 
 
 def _is_quoted_as(option: str, quoted: str) -> bool:
+    """A compiler may quote only the value of a flag."""
     return option == quoted or option.endswith(f"={quoted}")

@@ -1,26 +1,41 @@
 """Keeping the few stretches of a log that are worth reading line by line."""
 
-import re
 from functools import cached_property
 from typing import NamedTuple
 
 from tfcfg.base import KIB
 from tfcfg.bazel.redaction import redacted
-from tfcfg.diagnose import wordings
-from tfcfg.diagnose.log import LINE_REACH, Window, decoded, without_escapes, without_prefix
+from tfcfg.diagnose import log
+from tfcfg.diagnose.log import Window, wording
 from tfcfg.diagnose.search import Survey
-from tfcfg.diagnose.wordings import LineKind
+from tfcfg.knowledge.catalogue import LogPattern
 
 # A failed step can print its command and many warnings before its error.
 _EXCERPT_SIZE = 256 * KIB
 _OPENING_SIZE = 32 * KIB
 _NEAR_LINES = 25
 
-_KINDS = (wordings.STEPS, wordings.ERRORS, wordings.SUMMARIES, wordings.ANNOUNCEMENTS)
-SIGNS = tuple(sign for kind in (*_KINDS, wordings.SUCCESSES, wordings.STARTS) for sign in kind)
+LineKind = tuple[LogPattern, ...]
 
-_FINISHED = re.compile(wordings.any_of("finished"))
-_MORE_WORK = re.compile(wordings.any_of("progress"))
+
+def _kind(name: str) -> LineKind:
+    no_reason, ignored = wording("no_reason").pattern, wording("ignored").pattern
+    has_reason = rf"^(?!.*(?:{no_reason}|{ignored})).*?"
+
+    def expanded(pattern: str) -> str:
+        return pattern.replace("{{no_reason}}", no_reason).replace("{{has_reason}}", has_reason)
+
+    rows = (row | {"pattern": expanded(row.get("pattern", ""))} for row in log.WORDINGS[name])
+    return tuple(LogPattern(**row) for row in rows)
+
+
+STEPS = _kind("steps")
+SUMMARIES = _kind("summaries")
+ERRORS = _kind("errors")
+SUCCESSES = _kind("successes")
+STARTS = _kind("starts")
+ANNOUNCEMENTS = _kind("announcements")
+SIGNS = (*STEPS, *ERRORS, *SUMMARIES, *ANNOUNCEMENTS, *SUCCESSES, *STARTS)
 
 
 class LogLine(NamedTuple):
@@ -41,7 +56,7 @@ class Excerpts:
     def __init__(self) -> None:
         self._kept: dict[LineKind, _Excerpt] = {}
         self._read: dict[LineKind, list[LogLine]] = {}
-        self._head = b""
+        self.opening: list[LogLine] = []
         self._tail = (1, b"")
         self._error_before_start: _Excerpt | None = None
         self.bazel_start = 0
@@ -49,7 +64,7 @@ class Excerpts:
 
     def extend(self, window: Window) -> None:
         """Take note of every window, before `search` sees it."""
-        self._head = self._head or window.text[:_OPENING_SIZE].rpartition(b"\n")[0]
+        self.opening = self.opening or _lines(1, window.text[:_OPENING_SIZE].rpartition(b"\n")[0])
         self._tail = (window.first_line, window.text)
         for kind, excerpt in self._kept.items():
             if len(excerpt.text) < _EXCERPT_SIZE:
@@ -58,27 +73,27 @@ class Excerpts:
 
     def search(self, survey: Survey) -> None:
         start = 0
-        if success := survey.last(wordings.SUCCESSES):
+        if success := survey.last(SUCCESSES):
             self._kept.clear()
             self._error_before_start = None
             start = success.seen_until
-        for kind in _KINDS:
+        for kind in (STEPS, ERRORS, SUMMARIES, ANNOUNCEMENTS):
             self._keep_first(kind, survey, start)
-        started = survey.last(wordings.STARTS)
+        started = survey.last(STARTS)
         if not started or started.start < start:
             return
-        if not self._shows_before(started.number, wordings.STEPS, wordings.SUMMARIES):
+        if not self._shows_before(started.number, STEPS, SUMMARIES):
             self.bazel_start = started.number
-            if self._shows_before(started.number, wordings.ERRORS):
-                self._error_before_start = self._kept.pop(wordings.ERRORS)
-                self._keep_first(wordings.ERRORS, survey, started.seen_until)
+            if self._shows_before(started.number, ERRORS):
+                self._error_before_start = self._kept.pop(ERRORS)
+                self._keep_first(ERRORS, survey, started.seen_until)
 
     def finish(self) -> None:
         """An error from before Bazel's start counts after all, if the log shows nothing later."""
-        later = self._kept.keys() - {wordings.ANNOUNCEMENTS}
-        is_going_on = any(is_progress(line.text) for line in self.ending[-1:])
+        later = self._kept.keys() - {ANNOUNCEMENTS}
+        is_going_on = any(wording("progress").match(line.text) for line in self.ending[-1:])
         if self._error_before_start and not (later or is_going_on):
-            self._kept[wordings.ERRORS] = self._error_before_start
+            self._kept[ERRORS] = self._error_before_start
             self.bazel_start = 0
 
     def _keep_first(self, kind: LineKind, survey: Survey, start: int) -> None:
@@ -105,11 +120,7 @@ class Excerpts:
         lines += [line for kind in self._kept for line in self.lines_from(kind)]
         near = {line for line in lines + self.ending if abs(line.number - number) <= _NEAR_LINES}
         ordered = sorted(near, key=lambda line: (line.number < number, line))
-        return "\n".join(redacted(line.text)[:LINE_REACH] for line in ordered)
-
-    @property
-    def opening(self) -> list[LogLine]:
-        return _lines(1, self._head)
+        return "\n".join(redacted(line.text)[: log.LINE_REACH] for line in ordered)
 
     @cached_property
     def ending(self) -> list[LogLine]:
@@ -119,24 +130,20 @@ class Excerpts:
     @property
     def ends_in_success(self) -> bool:
         lines = [line.text for line in self.ending]
-        if lines and _FINISHED.search(lines[-1]):
+        if lines and wording("finished").search(lines[-1]):
             return True
         for line in reversed(lines):
-            if any(cue in line for sign in wordings.SUCCESSES for cue in sign.cues):
+            if any(cue in line for sign in SUCCESSES for cue in sign.cues):
                 return True
-            if is_progress(line):
+            if wording("progress").match(line):
                 break
         return False
 
 
-def is_progress(text: str) -> bool:
-    return _MORE_WORK.match(text) is not None
-
-
 def _lines(first_number: int, text: bytes) -> list[LogLine]:
-    numbered = enumerate(decoded(without_escapes(text)).split("\n"), first_number)
+    numbered = enumerate(log.decoded(log.without_escapes(text)).split("\n"), first_number)
     lines = (
-        LogLine(number, without_prefix(part).rstrip())
+        LogLine(number, log.without_prefix(part).rstrip())
         for number, line in numbered
         for part in line.split("\r")
     )

@@ -2,112 +2,28 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise, takewhile
-from typing import NamedTuple
 
 import attrs
 
 from tfcfg.bazel.redaction import redacted
-from tfcfg.diagnose import wordings
-from tfcfg.diagnose.excerpts import Excerpts, LogLine, is_progress
-from tfcfg.diagnose.log import shortened
+from tfcfg.diagnose.excerpts import ERRORS, STEPS, SUCCESSES, SUMMARIES, Excerpts, LogLine
+from tfcfg.diagnose.log import WORDINGS, look_up, shortened, wording
 from tfcfg.diagnose.search import is_harmless, read_details, shows
 from tfcfg.knowledge.catalogue import Kind, LogPattern, Phase, Problem, named_groups, problems
 
 _MATCHED_WIDTH = 2000  # Some patterns take a time that grows with the square of this.
-_SCRIPT_FAILED = "Repository command failed"
-_TRACEBACK = "Traceback (most recent call last)"
-
 _NEARBY_LINES = 3
-_CHILD_FAILED = "CalledProcessError"
+_LAST_LINES = 8
 _LONGEST_OUTPUT = 2000  # In lines.
-
-_EXIT = re.compile(r"\(Exit -?\d+\)(?:: [\w.+-]*)?")
-# Bazel gives the reason itself when it cannot start a step, or refuses its result.
-_STEP_WITH_REASON = re.compile(
-    r"(?:Compiling|Linking|Executing genrule|Action) \S+(?: \[for \w+\])? failed: \w"
-)
-_ECHOED_COMMAND = re.compile(r"(error executing (?:\w+ )?command(?: \(from target \S+\))?).*")
-
 _MAX_NESTING = 8
 # Python prints a frame's source on up to this many lines, with the marks under it.
 _LINES_PER_FRAME = 8
 
-# pip, which Bazel runs for the tree's packages, labels its errors in the same way.
-_BAZEL_SPEAKS = re.compile(
-    r"(?:ERROR|INFO|FAILED): (?!Could not (?:find a v|install|build w)|No matching dist|Ignored the"
-    r"|Failed (?:building|to build)|THESE PACKAGES|In --require-hashes)|Target \S+ failed to build"
-)
-_FRAME = re.compile(r'File "')
-# A notebook names its frames in other ways, and numbers their source lines.
-_NOTEBOOK_FRAME = re.compile(r"File \S|Cell In|\S+ in \S+\(|\S+ in <module>|\d+(?: |$)")
-_QUALIFIED_EXCEPTION = r"(?:[a-z_]+\.){1,9}[A-Z][a-z]+[A-Z]\w+: "
-_EXCEPTION = re.compile(
-    rf"[\w.]{{0,99}}(?:Error|Exception|Exit|Interrupt)(?::|$)|Error in \w+:|{_QUALIFIED_EXCEPTION}"
-)
-_CHAINED = re.compile(r"During handling of the above|The above exception was the direct")
-_INTRODUCTION = re.compile(wordings.any_of("introductions"))
-_NOT_A_MESSAGE = re.compile(wordings.any_of("not_messages"))
-_SOUNDS_BAD = re.compile(
-    r"(?i)(?<![\w/=.-])(?:error|fail\w*|cannot|can't|could not|unable|invalid|unknown|illegal"
-    r"|unsupported|not found|no such|denied|missing|undefined|unrecognized)(?![\w/=-]|\.\w)"
-    r"|\bld: |\b(?:C|LNK)\d{4}:"
-)
-
-_LAST_LINES = 8
-_COMPLAINT = re.compile(
-    r"(?i)(?:^|: )(?:could not|couldn't|cannot|can't|unable to|failed to) \w"
-    r"|^(?:fatal|panic|error)[: ](?! *0)|^[\w.]{0,80}(?-i:Error|Exception)$"
-    rf"|(?-i:^{_QUALIFIED_EXCEPTION}| ERROR \w)"
-)
-# Patterns are written for a line that is known to report a failure, and many match others too.
-_MAY_BE_COMPLAINT = re.compile(
-    r"(?i)(?<![/_-])\b(?:\w*error|\w*exception|fail\w*|fatal|not|no|cannot|\w+n't|unable|denied"
-    r"|un(?:known|supported|defined|bound|reachable)|invalid|bad|too (?:long|many)|out of memory"
-    r"|killed|fault|abort\w*|\w*interrupt\w*|canceled|exceeded|timed out|signal|already)"
-    r"\b(?![/_-]|\.\w)|^F\d{4} "
-)
-_SOURCE_CODE = re.compile(r"[;{},]$|^(?://|#|\*) ")
-
-
-class Match(NamedTuple):
-    problem: Problem
-    facts: dict[str, str]
-
-
-class Parts(NamedTuple):
-    """What the patterns without cues are matched against."""
-
-    message: str
-    phase: Phase | None
-    step: str = ""
-    context: str = ""
-
-    def matches(self, kind: Kind) -> list[Match]:
-        """The entries that fit, those that go by the phase alone last."""
-        found = [
-            Match(problem, read_details(problem.details, self.context) | facts)
-            for problem, pattern in _failure_patterns(kind)
-            if (facts := self._facts(pattern)) is not None
-        ]
-        replaced = {name for match in found for name in match.problem.replaces}
-        return [match for match in found if match.problem.name not in replaced]
-
-    def has_known_wording(self) -> bool:
-        patterns = (each for kind in Kind for _, each in _failure_patterns(kind) if each.pattern)
-        return any(self._facts(pattern) is not None for pattern in patterns)
-
-    def _facts(self, pattern: LogPattern) -> dict[str, str] | None:
-        fits = (
-            (not pattern.phases or self.phase in pattern.phases)
-            and re.search(pattern.step, self.step)
-            and (not pattern.near or any(phrase in self.context for phrase in pattern.near))
-            and not any(phrase in self.context for phrase in pattern.unless)
-        )
-        wanted = pattern.pattern or ("" if pattern.step else r"\S")
-        match = re.search(wanted, self.message, re.MULTILINE) if fits else None
-        return {**pattern.facts, **named_groups(match)} if match else None
+_TRACEBACK = "Traceback (most recent call last)"
+_EXIT = re.compile(r"\(Exit -?\d+\)(?:: [\w.+-]*)?")
+_ECHOED_COMMAND = re.compile(r"(error executing (?:\w+ )?command(?: \(from target \S+\))?).*")
 
 
 @cache
@@ -122,7 +38,7 @@ class Failure:
     """A part that the log does not show is None. No line holds a credential."""
 
     phase: Phase | None
-    step: LogLine | None
+    step: LogLine | None = None
     """Bazel's report of the failed step, without the command."""
     reason: tuple[LogLine, ...]
     """The decisive line, after those that lead to it. Empty if the log gives no reason."""
@@ -130,6 +46,8 @@ class Failure:
     """The last line of the reason, or else the line that says that something failed."""
     target: str | None = None
     repository: str | None = None
+    rules: str | None = None
+    """The BUILD file that has the step."""
     file: str | None = None
     program: str | None = None
     for_tool: bool = False
@@ -137,21 +55,48 @@ class Failure:
     context: str = ""
     """The lines around the decisive one."""
 
-    @property
-    def parts(self) -> Parts:
-        """The message has the decisive line first."""
+    @cached_property
+    def message(self) -> str:
+        """What the patterns without cues are matched against, with the decisive line first."""
         # Without a step, the line that says that something failed may still give an exit status.
         lines = self.reason or (() if self.step else (self.decisive,))
-        message = "\n".join(line.text[:_MATCHED_WIDTH] for line in reversed(lines))
-        step = self.step.text if self.step else ""
-        return Parts(message, self.phase, step, f"{message}\n{self.context}")
+        return "\n".join(line.text[:_MATCHED_WIDTH] for line in reversed(lines))
 
     @property
     def text(self) -> str:
         """What the conditions of advice are matched against."""
         ending = self.step and _EXIT.search(self.step.text)
-        named = [self.file, self.target, self.repository, ending[0] if ending else None]
-        return "\n".join([self.parts.message, *filter(None, named)])
+        named = [self.file, self.target, self.repository, self.rules, ending[0] if ending else None]
+        return "\n".join([self.message, *filter(None, named)])
+
+    def best_fit(self, kind: Kind) -> tuple[Problem, dict[str, str]] | None:
+        """The first entry that fits, with its facts. Those that go by the phase alone come last."""
+        fits = ((problem, self._facts(pattern)) for problem, pattern in _failure_patterns(kind))
+        found = [(problem, facts) for problem, facts in fits if facts is not None]
+        replaced = {name for problem, _ in found for name in problem.replaces}
+        for problem, facts in found:
+            if problem.name not in replaced:
+                return problem, read_details(problem.details, self._surroundings) | facts
+        return None
+
+    def has_known_wording(self) -> bool:
+        patterns = (each for kind in Kind for _, each in _failure_patterns(kind) if each.pattern)
+        return any(self._facts(pattern) is not None for pattern in patterns)
+
+    @cached_property
+    def _surroundings(self) -> str:
+        return f"{self.message}\n{self.context}"
+
+    def _facts(self, pattern: LogPattern) -> dict[str, str] | None:
+        fits = (
+            (not pattern.phases or self.phase in pattern.phases)
+            and re.search(pattern.step, self.step.text if self.step else "")
+            and (not pattern.near or any(phrase in self._surroundings for phrase in pattern.near))
+            and not any(phrase in self._surroundings for phrase in pattern.unless)
+        )
+        wanted = pattern.pattern or ("" if pattern.step else r"\S")
+        match = re.search(wanted, self.message, re.MULTILINE) if fits else None
+        return {**pattern.facts, **named_groups(match)} if match else None
 
     @property
     def evidence(self) -> str:
@@ -163,7 +108,7 @@ class Failure:
         """Which step failed, as a sentence. Empty if the log names no step."""
         if not (self.step and self.phase):
             return ""
-        words = [f"The build failed while {wordings.TABLES['activities'][self.phase]}"]
+        words = [f"The build failed while {WORDINGS['activities'][self.phase]}"]
         if subject := self.file or self.repository:
             words.append(subject)
         if self.program:
@@ -181,28 +126,25 @@ def read_failure(excerpts: Excerpts) -> Failure | None:
 
 
 def _first_failure(excerpts: Excerpts) -> Failure | None:
-    from_error = excerpts.lines_from(wordings.ERRORS)
-    if from_step := excerpts.lines_from(wordings.STEPS):
+    from_error = excerpts.lines_from(ERRORS)
+    if from_step := excerpts.lines_from(STEPS):
         output = _own_output(from_step)
         reason = _reason_in(output)
         if not reason and from_error and _belongs_to_step(from_error[0], from_step):
             reason = _explained(from_error)
         reason = reason or _known_complaint(output) or _last_words(from_step[0], output)
-        return _of_step(from_step[0], _cleaned(reason))
-    from_summary = excerpts.lines_from(wordings.SUMMARIES)
+        return _of_step(from_step[0], reason)
+    from_summary = excerpts.lines_from(SUMMARIES)
     if from_error and not _is_aftermath(from_error[0], from_summary):
-        return _of_error(from_error, excerpts.lines_before(wordings.ERRORS))
+        return _of_error(from_error, excerpts.lines_before(ERRORS))
     if from_summary:
         # The reason has no label, but it is usually among the last things said.
-        before = excerpts.lines_before(wordings.SUMMARIES)
+        before = excerpts.lines_before(SUMMARIES)
         reason = _known_complaint(before) or _reason_in(before[-_NEARBY_LINES:])
-        if reason:
-            return _of_message(reason, _phase_of_message(reason))
-        [summary] = _cleaned(from_summary[:1])
-        return Failure(phase=_phase_of_message([summary]), step=None, reason=(), decisive=summary)
-    if not excerpts.ends_in_success and (reason := _last_complaint(excerpts.ending)):
-        return _of_message(reason, _phase_of_message(reason))
-    return None
+        summary = attrs.evolve(_of_message(from_summary[:1]), reason=())
+        return _of_message(reason) if reason else summary
+    reason = [] if excerpts.ends_in_success else _last_complaint(excerpts.ending)
+    return _of_message(reason) if reason else None
 
 
 def _last_words(step: LogLine, output: list[LogLine]) -> list[LogLine]:
@@ -214,21 +156,21 @@ def _last_words(step: LogLine, output: list[LogLine]) -> list[LogLine]:
 
 def _of_error(from_error: list[LogLine], before: list[LogLine]) -> Failure:
     reason = _explained(from_error)
-    if _STEP_WITH_REASON.search(from_error[0].text):
-        return _of_step(from_error[0], _cleaned(reason))
-    if _CHILD_FAILED in reason[-1].text and (complaint := _known_complaint(before)):
-        return _of_message(complaint, _phase_of_message(complaint))
+    if wording("steps_with_reason").search(from_error[0].text):
+        return _of_step(from_error[0], reason)
+    if "CalledProcessError" in reason[-1].text and (complaint := _known_complaint(before)):
+        return _of_message(complaint)
     # A traceback's frames tell its phase, and Bazel's next lines tell that of its error.
     around = from_error[: from_error.index(reason[-1]) + 1 + _NEARBY_LINES]
-    phase = _phase_of_message(reason)
+    phase = _phase_of(reason)
     if phase in (None, Phase.IMPORT):  # The build's own scripts import packages too.
-        phase = _phase_of_message(around) or phase
+        phase = _phase_of(around) or phase
     return _of_message(reason, phase)
 
 
-def _of_message(reason: list[LogLine], phase: Phase | None) -> Failure:
+def _of_message(reason: list[LogLine], phase: Phase | None = None) -> Failure:
     cleaned = _cleaned(reason)
-    return Failure(phase=phase, step=None, reason=cleaned, decisive=cleaned[-1])
+    return Failure(phase=phase or _phase_of(reason), reason=cleaned, decisive=cleaned[-1])
 
 
 def _is_aftermath(error: LogLine, from_failure: list[LogLine]) -> bool:
@@ -244,13 +186,14 @@ def _belongs_to_step(error: LogLine, from_step: list[LogLine]) -> bool:
         return step.number - error.number < _LONGEST_OUTPUT
     between = (line for line in later if line.number < error.number)
     return not _is_aftermath(error, from_step) and not any(
-        shows(wordings.STEPS, line.text) for line in between
+        shows(STEPS, line.text) for line in between
     )
 
 
-def _of_step(reported: LogLine, reason: tuple[LogLine, ...]) -> Failure:
-    [step] = _cleaned([reported._replace(text=_ECHOED_COMMAND.sub(r"\1", reported.text))])
-    matches = filter(None, (re.search(each, step.text) for each in wordings.TABLES["step_parts"]))
+def _of_step(reported: LogLine, lines: list[LogLine]) -> Failure:
+    step = LogLine(reported.number, redacted(_ECHOED_COMMAND.sub(r"\1", reported.text)))
+    reason = _cleaned(lines)
+    matches = filter(None, (re.search(each, step.text) for each in WORDINGS["step_parts"]))
     parts = {name: text for match in matches for name, text in match.groupdict().items()}
     return Failure(
         phase=_phase_of_step(step, reason),
@@ -263,19 +206,15 @@ def _of_step(reported: LogLine, reason: tuple[LogLine, ...]) -> Failure:
 
 
 def _phase_of_step(step: LogLine, reason: Sequence[LogLine]) -> Phase:
-    phase, told = _phase_in("phase_of_step", [step]), _phase_of_message(reason)
+    phase, told = _phase_of([step], "phase_of_step"), _phase_of(reason)
     if phase is Phase.REPOSITORY and told is Phase.DOWNLOAD:
         return told
     # Without the name of a BUILD file, the start of the report is cut off.
     return phase or (told if "BUILD" not in step.text else None) or Phase.TOOL
 
 
-def _phase_of_message(lines: Sequence[LogLine]) -> Phase | None:
-    return _phase_in("phase_of_message", lines)
-
-
-def _phase_in(table: str, lines: Sequence[LogLine]) -> Phase | None:
-    name = wordings.look_up(table, "\n".join(line.text[:_MATCHED_WIDTH] for line in lines))
+def _phase_of(lines: Sequence[LogLine], table: str = "phase_of_message") -> Phase | None:
+    name = look_up(table, "\n".join(line.text[:_MATCHED_WIDTH] for line in lines))
     return Phase(name) if name else None
 
 
@@ -288,7 +227,8 @@ def _own_output(lines: Sequence[LogLine]) -> list[LogLine]:
     output = []
     for previous, line in pairwise(lines):
         # The tree's scripts label their errors as Bazel does, and this introduces their output.
-        if _BAZEL_SPEAKS.match(line.text) and not previous.text.endswith(_SCRIPT_FAILED):
+        is_scripts = previous.text.endswith("Repository command failed")
+        if wording("bazel_speaks").match(line.text) and not is_scripts:
             break
         output.append(line)
     return output
@@ -297,18 +237,19 @@ def _own_output(lines: Sequence[LogLine]) -> list[LogLine]:
 def _reason_in(output: Sequence[LogLine], depth: int = 0) -> list[LogLine]:
     """The first error of a program's output, or else the line that is most like one."""
     for index, line in enumerate(output):
-        if shows(wordings.ERRORS, line.text):
+        if shows(ERRORS, line.text):
             return _explained(output[index:], depth)
-    return [line for line in output if _is_message(line.text) and _SOUNDS_BAD.search(line.text)][:1]
+    messages = (line for line in output if _is_message(line.text))
+    return [line for line in messages if wording("bad_words").search(line.text)][:1]
 
 
 def _is_message(text: str) -> bool:
     """False for commands, quoted source, warnings, and lines that only sum up a build."""
     return not (
-        _NOT_A_MESSAGE.match(text)
+        wording("not_messages").match(text)
         or is_harmless(text)
-        or shows((*wordings.SUMMARIES, *wordings.SUCCESSES), text)
-        or re.search(wordings.IGNORED, text)
+        or shows((*SUMMARIES, *SUCCESSES), text)
+        or wording("ignored").search(text)
     )
 
 
@@ -317,11 +258,12 @@ def _explained(lines: Sequence[LogLine], depth: int = 0) -> list[LogLine]:
     first, rest = lines[0], _own_output(lines)
     if depth >= _MAX_NESTING or not rest:
         return [first]
-    if _TRACEBACK in first.text or (_FRAME.match(rest[0].text) and first.text.endswith(":")):
+    introduces_frames = wording("frames").match(rest[0].text) and first.text.endswith(":")
+    if introduces_frames or _TRACEBACK in first.text:
         return _exceptions(rest, depth) or [first]
-    if not _INTRODUCTION.search(first.text):
+    if not wording("introductions").search(first.text):
         return [first]
-    if first.text.endswith(":") and not shows(wordings.ERRORS, rest[0].text):
+    if first.text.endswith(":") and not shows(ERRORS, rest[0].text):
         return [first, *_explained(rest, depth + 1)]
     return [first, *(_reason_in(rest, depth + 1) or rest[:1])]
 
@@ -333,7 +275,7 @@ def _exceptions(frames: Sequence[LogLine], depth: int) -> list[LogLine]:
         return []
     following = frames[end + 1 : end + 1 + _LINES_PER_FRAME]
     for offset, line in enumerate(following, end + 2):
-        if _CHAINED.match(line.text) and frames[offset:]:
+        if wording("chained_exceptions").match(line.text) and frames[offset:]:
             return [frames[end], *_explained(frames[offset:], depth + 1)]
     return _explained(frames[end:], depth + 1)
 
@@ -342,11 +284,11 @@ def _end_of_frames(lines: Sequence[LogLine]) -> int | None:
     """Pasted logs lose their indentation, so this goes by what the lines say."""
     last_frame = last_seen = -1
     for index, line in enumerate(lines):
-        if _EXCEPTION.match(line.text):
+        if wording("exceptions").match(line.text):
             return index
-        if _FRAME.match(line.text):
+        if wording("frames").match(line.text):
             last_frame = index
-        if _FRAME.match(line.text) or _NOTEBOOK_FRAME.match(line.text):
+        if wording("frames").match(line.text) or wording("notebook_frames").match(line.text):
             last_seen = index
         elif index - last_seen > _LINES_PER_FRAME:
             break
@@ -360,11 +302,8 @@ def _known_complaint(lines: Sequence[LogLine]) -> list[LogLine]:
     A healthy build prints alarming words too and carries on, so only the last lines count.
     """
     for line in _last_messages(lines):
-        text = line.text[:_MATCHED_WIDTH]
-        if (
-            _MAY_BE_COMPLAINT.search(text)
-            and Parts(text, _phase_of_message([line])).has_known_wording()
-        ):
+        may_complain = wording("doubtful_words").search(line.text[:_MATCHED_WIDTH])
+        if may_complain and _of_message([line]).has_known_wording():
             return [line]
     return []
 
@@ -372,17 +311,18 @@ def _known_complaint(lines: Sequence[LogLine]) -> list[LogLine]:
 def _last_complaint(lines: Sequence[LogLine]) -> list[LogLine]:
     """A known complaint, or else the very last line if it says that something could not be done."""
     return _known_complaint(lines) or [
-        line for line in _last_messages(lines[-1:]) if _COMPLAINT.search(line.text)
+        line for line in _last_messages(lines[-1:]) if wording("complaints").search(line.text)
     ]
 
 
 def _last_messages(lines: Sequence[LogLine]) -> list[LogLine]:
     """The unlabelled ones after the last sign that the work went on."""
-    backwards = takewhile(lambda line: not is_progress(line.text), reversed(lines[-_LAST_LINES:]))
+    progress = wording("progress")
+    backwards = takewhile(lambda line: not progress.match(line.text), lines[::-1][:_LAST_LINES])
     return [
         line
         for line in reversed(list(backwards))
         if _is_message(line.text)
-        and not _SOURCE_CODE.search(line.text)
-        and not shows(wordings.ERRORS, line.text)
+        and not wording("source_code").search(line.text)
+        and not shows(ERRORS, line.text)
     ]

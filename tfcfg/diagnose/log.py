@@ -7,15 +7,18 @@ import io
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from itertools import chain, pairwise
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tfcfg.base import KIB, Code
 from tfcfg.base.files import decode_chunks
+from tfcfg.base.tables import parse_yaml
 from tfcfg.bazel.redaction import redacted
-from tfcfg.diagnose.wordings import any_of
 from tfcfg.host import streaming
+
+WORDINGS = parse_yaml(Path(__file__).with_name("wordings.yaml").read_text(encoding="utf-8"))
 
 # Small enough for a block and its words to stay in the processor's cache.
 BLOCK_SIZE = 128 * KIB
@@ -35,7 +38,7 @@ _CONTROL_CHARACTER = re.compile(
 _PREFIXES = re.compile(
     r"(?:[^\t]{1,99}\t[^\t]{1,99}\t(?=\d{4}-))?"  # gh run view: the job and the step
     r"(?:_bk;t=\d+)?"  # Buildkite, without its escape character
-    rf"(?:\s*(?:{any_of('prefixes')})){{0,6}}\s*"
+    rf"(?:\s*(?:{'|'.join(WORDINGS['prefixes'])})){{0,6}}\s*"
     r"(?:`{1,3}|\*\*(?=[\w/]))?"  # Markdown's code and bold text
 )
 _LINE_END = re.compile(rb"[\r\n]")
@@ -48,10 +51,23 @@ _LINE_LIMIT = 2 * LINE_END_SIZE
 
 _USUAL_WIDTHS = (80, 100, 120, 132)
 _POSSIBLE_WIDTHS = range(60, 400)
-_NEW_MESSAGE = re.compile(any_of("new_messages"))
 # One or two lines can fill the width by chance. Then the break must also look like an accident.
 _SURELY_WRAPPED = 3
 _NATURAL_BREAK = re.compile(r"(?:[)\]'\".:\\]|command ?)\n|\n(?:\S+ ?: |[/(]|[A-Z][a-z]+ )")
+# Clang may start a new line after the label of an error, and a person before it.
+_SPLIT_ERROR = re.compile(r"(:\d+:\d+:(?: (?:fatal )?error:|(?= *\n *error:))) *\n *(\S.*)")
+
+
+@cache
+def wording(name: str) -> re.Pattern[str]:
+    """One pattern for all those of a list in wordings.yaml."""
+    return re.compile("|".join(WORDINGS[name]))
+
+
+def look_up(table: str, text: str) -> str | None:
+    """The name of the first row of a table in wordings.yaml that has a pattern for the text."""
+    rows = WORDINGS[table].items()
+    return next((name for name, patterns in rows if re.search("|".join(patterns), text)), None)
 
 
 class Window(NamedTuple):
@@ -79,10 +95,10 @@ class Line:
         self._position = position
         before = window.text[max(position - LINE_REACH, 0) : position]
         after = window.text[position : position + LINE_REACH]
-        self._head = before.rpartition(b"\n")[2].rpartition(b"\r")[2]
+        head = before.rpartition(b"\n")[2].rpartition(b"\r")[2]
         tail = after.partition(b"\n")[0].partition(b"\r")[0]
-        self.text = without_prefix(decoded(self._head + tail))
-        self.start = position - len(self._head)
+        self.text = without_prefix(decoded(head + tail))
+        self.start = position - len(head)
         # In a longer line, a sign that the edge of this view cuts through needs another look.
         self.seen_until = position + min(len(tail), LINE_REACH // 2)
 
@@ -239,11 +255,12 @@ def _unwrapped(log: bytes) -> bytes:
 
     A blank line takes the place of each joined one, so that the line numbers stay true.
     """
-    lines = log.decode().replace("\r\n", "\n").split("\n")
+    text = _SPLIT_ERROR.sub(r"\1 \2\n", log.decode().replace("\r\n", "\n"))
+    lines = text.split("\n")
     width = max(map(len, lines))
     full = {line for line in lines if len(line) == width}
     if width not in _POSSIBLE_WIDTHS or (len(full) < 2 and width not in _USUAL_WIDTHS):
-        return log
+        return text.encode()
     joined, last_whole = [lines[0]], 0
     for previous, line in pairwise(lines):
         if _continues(previous, line, width, is_sure=len(full) >= _SURELY_WRAPPED):
@@ -257,6 +274,6 @@ def _unwrapped(log: bytes) -> bytes:
 
 def _continues(previous: str, line: str, width: int, *, is_sure: bool) -> bool:
     # Copying drops a space that falls in the last column.
-    if len(previous) < width - 1 or _NEW_MESSAGE.match(line):
+    if len(previous) < width - 1 or wording("new_messages").match(line):
         return False
     return is_sure or not _NATURAL_BREAK.search(f"{previous}\n{line}")

@@ -10,13 +10,11 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import cached_property
 from typing import NamedTuple
 
 from tfcfg.base import MIB
 from tfcfg.diagnose import log
-from tfcfg.diagnose.log import Line, Window
-from tfcfg.diagnose.wordings import any_of
+from tfcfg.diagnose.log import Line, Window, wording
 from tfcfg.knowledge.catalogue import LogPattern, named_groups
 
 _MEMORY_LIMIT = 16 * MIB
@@ -29,7 +27,7 @@ _SEPARATORS = bytes([*range(0x20), *b"!\"'(),.:;<=>[]`E", *range(0x7F, 0x100)])
 _TO_WORDS = bytes.maketrans(_SEPARATORS, b" " * len(_SEPARATORS))
 
 _ERROR_LABEL = r"(?:[Ee]rror|ERROR)(?: [A-Z]+\d+)?\s?:"
-_LABEL = re.compile(f"(?P<harmless>{any_of('harmless_labels')})|{_ERROR_LABEL}")
+_LABEL = re.compile(f"(?P<harmless>{wording('harmless_labels').pattern})|{_ERROR_LABEL}")
 
 
 class _Cue(NamedTuple):
@@ -37,11 +35,6 @@ class _Cue(NamedTuple):
     text: bytes
     shape: bytes
     words: frozenset[bytes]
-
-    @classmethod
-    def of(cls, sign: LogPattern, text: bytes) -> _Cue:
-        shape = text.translate(_TO_SHAPE)
-        return cls(sign, text, shape, frozenset(_words(shape)))
 
     def may_show_in_lines_like(self, line: bytes) -> bool:
         # A long line may have been cut short, and a like line may have the digits of the cue.
@@ -54,10 +47,12 @@ class Sieve:
     """Lets through some cues that show no sign, and every cue that does."""
 
     def __init__(self, signs: Iterable[LogPattern]) -> None:
-        cues = [_Cue.of(sign, cue.encode()) for sign in signs for cue in sign.cues]
-        self._vocabulary = {word for cue in cues for word in cue.words}
+        self._vocabulary: set[bytes] = set()
         self._by_longest_word: dict[bytes, list[_Cue]] = defaultdict(list)
-        for cue in cues:
+        for sign, text in [(each, cue.encode()) for each in signs for cue in each.cues]:
+            shape = text.translate(_TO_SHAPE)
+            cue = _Cue(sign, text, shape, frozenset(_words(shape)))
+            self._vocabulary |= cue.words
             self._by_longest_word[max(cue.words, key=len, default=b"")].append(cue)
         self._forget()
 
@@ -125,13 +120,9 @@ class Survey:
     """A close look at one window, for the signs that it may show."""
 
     def __init__(self, window: Window, possible: set[tuple[LogPattern, bytes]]) -> None:
-        self._raw = window
+        self._window = window.plain()
         self._possible = possible
         self._signs = {sign for sign, _ in possible}
-
-    @cached_property
-    def _window(self) -> Window:
-        return self._raw.plain()
 
     def first(self, signs: Iterable[LogPattern], after: int = 0) -> Sighting | None:
         """The earliest line that shows one of the signs; on one line, the first sign counts."""

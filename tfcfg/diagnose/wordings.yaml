@@ -136,11 +136,12 @@ phase_of_message:
     - '(?::\d+:\d+|\w\(\d+\) ?): +(?:fatal |internal compiler |catastrophic )?error:'
     - 'include/\S+:\d+:|\bC\d{4}\t|^(?:nvcc error|fatbinary fatal)'
     - '^fatal error: \S+ (?:No such file|file not found)'
-    - '^\W{0,3}error: .*(?:not declared in this scope|is not a member of|does not name a type|has no member)'
-    - '^\W{0,3}error: (?:static.assert|invalid (?:conversion|use of)|cannot convert|call (?:to|of) |redefinition of)'
+    - '^\W{0,3}error: .*(?:not declared in this scope|is not a member of|does not name a type|has no member|has not been declared)'
+    - '^\W{0,3}error: (?:static.assert|invalid (?:conversion|use of)|c(?:an|ould )not convert|call (?:to|of) |redefinition of)'
     - '\b(?:gcc|[cg]\+\+|cc1\w*|clang[\w+-]*): (?:fatal |internal compiler )?error|nvcc fatal'
     - ^(?:ptxas|nvlink) |output '\S+\.o' was not created|detected in the compilation
     - '^\W{0,3}error: (?:no (?:member|matching|type|template)|use of undeclared|unknown type|expected)'
+    - '^\W{0,3}error: (?:use of deleted|no match for|no viable|conflicting (?:decl|types)|#error|identifier ")'
     - '^no (?:member|type|template) named \W|^\W[\w:]+\W (?:is not a member of|was not declared in)'
   configure: [CMake Error|configure\.py|^Could NOT find ]
   start-up:
@@ -235,10 +236,47 @@ activities:
 
 # The parts of Bazel's report of a failed step.
 step_parts:
+  - '(?P<rules>/(?:external|tensorflow/(?:c|cc|compiler|contrib|core|lite|python|tools))/[\w/.+~-]*?BUILD)(?:\.bazel)?:\d'
   - (?:\(from target|of rule|genrule) '?(?P<target>[@/][^\s')]+)
   - fetch of repository '@*(?P<repository>[^']+)'
   - \b(?:Compiling|Linking) (?!of rule)(?P<file>\S+)
   - '(?P<program>[\w.+-]{1,80}) failed: error executing'
+
+# Bazel gives the reason itself when it cannot start a step, or refuses its result.
+steps_with_reason:
+  - '(?:Compiling|Linking|Executing genrule|Action) \S+(?: \[for \w+\])? failed: \w'
+
+# The starts of Bazel's own messages. pip, which Bazel runs, labels its errors in the same way.
+bazel_speaks:
+  - '(?:ERROR|INFO|FAILED): (?!Could not (?:find a v|install|build w)|No matching dist|Ignored the|Failed (?:building|to build)|THESE PACKAGES|In --require-hashes)'
+  - Target \S+ failed to build
+
+# The parts of a traceback. A notebook names its frames in other ways, and numbers their lines.
+frames: ['File "']
+notebook_frames: ['File \S|Cell In|\S+ in \S+\(|\S+ in <module>|\d+(?: |$)']
+exceptions:
+  - '[\w.]{0,99}(?:Error|Exception|Exit|Interrupt)(?::|$)|Error in \w+:'
+  - '(?:[a-z_]+\.){1,9}[A-Z][a-z]+[A-Z]\w+: '
+chained_exceptions: [During handling of the above, The above exception was the direct]
+
+# Words that make a line of a failed step likely to be its reason.
+bad_words:
+  - '(?i:(?<![\w/=.-])(?:error|fail\w*|cannot|can''t|could not|unable|invalid|unknown|illegal|unsupported|not found|no such|denied|missing|undefined|unrecognized)(?![\w/=-]|\.\w))'
+  - '(?i:\bld: |\b(?:C|LNK)\d{4}:)'
+
+# Lines that report a failure without a label, if they end a log.
+complaints:
+  - '(?i:(?:^|: )(?:could not|couldn''t|cannot|can''t|unable to|failed to) \w|^(?:fatal|panic|error)[: ](?! *0))'
+  - '^[\w.]{0,80}(?:Error|Exception)$| ERROR \w'
+  - '^(?:[a-z_]+\.){1,9}[A-Z][a-z]+[A-Z]\w+: '
+
+# An entry's pattern is written for a line that reports a failure, and may match others too. So it is
+# tried on a line without a label only if that line has one of these.
+doubtful_words:
+  - '(?i:(?<![/_-])\b(?:\w*error|\w*exception|fail\w*|fatal|not|no|cannot|\w+n''t|unable|denied|un(?:known|supported|defined|bound|reachable)|invalid|bad|too (?:long|many)|out of memory|killed|fault|abort\w*|\w*interrupt\w*|canceled|exceeded|timed out|signal|already)\b(?![/_-]|\.\w))'
+  - '^F\d{4} '
+
+source_code: ['[;{},]$', '^(?://|#|\*) ']
 
 # Messages that only introduce the real one.
 introductions:

@@ -111,7 +111,7 @@ class Advice:
         clues = re.search(self.matching, failure), re.search(self.around, context)
         facts = {**facts, **named_groups(clues[0]), **named_groups(clues[1])}
         is_useful = _can_fill(self.text, facts) and facts.keys().isdisjoint(self.unless)
-        if not (all(clues) and is_useful and self.when.may_hold(build)):
+        if not (all(clues) and is_useful) or self.when.judge(build) is False:
             return None
         text, settings = _filled(self.text, facts), _filled(self.settings, facts)
         return attrs.evolve(self, text=text, settings=settings)

@@ -32,6 +32,7 @@ VERSIONS = {
     "bazel": "Bazel",
     "python": "Python",
     "numpy": "numpy",
+    "wheel": "the wheel package",
     "glibc": "glibc",
     "libstdcxx": "libstdc++",
     "binutils": "binutils",
@@ -50,6 +51,7 @@ WORDS: Mapping[str, tuple[str, ...]] = {
     "compiler": ("gcc", "clang", "apple_clang", "msvc"),
     "gpu": ("cuda", "rocm", "sycl", "none"),
     "gpu_compiler": ("nvcc", "clang", "hipcc"),
+    "mode": ("opt", "dbg", "fastbuild"),
     "config": (),
     "system_lib": (),
     "cpu_feature": (),
@@ -58,7 +60,8 @@ WORDS: Mapping[str, tuple[str, ...]] = {
 
 # In the order in which they are asked. A fact that costs a run of a program comes late.
 _CHEAP = ("tensorflow", "system", "product", "config", "option", "arch", "gpu", "system_lib")
-_KEYS = tuple(dict.fromkeys([*_CHEAP, *VERSIONS, *WORDS, "file", "all", "any", "unless", "probe"]))
+_INDIRECT = ("file", "all", "any", "unless", "probe")
+_KEYS = tuple(dict.fromkeys([*_CHEAP, "mode", *VERSIONS, *WORDS, *_INDIRECT]))
 _PHRASES = {"<": "before {}", "<=": "up to {}", ">": "after {}", ">=": "{} or later"}
 
 
@@ -174,9 +177,6 @@ class Condition:
     def holds(self, facts: Facts) -> bool:
         """Whether it is known to hold. No fact is asked for after one that fails or is unknown."""
         return all(_judge(key, wanted, facts) for key, wanted in self.clauses)
-
-    def may_hold(self, facts: Facts) -> bool:
-        return self.judge(facts) is not False
 
     def names(self) -> Iterator[str]:
         """The keys that make it hold, at any depth."""

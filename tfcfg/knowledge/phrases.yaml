@@ -19,7 +19,7 @@ standard-header:
   - text: That name is declared in <algorithm>. Add `#include <algorithm>` to that file.
     matching: '\A.*error.*(?:\b(?:sort|stable_sort|find_if|copy_n|fill_n|all_of|any_of|transform|clamp|max_element|min_element)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
   - text: That name is declared in <functional>. Add `#include <functional>` to that file.
-    matching: '\A.*error.*(?:\b(?:function|bind)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
+    matching: '\A.*error.*(?:std::function\W has not been|\b(?:function|bind)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
   - text: That name is declared in <memory>. Add `#include <memory>` to that file.
     matching: '\A.*error.*(?:\b(?:unique_ptr|shared_ptr|make_shared)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
   - text: That name is declared in <numeric>. Add `#include <numeric>` to that file.
@@ -31,7 +31,7 @@ standard-header:
   - text: That name is declared in <cstddef>. Add `#include <cstddef>` to that file.
     matching: '\A.*error.*(?:\b(?:size_t|ptrdiff_t)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)|was not declared)|undeclared identifier \W(?:size_t|ptrdiff_t)\b)'
   - text: That name is declared in <cmath>. Add `#include <cmath>` to that file.
-    matching: '\A.*error.*(?:\b(?:isnan|isinf|isfinite|sqrt|floor|ceil)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
+    matching: '\A.*error.*(?:\b(?:isnan|isinf|isfinite|sqrt|floor|ceil|round|expm1|log1p|pow|fabs)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
   - text: That name is declared in <utility>. Add `#include <utility>` to that file.
     matching: '\A.*error.*(?:\b(?:exchange)\W{1,3}(?:is not a member of \W{0,2}std\b(?!::)|in namespace \W{0,2}std\b(?!::)))'
 

@@ -60,9 +60,8 @@ def _is_decided(effect: Effect, option: str) -> bool:
 
 def applies(problem: Problem, facts: Facts) -> bool:
     """Whether the build is known to have the problem, and lacks the options that cure it."""
-    if not (problem.when and problem.when.holds(facts)):
-        return False
-    return not (problem.options and set(problem.options) <= set(facts.get("option") or ()))
+    is_cured = problem.options and set(problem.options) <= set(facts.get("option") or ())
+    return not is_cured and problem.holds_for(facts)
 
 
 class Survey:
@@ -78,13 +77,12 @@ class Survey:
         return resolve(self._context, self._effect)
 
     def facts(self, products: Iterable[str]) -> Facts:
-        effect = self._effect
         finders: Mapping[str, Callable[[], object]] = {
             "arch": lambda: self.resolved.cpu.arch,
             "system_lib": lambda: self.resolved.system_libs,
             "cpu_feature": self._cpu_features,
             "compiler": self._family,
-            "compiler_version": lambda: self.resolved.compilers.target.version,
+            "compiler_version": self._compiler_version,
             "cxx_standard": self._standard,
             "libstdcxx": partial(self._library_version, "_GLIBCXX_RELEASE"),
             "glibc": self._glibc,
@@ -100,7 +98,8 @@ class Survey:
             "rocm": self._rocm,
             "bazel": self._bazel,
             "python": lambda: (version := self.resolved.python.version) and version.value,
-            "numpy": self._numpy,
+            "numpy": partial(self._package_version, "numpy"),
+            "wheel": partial(self._package_version, "wheel"),
             "git": partial(self._program_version, "git", "--version"),
             "xcode": partial(self._program_version, "xcodebuild", "-version"),
             "macos": partial(self._program_version, "sw_vers", "-productVersion"),
@@ -110,8 +109,9 @@ class Survey:
             system=self._host.os,
             host_arch=self._host.arch,
             product=tuple(products),
-            config=[option.value for option in effect.named("config")],
-            option=[option.text for option in effect.options],
+            mode=self._effect.value("compilation_mode"),
+            config=[option.value for option in self._effect.named("config")],
+            option=[option.text for option in self._effect.options],
             file=self._context.checkout.sources.read,
             probe=lambda name: _or_unknown(partial(PROBES[name], self)),
             **{name: partial(_or_unknown, finder) for name, finder in finders.items()},
@@ -134,7 +134,7 @@ class Survey:
         others = {each.flag: each for each in built if each not in refused}
         attempt = partial(self._compile, "-c", source=INSTRUCTIONS)
         with suppress(InputError):
-            if others and self._compiler and attempt(*others).status and not attempt().status:
+            if others and self.local_compiler and attempt(*others).status and not attempt().status:
                 refused |= {k: attempt(f).excerpt for f, k in others.items() if attempt(f).status}
         return refused
 
@@ -148,24 +148,35 @@ class Survey:
         return not (program and self._host.run([program, "--version"]).stdout)
 
     @property
-    def _compiler(self) -> str | None:
+    def local_compiler(self) -> str | None:
         """The target's compiler, if it is on this machine and takes GCC's options."""
         compiler = self.resolved.compilers.target
         return compiler.path if compiler.family and self._host.os != System.WINDOWS else None
 
     def _compile(self, *flags: str, source: str = "") -> Completed:
-        argv = [self._compiler or "", *flags, "-o", os.devnull, "-xc", "-"]
+        argv = [self.local_compiler or "", *flags, "-o", os.devnull, "-xc", "-"]
         return self._host.run(argv, stdin=source)
 
     def _family(self) -> str | None:
         family = self.resolved.compilers.target.family
         if family != Family.CLANG or self._host.os != System.MACOS:
             return family
-        if not self._compiler:
+        if not self.local_compiler:
             return None
         # Apple's Clang has version numbers of its own.
-        macros = macros_in(print_macros(self._host, self._compiler))
+        macros = macros_in(print_macros(self._host, self.local_compiler))
         return "apple_clang" if "__apple_build_version__" in macros else family
+
+    def _compiler_version(self) -> object:
+        """For MSVC it is the year of Visual Studio, which shows in the name of its folder."""
+        if self._family() != Family.MSVC:
+            return self.resolved.compilers.target.version
+        folder = self._variable("BAZEL_VC") or self._variable("BAZEL_VS") or ""
+        year = re.search(r"Visual Studio\W+(20\d\d)", folder.replace(" 14.0", " 2015"))
+        return year and year[1]
+
+    def _variable(self, name: str) -> str | None:
+        return self.resolved.variables.get(name, self._host.environ.get(name))
 
     def _standard(self) -> str | None:
         flags = " ".join(option.value for option in self._effect.named("cxxopt"))
@@ -174,16 +185,16 @@ class Survey:
 
     def _library_version(self, *macros: str) -> Version | None:
         """A version that the standard headers give, under the flags that choose those headers."""
-        if not self._compiler:
+        if not self.local_compiler:
             return None
         choosing = ("--sysroot=", "-stdlib=", "--gcc-toolchain=", "--gcc-install-dir=")
         values = (option.value for option in self._effect.named("copt", "cxxopt"))
         flags = [value for value in values if value.startswith(choosing)]
-        sysroot = self.resolved.variables.get("TF_SYSROOT", self._host.environ.get("TF_SYSROOT"))
+        sysroot = self._variable("TF_SYSROOT")
         is_read = toolchain_of(self._context, self._effect) in (Toolchain.CUDA, Toolchain.ROCM)
         if sysroot and is_read and self._host.is_dir(sysroot):
             flags.insert(0, f"--sysroot={sysroot}")
-        argv = [self._compiler, *flags, "-dM", "-E", "-xc++", "-"]
+        argv = [self.local_compiler, *flags, "-dM", "-E", "-xc++", "-"]
         defined = macros_in(self._host.run(argv, stdin="#include <climits>\n"))
         parts = [defined.get(name, "") for name in macros]
         return Version(map(int, parts)) if all(map(str.isdecimal, parts)) else None
@@ -197,7 +208,7 @@ class Survey:
 
     def _tool_version(self, banner: str, *flags: str) -> Version | None:
         """That of the assembler or linker which the compiler runs."""
-        return Version.search(self._compile(*flags).stdout, banner) if self._compiler else None
+        return Version.search(self._compile(*flags).stdout, banner) if self.local_compiler else None
 
     def _program_version(self, name: str, option: str) -> Version | None:
         program = self._host.which(name)
@@ -207,7 +218,7 @@ class Survey:
         cpu = self.resolved.cpu
         if not (cpu.arch and cpu.machine_flags):
             return () if cpu.arch else None
-        compiler = live_compiler(self._compiler, cpu.arch, self._host)
+        compiler = live_compiler(self.local_compiler, cpu.arch, self._host)
         demanded = demands(cpu.machine_flags, cpu.arch, compiler, self._host)
         return {feature for features in demanded.values() for feature in features or ()}
 
@@ -222,9 +233,8 @@ class Survey:
 
     def _tensorrt(self) -> object:
         variables = self.resolved.variables
-        if not (self.resolved.cuda and variables.get("TF_NEED_TENSORRT") == "1"):
-            return ()
-        return _span(variables.get("TF_TENSORRT_VERSION"))
+        is_on = self.resolved.cuda and variables.get("TF_NEED_TENSORRT") == "1"
+        return _span(variables.get("TF_TENSORRT_VERSION")) if is_on else ()
 
     def _capabilities(self) -> list[str] | None:
         if not (cuda := self.resolved.cuda):
@@ -242,16 +252,21 @@ class Survey:
         program, root = self.resolved.bazel, self._context.checkout.root
         return bazel_version(self._host, program, root).version if program else None
 
-    def _numpy(self) -> Version | None:
-        """From 2.14 Bazel installs the NumPy that the tree locks."""
+    def _package_version(self, name: str) -> Version | None:
+        """From 2.14 Bazel installs the packages that the tree locks."""
         python = self.resolved.python.path
         if not python or self._context.has(releases.HERMETIC_PYTHON):
             return None
-        question = "import numpy; print('numpy=' + numpy.__version__)"
-        return Version.search(self._host.run([python.value, "-B", "-c", question]).stdout, "numpy=")
+        question = f"import {name}; print('{name}=' + {name}.__version__)"
+        answer = self._host.run([python.value, "-B", "-c", question]).stdout
+        return Version.search(answer, f"{name}=")
 
 
-PROBES: Mapping[str, Callable[[Survey], bool]] = {"no-gnu-realpath": Survey.lacks_gnu_realpath}
+PROBES: Mapping[str, Callable[[Survey], bool]] = {
+    "no-gnu-realpath": Survey.lacks_gnu_realpath,
+    "no-program-named-python": lambda survey: not survey.program("python"),
+    "compiler-out-of-reach": lambda survey: not survey.local_compiler,
+}
 """The questions that an entry can name under `probe`."""
 
 

@@ -7,7 +7,7 @@
   explanation: Bazel's options and built-in rules change between versions, so each release builds
     with only a few of them.
   source: [tensorflow/tensorflow#77176, tensorflow/tensorflow#26249]
-  check: [doctor.programs, planning.rules.workspace]
+  check: planning.rules.workspace
   cure:
     advice:
       - text: Bazel no longer has {rule} built in. In a WORKSPACE file of your own, load it from
@@ -159,7 +159,7 @@
   headline: this release has no target :{target} for the wheel
   explanation: The target is :build_pip_package up to 2.16 and :wheel from 2.17, and the online
     guide describes only the newest.
-  source: tensorflow/tensorflow#68702
+  source: [tensorflow/tensorflow#68702, tensorflow/tensorflow#63302]
   cure:
     advice:
       - Run `bazel build //tensorflow/tools/pip_package:{other}` instead.
@@ -192,6 +192,12 @@
       example:
         log: target 'whl' not declared in package 'tensorflow/tools/pip_package'
         says: :whl
+    - cues: prepare_wheel_srcs(args.headers
+      near: "'NoneType' object is not iterable"
+      facts: {target: build_pip_package, other: wheel}
+      example: |-
+        prepare_wheel_srcs(args.headers, args.srcs, args.xla_aot,
+        TypeError: 'NoneType' object is not iterable
 
 - code: downstream-not-configured
   summary: The build lacks an option or variable that TensorFlow's code needs.

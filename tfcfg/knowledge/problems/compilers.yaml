@@ -181,6 +181,8 @@
   check: doctor.compiler
   cure:
     advice:
+      - text: That option is for MSVC alone. Take it out of the tree's .bazelrc, or build a release that has the win_clang config.
+        matching: /d2Reduced
       - text: The compiler suggests {suggestion}. If the flag was spelt as intended, it needs a
           newer compiler.
         matching: 'did you mean \W(?P<suggestion>-[\w=+.,-]+)'
@@ -533,3 +535,49 @@
     advice:
       - TensorFlow's own toolchains describe its build containers. Build in one of those, or select
         another toolchain.
+
+- code: fast-math-refused
+  summary: Parts of TensorFlow refuse to be compiled with -ffast-math or -Ofast.
+  explanation: Those flags let the compiler assume that no number is NaN. XLA stops on them, and so does the SQLite of
+    releases up to 2.0.
+  source: [tensorflow/tensorflow#13634, tensorflow/tensorflow#27942, mamedev/mame#2940, llvm_compiler.cc of XLA]
+  when:
+    system: [linux, macos]
+    product: wheel
+    option: ^--c(?:xx)?opt=(?:-ffast-math|-Ofast)$
+    any: [{tensorflow: "<=1.14", option: ^--copt=(?:-ffast-math|-Ofast)$}, {option: with_xla_support=true}]
+    unless: {option: -fno-(?:fast-math|finite-math-only)|copt=-f(?:math-errno|signed-zeros)|SQLITE_HAVE_ISNAN}
+  severity: warning
+  cure:
+    advice:
+      - Take -ffast-math out of `cpu.opt_flags` and --copt, and write -O3 in place of -Ofast.
+  log:
+    - cues: [will not work correctly with the -ffast-math, build XLA with -ffast-math]
+      pattern: "error: "
+      example: "sqlite3.c:27358:3: error: #error SQLite will not work correctly with the -ffast-math option of GCC."
+
+- code: flag-unknown-to-family
+  summary: One of the processor flags is one that this kind of compiler never takes here.
+  explanation: Clang has no -mfpmath=both. GCC for POWER has -mcpu in place of -march.
+  source: reproduced with Clang 14, and configure.py of 2.15.0, which chooses -mcpu for POWER
+  when:
+    system: [linux, macos]
+    any:
+      - {compiler: [clang, apple_clang], option: ^--copt=-mfpmath=both$}
+      - {compiler: gcc, arch: ppc64le, option: ^--(?:host_)?copt=-march=}
+    probe: compiler-out-of-reach
+  cure:
+    advice:
+      - Take that flag out of `cpu.opt_flags` and --copt, and name the processor in `cpu.target`.
+
+- code: spack-wrapper-without-spack
+  summary: Spack's compiler wrapper runs without Spack's variables.
+  explanation: Bazel gives its steps an environment of their own.
+  source: spack/spack#21190
+  cure:
+    advice:
+      - Use the Bazel that Spack builds, which passes those variables on, and not an external one. Or name the real
+        compiler in `compiler.path`.
+  log:
+    - cues: Spack compiler must be run from Spack
+      example: Spack compiler must be run from Spack! Input 'SPACK_ENV_PATH' is missing.

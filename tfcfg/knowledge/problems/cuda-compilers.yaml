@@ -117,6 +117,8 @@
   explanation: nvcc parses those headers itself, and does not know Arm's vector types or built-in
     functions that are newer than the toolkit.
   source: [tensorflow/tensorflow#58381, abseil/abseil-cpp#1665]
+  when: {system: linux, arch: x86_64, product: [wheel, c, c++], gcc: "==5.5", nvcc: "<=9.1"}
+  severity: warning
   cure:
     advice:
       - text: The AVX-512 headers of this GCC are beyond this nvcc. Name another GCC that the toolkit supports in
@@ -250,7 +252,12 @@
   summary: This nvcc rejects an assertion in Abseil's string_view.
   explanation: The assertion is compiled only where NDEBUG is not defined, as in a debug build or an
     op of your own.
-  source: [tensorflow/tensorflow#22766, AngusG/tensorflow-xnor-bnn#10]
+  source: [tensorflow/tensorflow#22766, AngusG/tensorflow-xnor-bnn#10, tensorflow/tensorflow#27744]
+  when:
+    tensorflow: ">=1.12,<=1.13"
+    mode: dbg
+    gpu_compiler: nvcc
+    unless: {option: ^--c(?:xx)?opt=-DNDEBUG}
   cure:
     advice:
       - line: build --copt=-DNDEBUG

@@ -358,6 +358,8 @@
       example: "cp: cannot stat '/usr/include/x86_64-linux-gnu/NvUtils.h': No such file or directory"
     - pattern: error. (?:looser (?:exception|throw) specifi|exception specification of overriding).*(?:nvinfer1|tensorrt::)
       example: "convert_nodes.cc:3:1: error: looser exception specification on overriding virtual function 'virtual void tensorflow::tensorrt::Logger::log(nvinfer1::ILogger::Severity, const char*)'"
+    - pattern: error. +overriding \Wvirtual \w+ nvinfer1::.*noexcept
+      example: "NvInferRuntimeCommon.h:1222:18: error: overriding 'virtual void nvinfer1::ILogger::log(nvinfer1::ILogger::Severity, const AsciiChar*) noexcept'"
 
 - code: tensorrt-too-old
   summary: This TensorRT is older than the release needs.
@@ -427,3 +429,36 @@
     - cues: -bin2c-path
       pattern: fatal
       example: "fatbinary fatal   : Unknown option '-bin2c-path'"
+
+- code: cub-rule-names-missing-repository
+  summary: With CUDA 10, the rule for CUB names a repository that does not exist.
+  explanation: CUDA 11 has CUB itself, so the rule that downloads it went untested in 2.5 and 2.6.
+  source: [tensorflow/tensorflow#48310, EasyBuild's patches for 2.5.0, third_party/cub.BUILD of each tag]
+  when:
+    tensorflow: ">=2.5,<=2.6"
+    product: [wheel, c, c++]
+    cuda: "<11"
+    unless: {file: {path: third_party/cub.BUILD, lacks: '"@local_cuda//'}}
+  cure:
+    advice:
+      - In third_party/cub.BUILD, make the dependency `@local_config_cuda//cuda:cuda_headers`. Or use CUDA 11.
+
+- code: nvcc-rejects-cord
+  summary: The nvcc of CUDA 10 cannot compile Abseil's Cord.
+  source:
+    - tensorflow/tensorflow#48468
+    - tensorflow/tensorflow#48588
+    - EasyBuild's patches for 2.5.0
+    - google-research/deeplab2#30
+  when:
+    tensorflow: "==2.5"
+    product: [wheel, c, c++]
+    nvcc: "<11"
+    unless: {file: {path: tensorflow/core/platform/default/cord.h, has: __CUDACC__}}
+  cure:
+    advice:
+      - Use CUDA 11. Or put the contents of tensorflow/core/platform/default/cord.h under `#if !defined(__CUDACC__)`,
+        as 2.6 does. For an op of your own, that file is in the installed wheel.
+  log:
+    - pattern: absl/(?:strings/cord|functional/function_ref)\.h.*error. parameter packs not expanded
+      example: "include/absl/functional/function_ref.h:100:29: error: parameter packs not expanded with ‘...’:"

@@ -326,3 +326,39 @@
   log:
     - pattern: ring\.cu\.cc.*identifier "CudaLaunchKernel" is undefined
       example: 'tensorflow/contrib/mpi_collectives/kernels/ring.cu.cc(110): error: identifier "CudaLaunchKernel" is undefined'
+
+- code: sparse-transpose-not-instantiated
+  summary: The GPU kernels use a template that the tree never instantiates.
+  explanation: Older compilers happened to keep a copy of CSRSparseMatrixTranspose, and GCC 12 inlines it away.
+  source: [tensorflow/tensorflow#60046, tensorflow/tensorflow#58900, Gentoo's patches for 2.13.0, Arch's PKGBUILD for 2.12]
+  severity: warning
+  when:
+    tensorflow: ">=2.11,<=2.13"
+    product: [wheel, c, c++]
+    gpu: cuda
+    gcc: ">=12"
+    unless: {file: {path: tensorflow/core/kernels/sparse/transpose_op.cc, has: 'template struct [\w:]*CSRSparseMatrixTranspose<GPU'}}
+  cure:
+    advice:
+      - In tensorflow/core/kernels/sparse/transpose_op.cc, add `template struct CSRSparseMatrixTranspose<GPUDevice,
+        float>;` to the namespace functor, and the same for double, complex64 and complex128.
+      - Or build with GCC 11.
+  log:
+    - pattern: undefined.*CSRSparseMatrixTranspose(?:<Eigen::GpuDevice|IN5Eigen9GpuDevice)
+      example: "undefined reference to `tensorflow::functor::CSRSparseMatrixTranspose<Eigen::GpuDevice, float>::operator()("
+
+- code: mpi-uses-removed-method
+  summary: The MPI support of this release calls a method that the release has removed.
+  source: EasyBuild's patch for MPI in 1.11, and mpi_rendezvous_mgr.cc of each tag
+  when:
+    tensorflow: "==1.11"
+    product: wheel
+    option: with_mpi_support=true
+    file: {path: tensorflow/contrib/mpi/mpi_rendezvous_mgr.cc, has: 'ToString\('}
+  cure:
+    advice:
+      - In tensorflow/contrib/mpi, write `string(x)` in place of each `x.ToString()`, as 1.12 does. Or build without MPI.
+  log:
+    - pattern: tensorflow::StringPiece\W has no member named \WToString
+      near: contrib/mpi
+      example: "contrib/mpi/mpi_rendezvous_mgr.h:74:3: error: 'class tensorflow::StringPiece' has no member named 'ToString'"

@@ -295,3 +295,78 @@
   log:
     - pattern: (?:no such target|missing input file) '\S*(?:tools/git|local_config_git//):gen/|Run \./configure again, branch was
       example: "ERROR: /src/tensorflow/core/BUILD:1:1: no such target '//tensorflow/tools/git:gen/branch_ref': target 'gen/branch_ref' not declared"
+
+- code: system-nasm-depends-on-itself
+  summary: The rule for the system's nasm lists itself as its source.
+  source: EasyBuild's patches for system libraries, and third_party/nasm/BUILD.system of each tag
+  when:
+    tensorflow: ">=1.13,<=2.3"
+    system_lib: nasm
+    bazel: ">=3"
+    file: {path: third_party/nasm/BUILD.system, has: 'srcs = \["nasm"\]'}
+  severity: warning
+  cure:
+    advice:
+      - Take nasm out of `system_libs`, or take third_party/nasm/BUILD.system from release 2.4.
+
+- code: system-jsoncpp-lacks-header
+  summary: The rule for the system's JsonCpp links headers that it no longer has.
+  explanation: JsonCpp 1.9.2 dropped autolink.h and renamed features.h, and releases up to 2.3 list both.
+  source: the patches of Gentoo and EasyBuild for JsonCpp, and third_party/systemlibs/jsoncpp.BUILD of each tag
+  severity: warning
+  when:
+    tensorflow: "<=2.3"
+    system_lib: jsoncpp_git
+    file: {path: third_party/systemlibs/jsoncpp.BUILD, has: autolink}
+  cure:
+    advice:
+      - With JsonCpp 1.9.2 or later, take jsoncpp_git out of `system_libs`, or take third_party/systemlibs/jsoncpp.BUILD
+        from release 2.4.
+
+- code: contrib-imports-cloud
+  severity: warning
+  summary: Without the support for Google Cloud, tensorflow.contrib cannot be imported.
+  explanation: The config leaves contrib/cloud out of the wheel, and contrib/__init__.py still imports it.
+  source: EasyBuild's patch for 1.13.1
+  when:
+    tensorflow: ">=1.12,<=1.13"
+    system: linux
+    product: wheel
+    option: no_gcp_support=true
+    file: {path: tensorflow/contrib/__init__.py, has: import cloud}
+  cure:
+    advice:
+      - Take the import of cloud out of tensorflow/contrib/__init__.py, or nogcp out of `configs`.
+
+- code: hwloc-needs-sysctl
+  summary: The bundled hwloc includes a header that this C library no longer has.
+  explanation: glibc 2.32 removed sys/sysctl.h, and the tree's BUILD file for hwloc says that it is there.
+  source: [tensorflow/tensorflow#50574, third_party/hwloc of each tag]
+  when:
+    tensorflow: ">=1.14,<=2.9"
+    system: linux
+    product: [wheel, c, c++]
+    option: with_numa_support=true
+    glibc: ">=2.32"
+    unless: {file: {path: third_party/hwloc/BUILD.bazel, lacks: '\n *"#undef HAVE_SYS_SYSCTL_H": "#define'}}
+  cure:
+    advice:
+      - Take numa out of `configs`, or take the line with HAVE_SYS_SYSCTL_H out of the BUILD file in third_party/hwloc.
+
+- code: verbs-does-not-compile
+  summary: The support for InfiniBand verbs does not compile in this release.
+  source: [tensorflow/tensorflow#23618, rdma_mgr.h of each tag]
+  when: {tensorflow: "==1.12", product: wheel, option: with_verbs_support=true}
+  severity: warning
+  cure:
+    advice:
+      - Take verbs out of `configs`, or build a later release.
+
+- code: ngraph-does-not-build
+  severity: warning
+  summary: The nGraph support of this release is not known to build.
+  source: [tensorflow/tensorflow#23618, tensorflow/tensorflow#35738]
+  when: {tensorflow: ["==1.12", ">=1.15,<=2.4"], product: wheel, option: with_ngraph_support=true}
+  cure:
+    advice:
+      - Take ngraph out of `configs`. The separate ngraph-bridge package works with a plain build.

@@ -9,6 +9,9 @@
   source: [tensorflow/tensorflow#4984, tensorflow/tensorflow#21588, ROCm/tensorflow-upstream#940]
   cure:
     advice:
+      - text: That step runs a generator which the build has just made, and this status also means that one of its shared
+          libraries is missing. Set LD_LIBRARY_PATH in `bazel.action_env`, with the folders of CUDA and of your compiler's libstdc++.
+        matching: '(?:_genrule|_pygenrule)\n(?s:.*)Exit 127'
       - text: If this is Windows, that program is MSYS2's. Put MSYS2's usr/bin first on PATH, set BAZEL_SH to
           its bash.exe, and run `bazel shutdown`.
         matching: '/usr/bin/bash: (?:line \d+: )?(?:realpath|dirname|cp|ls|cat|mkdir|sed|grep|find|rm|uname): command'

@@ -25,6 +25,12 @@
   source: [tensorflow/tensorflow#37598, tensorflow/tensorflow#19676]
   cure:
     advice:
+      - text: The CUDA toolchain of releases up to 1.13 names no default for this processor. Use Bazel 0.15, or add a
+          default_toolchain for it to third_party/gpus/crosstool/CROSSTOOL.tpl.
+        matching: No default_toolchain found for cpu 'aarch64'
+      - text: The tree and this Bazel disagree on how a toolchain is declared, which changed in Bazel 0.19. Use the Bazel that
+          the release was tested with.
+        matching: (?i)toolchain for cpu 'k8'|default_toolchain found for cpu '(?:k8|x64_windows)'
       - use: own-remedy
       - text: A toolchain of your own must be written for this Bazel. From Bazel 0.26 a CROSSTOOL
           file no longer counts, and each cc_toolchain needs a toolchain_config.
@@ -85,6 +91,12 @@
   source: [tensorflow/tensorflow#66203, tensorflow/tensorflow#62340, tensorflow/tensorflow#109163]
   cure:
     advice:
+      - text: With CUDA 10, releases 2.5 and 2.6 name that repository by mistake. In third_party/cub.BUILD, make the
+          dependency `@local_config_cuda//cuda:cuda_headers`.
+        matching: "'@local_cuda'"
+      - text: The lock for this version of Python lacks that package. Add it to requirements.in and update the lock, or choose
+          another `python.version`.
+        matching: "'@+pypi_\\w+' is not defined"
       - text: From 2.14 the tree's WORKSPACE sets up Python before anything else. Copy those lines to yours,
           or pin a TensorFlow from before that change.
         matching: "'@+(?:python\\w*|pypi\\w*)'"
@@ -123,6 +135,9 @@
   source: [tensorflow/tensorflow#28388, tensorflow/tensorflow#59878]
   cure:
     advice:
+      - text: A dependency's rule takes that label from the main workspace, which is yours. Pin a TensorFlow that writes it as
+          @org_tensorflow//, or copy that package into your project.
+        matching: "external/.*load package for '//third_party"
       - text: One of the tree's own rules names it, so this commit lacks a change that the rule
           relies on. `git log -S{name} origin/master` finds the commit to cherry-pick. A later
           release of the same branch usually has it.

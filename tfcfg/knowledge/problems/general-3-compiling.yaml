@@ -49,6 +49,27 @@
   source: [tensorflow/tensorflow#49136, tensorflow/tensorflow#442, tensorflow/tensorflow#30772]
   cure:
     advice:
+      - text: From 1.14 that header is tensorflow/core/util/gpu_kernel_helper.h, and names such as CudaLaunchConfig start
+          with Gpu.
+        matching: '\A.*[ ''"]tensorflow/core/util/cuda_(?:kernel_helper|launch_config|device_functions)\.h'
+      - text: That header comes with libibverbs-dev or librdmacm-dev. If you do not use InfiniBand, take verbs and gdr out of
+          `configs`.
+        matching: '\A.*[ ''](?:infiniband|rdma)/'
+      - text: glibc 2.32 removed that header. Take its `#include` out. If hwloc has it, leave numa out of `configs` instead.
+        matching: '\A.*[ '']sys/sysctl\.h'
+      - text: That header is MPI's. Name its folder in MPI_HOME, or build without MPI.
+        matching: '\A.*[ ''/]mpi(?:_portable_platform|cxx)?\.h'
+      - text: LLVM's TableGen writes that header, and the tree's rules for LLVM lack it. Build a release tag or a later commit,
+          whose rules suit the LLVM that it pins.
+        matching: '\A.*[ '']llvm/IR/(?:Intrinsic|Attributes)\w*\.'
+      - text: The Makefile has fallen behind the sources, and does not download that dependency. Build Lite with CMake or
+          Bazel, or use a release tag.
+        matching: tools/make/downloads/.*[ '](?:cpuinfo|clog|pthreadpool|xnnpack|fp16)\.h
+      - text: The wheel of this release lacks that header. Add the top of a checkout of the same release to the include path.
+        matching: '\A(?:\S*-packages/\S+ )?fatal error: \W?(?:tensorflow|xla|tsl)/'
+      - text: The tree's wrappers of Eigen include that file only under some processor flags, and its path is stale. Try
+          without your own -m flags, or correct the path in that wrapper.
+        matching: \A\S*third_party/eigen3/\S+ fatal error. \W?(?:\.\./)*src/
       - text: That header is Java's. Install a whole JDK, and set JAVA_HOME to it.
         matching: '\A.*[ '']jni(?:_md)?\.h'
       - text: That header is NumPy's. Install NumPy for the interpreter in `python.path`, and run
@@ -178,6 +199,8 @@
   source: tensorflow/tensorflow#12752
   cure:
     advice:
+      - text: That dependency must be compiled with optimisation. Build with -c opt.
+        matching: _FORTIFY_SOURCE requires
       - text: The function {function} is not declared. Add the header that has it, such as unistd.h
           for read, write, lseek and close. If this system lacks the function, silencing the warning
           only moves the failure to the link.
@@ -309,6 +332,20 @@
   source: [tensorflow/tensorflow#28774, tensorflow/tensorflow#20192, tensorflow/tensorflow#7116, tensorflow/tensorflow#28396, openxla/xla#6606]
   cure:
     advice:
+      - text: That function exists only for some GPUs. Give nvcc an -arch, or `cuda.capabilities` a value, that has it. From
+          capability 7.0, the functions for warps end in _sync.
+        matching: '\A.*identifier "(?:__shfl\w*|__ballot|__ldg|__h\w+2|atomic\w+)" is undefined'
+      - text: MSVC was given a CUDA file that nvcc should compile. Build with --config=cuda, and with the Bazel that the
+          release was tested with.
+        matching: 'C(?:3861|2065): \W(?:atomic(?:Add|Max|CAS)|threadIdx|blockIdx|__syncthreads)\W'
+      - text: nvcc has rewritten this template in a way that the host compiler rejects. Use a newer CUDA, or a GCC and an Abseil
+          from the time of this one.
+        matching: '\A.*error: parameter packs not expanded'
+      - text: The file uses {scope} without its header. Add the `#include` that declares it, as a later release has.
+        matching: '\A.*(?:C2653: \W|error: \W(?=\w+\W has not been declared))(?P<scope>absl|std|tsl|xla|llvm|mlir|Eigen|errors|strings|port)\W'
+      - text: MSVC looks at this template earlier than GCC does, and misses a declaration. Declare the operator or type before
+          its first use, or build with clang-cl.
+        matching: \bC267[68]\b
       - use: own-remedy
       - text: The two declarations come from two versions of one library. Take the copy in
           /usr/local/include, Conda or CPATH out of the way, and run `bazel clean --expunge`.

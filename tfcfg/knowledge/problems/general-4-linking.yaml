@@ -7,6 +7,18 @@
   source: [tensorflow/tensorflow#60716, tensorflow/tensorflow#48064, tensorflow/tensorflow#87676]
   cure:
     advice:
+      - text: An op of your own is a shared library. Compile it with -shared -fPIC, and link it with the flags of
+          tf.sysconfig.get_link_flags(), after its sources.
+        matching: '\A.*tensorflow::(?:register_op|OpDefBuilder|kernel_factory)'
+        unless: loaded
+      - text: Android has that function only from a later API level. Set `android.ndk_api_level` to 21 or more.
+        matching: '\A.*to \W(?:dl_iterate_phdr|stpcpy|rand|srand|atof|signal|sigemptyset|posix_memalign|stderr)\W'
+      - text: Your program needs libtensorflow_framework on its link line as well as libtensorflow_cc, after its own files.
+          For an op, take the flags of tf.sysconfig.get_link_flags().
+        matching: '\A(?!.*(?:bazel-out|external/|tensorflow/(?:core|compiler|python)/)).*\.(?:cc|cpp|o)\b.*to \Wtensorflow::'
+      - text: This is a debug build, which keeps references that the optimiser drops. Build with -c opt and --copt=-g, or with
+          the tree's dbg config.
+        around: bazel-out/\w+-dbg/
       - text: The device's Android lacks that function. Build with an `android.ndk_api_level` no higher than the
           device's, and with the NDK that the rest of the app uses.
         matching: cannot locate symbol
@@ -288,6 +300,10 @@
   source: [tensorflow/tensorflow#23420, tensorflow/tensorflow#21886]
   cure:
     advice:
+      - text: Bazel 0.19 no longer reads the tree's tools/bazel.rc. Use Bazel 0.18 or earlier, or put `import
+          %workspace%/tools/bazel.rc` first in .bazelrc.
+        matching: can't open -exported_symbols_list
+        when: {tensorflow: "<=1.12"}
       - text: The linker does not know an option for {feature}, so it is older than the compiler.
           Install newer binutils or lld.
         matching: '(?=.*(?:unknown|unrecognized) (?:option|argument)).*--(?P<feature>push-state|start-lib|icf)'

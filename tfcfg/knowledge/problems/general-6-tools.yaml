@@ -185,6 +185,9 @@
   source: the messages of protobuf's descriptor_database.cc, and of the tree's registries
   cure:
     advice:
+      - text: The data in the library may be damaged, as patchelf leaves it after binutils 2.44. Link with lld, or try
+          another patchelf.
+        matching: Invalid file descriptor data
       - text: Keras is loaded twice, in two versions. Install the keras package of the same minor version as TensorFlow.
         matching: metric with the same name
       - use: suspect-system-libs
@@ -231,6 +234,9 @@
   source: tensorflow/tensorflow#22186
   cure:
     advice:
+      - text: The packing script expects another layout of the runfiles than this Bazel makes. Use the Bazel that the release
+          was tested with.
+        matching: 'cannot stat \S*build_pip_package\.runfiles/\w+\W?:'
       - text: Run the script from the top of the checkout, where a finished build has left the link bazel-bin.
         matching: Could not find bazel-bin
       - use: own-remedy
@@ -397,6 +403,9 @@
   source: terryzhao127/tensorflow-windows-build-script#20
   cure:
     advice:
+      - text: The packing script expects another layout of the runfiles than this Bazel makes. Use the Bazel that the release
+          was tested with.
+        matching: build_pip_package\.runfiles/
       - text: The Makefile needs its dependencies first. Remove its downloads folder, and run download_dependencies.sh
           beside it.
         matching: /downloads/
@@ -436,6 +445,21 @@
   check: diagnose
   cure:
     advice:
+      - text: Bazel runs `false` in place of a compiler that is not configured. For Android, set `android.enabled` and
+          `android.ndk_path`, and run `tfcfg write`.
+        around: '\bfalse failed: error executing'
+      - text: The command uses Visual Studio 2015 or earlier. From release 1.15, install Visual Studio 2017 or 2019, and set
+          BAZEL_VC to it.
+        around: Microsoft Visual Studio 1[24]\.0
+      - text: That link is the first to use libtensorflow_framework. In a CUDA build it fails when the linker cannot find CUDA's
+          libraries, so put their folder on LD_LIBRARY_PATH in `bazel.action_env`, or run ldconfig on it.
+        around: Linking (?:of rule )?\S+(?:_gen_cc|_wrappers_cc)\b
+      - text: That step imports the new TensorFlow. It fails if the Python in `python.path` lacks numpy, keras_preprocessing or
+          another package of setup.py, or has another TensorFlow installed.
+        matching: api_gen
+      - text: If no message follows, the compiler may have been killed for lack of memory. Try fewer `jobs`.
+        matching: \A\n(?:.*\n)?.*(?:core/kernels|compiler/mlir)
+        around: Compiling |compilation of rule
       - text: Up to 2.3, that target fails with NumPy 1.19 or later. Install `numpy<1.19`, and run `bazel clean`.
         matching: python:bfloat16_lib
       - text: On Windows, that target fails if it includes Python.h before pybind11's headers. Swap those lines, as

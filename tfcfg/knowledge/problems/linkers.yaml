@@ -5,7 +5,11 @@
   explanation: >-
     Jumps and addresses have a limited range: 128 MB for a call on AArch64, and 2 GB on x86-64.
     Debug information and each GPU capability add to the size.
-  source: [tensorflow/tensorflow#69951, tensorflow/tensorflow#93639, Spack's py-tensorflow]
+  source:
+    - tensorflow/tensorflow#69951
+    - tensorflow/tensorflow#93639
+    - Spack's py-tensorflow
+    - tensorflow/tensorflow#46566
   cure:
     advice:
       - line: build --linkopt=-mno-fix-cortex-a53-843419 --host_linkopt=-mno-fix-cortex-a53-843419
@@ -38,6 +42,9 @@
       example:
         log: "/usr/bin/ld.gold: error: Stub is too far away, try a smaller value for '--stub-group-size'."
         says: -mno-fix-cortex-a53-843419
+    - cues: truncated or malformed object
+      near: -dbg/
+      example: "install_name_tool: object: bazel-out/darwin-dbg/bin/tensorflow/python/_pywrap_tensorflow_internal.so truncated or malformed object"
 
 - code: linker-too-old
   summary: The linker is older than the compiler whose output it reads.
@@ -118,6 +125,8 @@
   explanation: Before C++17, a static constexpr member needs a definition outside its class. The
     optimiser hides the lack, so only debug builds of releases up to 2.9 meet it.
   source: [tensorflow/tensorflow#62016, tensorflow/tensorflow#45570, TensorFlow's commits 5e33e7418e7 and 4b9767b968e]
+  severity: warning
+  when: {tensorflow: "<=2.9", system: [linux, macos], product: wheel, mode: dbg, unless: {option: '^--copt=-O[1-3s]'}}
   cure:
     advice:
       - Build with -c opt and --copt=-g in place of -c dbg. Or define the constant in its .cc file, as

@@ -96,7 +96,7 @@
           incomplete. Configure again in an empty build folder.
         around: 'source file:\s+\S*(?:_deps|-source|xnnpack|abseil-cpp)/'
       - text: In tensorflow/lite/c/CMakeLists.txt of 2.9 and 2.10, change common.c to common.cc.
-        around: \scommon\.c\b
+        around: (?<![\w/])common\.c\b
       - Correct the name in the CMakeLists.txt that the error names. `git ls-files` shows where the file is now.
       - Or build a later release, or build with Bazel.
   log:

@@ -166,10 +166,14 @@
   summary: A program that the build runs is not installed.
   headline: the build runs {tool}, which is not installed
   explanation: Bazel fetches most of what it needs, but takes a few programs from the machine.
-  source: [tensorflow/tensorflow#20562, rocm-arch/tensorflow-rocm#56]
+  source: [tensorflow/tensorflow#20562, rocm-arch/tensorflow-rocm#56, tensorflow/tensorflow#62500]
   check: [doctor.cmake, doctor.programs]
   cure:
     advice:
+      - text: From 2.15 to 2.19 some steps run with no PATH at all, so they find python3 only in /usr/bin, /bin or
+          /usr/local/bin. Link it there.
+        matching: 'env: \W{0,2}python3\W{0,2}:'
+        when: {tensorflow: ">=2.15,<=2.19"}
       - Install {tool} in a standard folder, such as /usr/bin (in MSYS2 on Windows).
       - text: Install the g++ of the same version as the gcc in `compiler.path`. If it is there, that
           setting must be the real path, such as /usr/bin/gcc-12, and not a link from another
@@ -278,7 +282,7 @@
   summary: Bazel is not installed, or is not on PATH.
   explanation: TensorFlow is built with Bazel, and each release needs a particular version.
   source: reproduced with Bash
-  check: [doctor.programs, planning.rules.workspace]
+  check: planning.rules.workspace
   cure:
     advice:
       - Install Bazelisk under the name bazel. It fetches the version that a tree names.

@@ -264,3 +264,22 @@
   log:
     - pattern: llvm_openmp/.*aliases are not supported on darwin
       example: "external/llvm_openmp/runtime/src/kmp_ftn_entry.h:1409:1: error: aliases are not supported on darwin"
+
+- code: xcode-11-miscompiles-tools
+  severity: warning
+  summary: The first Xcode 11 miscompiles the generators that the build runs, if they use AVX.
+  source: tensorflow/tensorflow#32998
+  when: {tensorflow: ">=1.14,<=2.0", system: macos, xcode: ">=11.0,<=11.2", unless: {option: ^--host_copt=-O0$}}
+  cure:
+    advice:
+      - If a generator crashes, add `build --host_copt=-O0` to `extra_lines`, or use Xcode 10.3.
+
+- code: mkl-untested-on-macos
+  severity: warning
+  summary: The mkl config needs OpenMP, which Apple's Clang lacks.
+  source: [tensorflow/tensorflow#17046, tensorflow/tensorflow#48130]
+  when: {tensorflow: "<=2.3", system: macos, product: [wheel, c, c++], config: mkl, unless: {compiler: [gcc, clang]}}
+  cure:
+    settings: {mkl: false}
+    advice:
+      - Turn `mkl` off, or name LLVM's own Clang in `compiler.path`.

@@ -68,7 +68,7 @@
       example:
         log: "a.cc:1:10: fatal error: Python.h: No such file or directory"
         says: python3-dev
-    - pattern: "python_include: Genrules without outputs"
+    - pattern: "(?:python_include: |^)Genrules without outputs"
       facts: {package: the headers (python3-dev)}
       example:
         log: "ERROR: BUILD:1:1: in outs attribute of genrule rule @local_config_python//:python_include: Genrules without outputs don't make sense"
@@ -371,6 +371,12 @@
   explanation: From version 0.40, the wheel package is strict about the condition on tensorflow-io-gcs-filesystem
     in 2.11 to 2.13.
   source: Spack's py-tensorflow
+  severity: warning
+  when:
+    tensorflow: ">=2.11,<=2.13"
+    product: wheel
+    wheel: ">=0.40"
+    file: {path: tensorflow/tools/pip_package/setup.py, has: 'gcs-filesystem.*;platform_machine!="arm64" or '}
   cure:
     advice:
       - Install `wheel<0.40` for the Python that packs, or take that requirement out of
@@ -391,3 +397,63 @@
   log:
     - cues: descriptor does not support '_DictWrapper'
       example: "TypeError: this __dict__ descriptor does not support '_DictWrapper' objects"
+
+- code: python-too-old-for-release
+  severity: warning
+  summary: This Python is older than any that the release supports.
+  explanation: The build runs the release's own Python code, which may use what this version lacks.
+  source: [tensorflow/tensorflow#56118, tensorflow/tensorflow#46786, the classifiers in setup.py of each tag]
+  when:
+    product: wheel
+    any:
+      - {tensorflow: ">=2.2,<=2.13", python: "<3.5"}
+      - {tensorflow: ">=2.4,<=2.13", python: "<3.6"}
+      - {tensorflow: ">=2.7,<=2.13", python: "<3.7"}
+      - {tensorflow: ">=2.12,<=2.13", python: "<3.8"}
+  cure:
+    advice:
+      - Name a newer Python in `python.path`. Release 2.2 needs 3.5, 2.4 needs 3.6, 2.7 needs 3.7, and 2.12 needs 3.8.
+  log:
+    - pattern: module 'typing' has no attribute '(?:_SpecialForm|OrderedDict)'|future feature annotations is not defined
+      example: "AttributeError: module 'typing' has no attribute '_SpecialForm'"
+
+- code: launcher-needs-python
+  severity: warning
+  summary: No program named python is on PATH, and this Bazel starts every Python script with it.
+  explanation: Before Bazel 5, the launcher of a script begins with `/usr/bin/env python`, whatever `python.path` says.
+  source: [tensorflow/tensorflow#15618, FloopCZ/tensorflow_cc#218, FloopCZ/tensorflow_cc#228]
+  when:
+    tensorflow: "<=2.8"
+    system: [linux, macos]
+    product: [wheel, c, c++]
+    bazel: "<5"
+    unless: {gpu_compiler: [nvcc, hipcc]}
+    probe: no-program-named-python
+  cure:
+    advice:
+      - Activate a virtual environment, which has one, or install python-is-python3 on Debian and Ubuntu.
+
+- code: h5py-too-new
+  summary: The Keras of this release cannot load a model with h5py 3.
+  explanation: Up to 2.4 it decodes the texts in the file, which h5py 3 has decoded already.
+  source: the patch for h5py in rocm-arch's tensorflow-rocm, and hdf5_format.py of each tag
+  cure:
+    advice:
+      - Install `h5py<3`, or use release 2.5 or later.
+  log:
+    - cues: "'str' object has no attribute 'decode'"
+      near: hdf5_format.py
+      example: |-
+        File "tensorflow/python/keras/saving/hdf5_format.py", in load_model_from_hdf5
+        AttributeError: 'str' object has no attribute 'decode'
+
+- code: python-2-lacks-enum34
+  summary: Python 2 has the package enum, and the build needs enum34.
+  source: the build guide of NervanaSystems/ngraph-tf
+  cure:
+    advice:
+      - Run `python -m pip uninstall enum` and `python -m pip install enum34 mock`, or build with Python 3.
+  log:
+    - cues: "object attribute '__doc__' is read-only"
+      pattern: "'int' object"
+      example: "AttributeError: 'int' object attribute '__doc__' is read-only"

@@ -296,3 +296,22 @@
     - cues: ["Op type not registered", "No OpKernel was registered"]
       pattern: (?:registered|support Op) '(?P<op>[\w>]+)'
       example: {log: "Not found: Op type not registered 'RegexSplit' in binary running on a.", says: RegexSplit}
+
+- code: monolithic-wheel-registers-twice
+  summary: A monolithic build of the wheel holds TensorFlow's core twice.
+  explanation: From 2.12 the wheel's extension modules use libtensorflow_cc, and the monolithic config also links
+    the same code into them. The first import fails, which the build itself runs.
+  source: [tensorflow/tensorflow#60052, tensorflow/tensorflow#60326]
+  replaces: registered-twice
+  severity: warning
+  when: {tensorflow: ">=2.12,<=2.15", system: [linux, macos], product: wheel, config: monolithic}
+  cure:
+    advice:
+      - Take monolithic out of `configs`.
+  log:
+    - cues: UnaryVariantDeviceCopy for direction
+      pattern: already registered
+      near: [.runfiles, genrule, api_gen]
+      example: |-
+        ERROR: /src/tensorflow/BUILD:1:1: Executing genrule //tensorflow:tf_python_api_gen_v2 failed: (Aborted): bash failed: error executing command
+        F ./tensorflow/core/framework/variant_op_registry.h:114] Check failed: existing == nullptr UnaryVariantDeviceCopy for direction: 1 and type_index: tensorflow::Tensor already registered

@@ -372,9 +372,14 @@
   summary: This GCC is older than the sources need.
   explanation: GCC 5 lacks later corrections to C++14, which the tree and LLVM rely on, and each version of
     Abseil names the oldest GCC that it takes.
-  source: TensorFlow's commits 03bdb964fe5, 9eaf70b5c28 and b9b609e4a57, and Abseil's policy_checks.h
+  source:
+    - TensorFlow's commits 03bdb964fe5, 9eaf70b5c28 and b9b609e4a57, and Abseil's policy_checks.h
+    - tensorflow/tensorflow#66978
+  when: {tensorflow: ">=2.1", product: [wheel, c, c++], gcc: "<5"}
   cure:
     advice:
+      - text: With MinGW, use a version from 8 on.
+        when: {system: windows}
       - text: Name GCC 7.3 or later in `compiler.path`, or GCC 9 from release 2.9.
         when: {system: linux}
       - text: Write std::make_tuple(...) in place of the braces on that line.
@@ -384,3 +389,17 @@
       examples:
         - "asm_compiler.cc:190:62: error: converting to 'std::tuple<long unsigned int, bool>' from initializer list would use explicit constructor"
         - 'policy_checks.h:57:2: error: #error "This package requires GCC 7 or higher."'
+    - pattern: 'error: \W(?:override|final|constexpr|thread_local)\W does not name a type|Eigen/\S+ error: \Wfix\W was not declared'
+      example: "Eigen/src/Core/products/GeneralBlockPanelKernel.h:2164:43: error: 'fix' was not declared in this scope"
+
+- code: gcc-rejects-convolution-lambda
+  summary: GCC rejects a lambda in XLA's convolution.
+  explanation: An inner lambda copies a counter from an outer one that is not mutable, and GCC keeps the copy constant.
+  source: conda-forge's patches for 2.19, which take it from pull request 22572 of XLA
+  cure:
+    advice:
+      - In xla/backends/cpu/runtime/convolution_thunk_internal.h, add `mutable` to the lambda that is given to
+        ScheduleAll. Or build with Clang, or release 2.20.
+  log:
+    - pattern: convolution_thunk_internal\.h:.*error.*CountDown\(\) const
+      example: "convolution_thunk_internal.h:345:71: error: no matching function for call to ‘tsl::CountDownAsyncValueRef<tsl::Chain>::CountDown() const’"

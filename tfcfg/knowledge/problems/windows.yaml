@@ -431,3 +431,60 @@
   log:
     - pattern: std_mutex\.h\S+ error.*constexpr
       example: "external/tf_runtime/include/tfrt/support/std_mutex.h(39,13): error: defaulted definition of default constructor is not constexpr"
+
+- code: visual-studio-too-old
+  summary: This Visual Studio is too old for the release.
+  explanation: The wheel needs Visual Studio 2017 from release 1.15, for LLVM and for Abseil. From 2.4 the tree also
+    asks for the preprocessor that 2019 has.
+  source: [tensorflow/tensorflow#36576, tensorflow/tensorflow#43108, tensorflow/tensorflow#44364, the .bazelrc of each tag]
+  when:
+    system: windows
+    any:
+      - {tensorflow: ">=1.15", product: wheel, msvc: "<=2015"}
+      - {tensorflow: ">=2.12", product: [wheel, c, c++], msvc: "<=2017"}
+      - {product: [wheel, c, c++], option: /d2ReducedOptimizeHugeFunctions, msvc: "<=2017"}
+  cure:
+    advice:
+      - Install the latest update of Visual Studio 2019, set BAZEL_VC to its VC folder, and run `bazel clean --expunge`.
+        Up to release 2.0, Visual Studio 2017 is the tested one.
+  log:
+    - cues: [LLVM requires at least MSVC, LLVM requires at least VS, This package requires Visual Studio]
+      example: "error: LLVM requires at least MSVC 2017."
+
+- code: visual-studio-too-new-for-cuda
+  summary: This CUDA refuses so new a Visual Studio.
+  explanation: nvcc takes Visual Studio 2019 from CUDA 10.1, and 2022 from CUDA 11.6.
+  source: [tensorflow/tensorflow#31520, davisking/dlib#1560, crt/host_config.h of CUDA]
+  when:
+    system: windows
+    product: [wheel, c, c++]
+    any:
+      - {cuda: "<=10.0", msvc: ">=2019"}
+      - {cuda: "<=11.3", msvc: ">=2022"}
+    unless: {option: BAZEL_VC_FULL_VERSION|allow-unsupported-compiler}
+  severity: warning
+  cure:
+    advice:
+      - Set BAZEL_VC to an older Visual Studio, or select its toolset with BAZEL_VC_FULL_VERSION, and run
+        `bazel clean --expunge`. Or use a newer CUDA.
+
+- code: old-linker-crashes-with-mkl
+  severity: warning
+  summary: The linker of Visual Studio 2015 often crashes on a build with MKL.
+  source: [tensorflow/tensorflow#21886, tensorflow/tensorflow#23420, bazelbuild/bazel#6572]
+  when: {tensorflow: "<=1.14", system: windows, config: mkl, msvc: "<=2015"}
+  cure:
+    advice:
+      - If the link ends with LNK1000, set BAZEL_VC to Visual Studio 2017, or turn `mkl` off.
+
+- code: xla-predates-windows
+  summary: The XLA of this release does not compile with MSVC.
+  source: [tensorflow/tensorflow#26958, tensorflow/tensorflow#24890]
+  when: {tensorflow: "<=1.12", system: windows, product: wheel, option: with_xla_support=true}
+  cure:
+    advice:
+      - Turn `xla` off (TF_ENABLE_XLA=0) and run `tfcfg write`, or build a later release.
+  log:
+    - cues: C2338
+      pattern: tf2xla[/\\]cpu_function_runtime\.h
+      example: "Error C2338 in tensorflow/compiler/tf2xla/cpu_function_runtime.h(71)"
