@@ -25,7 +25,6 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-import psutil
 from timing import TFCFG
 
 
@@ -49,8 +48,8 @@ class Side:
                         argv, cwd=self.workspace, env=environ, stdout=log, stderr=log, check=True
                     )
             # The server is no child of this process, and the compilers are children of the server.
-            server = psutil.Process(int((self.base / "server/server.pid.txt").read_text()))
-            return _seconds_of_children() - start + sum(server.cpu_times()[:4])
+            server = int((self.base / "server/server.pid.txt").read_text())
+            return _seconds_of_children() - start + _seconds_of_process(server)
         finally:
             subprocess.run(["bazel", "shutdown"], cwd=self.workspace, check=False)
 
@@ -71,6 +70,12 @@ class Side:
 def _seconds_of_children() -> float:
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime
+
+
+def _seconds_of_process(pid: int) -> float:
+    """With those of the children that it has waited for."""
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
 
 def activated(folder: Path) -> dict[str, str]:

@@ -74,6 +74,13 @@ def test_lines_that_a_terminal_wrapped_are_joined(width):
     assert (wrapped.message, wrapped.evidence) == (whole.message, whole.evidence)
 
 
+@pytest.mark.parametrize("start", ["a.cc:1:2: fatal error:\n      ", "a.cc:1:2:\nerror: "])
+def test_an_error_that_continues_on_the_next_line_is_joined(start):
+    [finding] = diagnose(f"{start}'a/b.h' file not found\n".encode())
+    assert finding.evidence.endswith("error: 'a/b.h' file not found")
+    assert (finding.evidence[:9], finding.place) == ("a.cc:1:2:", "<log>:1")
+
+
 @pytest.mark.parametrize("width", [79, 80, 120])
 def test_a_line_that_merely_has_a_terminals_width_is_not_joined(width):
     error = "a.cc:1:1: error: expected ')'".rjust(width, "a")

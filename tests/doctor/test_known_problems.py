@@ -52,6 +52,7 @@ CASES = [
     ("visual-studio-too-old", "2.0.0", VS | {"msvc": "2015"}, {"msvc": "2017"}),
     ("visual-studio-too-new-for-cuda", "2.0.0", VS | nvcc("10.0") | {"msvc": "2019"}, nvcc("10.1")),
     ("python-too-old-for-release", "2.9.0", {"python": "3.6"}, {"tensorflow": "2.6.5"}),
+    ("nvcc-host-is-clang", "2.1.0", nvcc("10.1") | clang("8"), gcc("7.3")),
     ("nvcc-rejects-cord", "2.5.0", nvcc("10.2"), nvcc("11.2")),
     ("cub-rule-names-missing-repository", "2.6.0", nvcc("10.2"), {"tensorflow": "2.7.0"}),
     ("monolithic-wheel-registers-twice", "2.13.0", {"config": "monolithic"}, {"product": "c++"}),

@@ -147,6 +147,17 @@ def test_every_library_stays_where_there_is_no_telling(sandbox, release, values)
     assert given(sandbox.plan(values), "LD_LIBRARY_PATH") == ""
 
 
+def test_repository_rules_are_not_promised_a_variable_that_a_shell_may_lack(sandbox):
+    """Bazel 9.0 crashes on such a --repo_env."""
+    sandbox.workspace().file("tree/BUILD", 'genrule(cmd = "mine > $@")')
+    sandbox.program("tools/mine", "")
+    sandbox.environ["LD_LIBRARY_PATH"] = "/opt/lib"
+    with_folders(sandbox, "tools")
+    found = lines(sandbox.plan(OWN))
+    assert {"build --repo_env=PATH", "build --action_env=LD_LIBRARY_PATH"} <= set(found)
+    assert "build --repo_env=LD_LIBRARY_PATH" not in found
+
+
 def test_a_downloaded_cuda_needs_no_library_of_the_shell(sandbox):
     values = {"cuda.enabled": True, "cuda.capabilities": ["8.6"]}
     plan = tree(sandbox, "2.19").plan(values, env={"LD_LIBRARY_PATH": "/opt/lib"})

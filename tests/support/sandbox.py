@@ -1,6 +1,7 @@
 """A made-up machine in a folder: a small TensorFlow tree, and stand-ins for the programs."""
 
 import tfcfg
+from tests.cpu.machines import HASWELL
 from tests.support import command
 from tfcfg.base.versions import Version
 from tfcfg.knowledge import releases
@@ -62,7 +63,7 @@ class Sandbox:
         return self.workspace(bazelrc or configs + "try-import %workspace%/.tf_configure.bazelrc\n")
 
     def host(self, os="linux", arch="x86_64"):
-        return _HostWithoutSystemTools(os=os, arch=arch, environ=self.environ)
+        return _MadeUpHost(os=os, arch=arch, environ=self.environ)
 
     def plan(self, values=None, *, env=None, os="linux", arch="x86_64", **options):
         """`{}` in a variable stands for the sandbox's folder."""
@@ -81,7 +82,12 @@ class Sandbox:
         return {name: text.replace("{}", str(self.root)) for name, text in (env or {}).items()}
 
 
-class _HostWithoutSystemTools(tfcfg.Host):
+class _MadeUpHost(tfcfg.Host):
+    """It has neither the processor nor the LLVM of the machine that runs the tests."""
+
+    def read_text(self, path):
+        return HASWELL if path == "/proc/cpuinfo" else super().read_text(path)
+
     def which(self, name):
         return None if name.startswith("/usr/lib/llvm") else super().which(name)
 

@@ -1,14 +1,13 @@
 """The command as a process: its output, its terminal and Ctrl-C."""
 
 import os
-import pty
-import subprocess
 import threading
 
 import pytest
 
-from tests.support.command import TFCFG, tfcfg
+from tests.support.command import tfcfg
 from tests.support.programs import REPOSITORY
+from tests.support.terminal import on_terminal, visible
 from tests.verify.builds import FRAMEWORK, package, write_wheel
 from tfcfg import verify_build
 
@@ -41,12 +40,9 @@ def test_no_progress_bar_off_a_terminal(large_wheel):
 
 
 def test_a_progress_bar_on_a_terminal(large_wheel):
-    ours, theirs = pty.openpty()
-    done = subprocess.run([TFCFG, "verify", large_wheel], stdout=subprocess.PIPE, stderr=theirs)
-    os.close(theirs)
-    with open(ours, "rb", buffering=0) as terminal:
-        assert b"Reading" in terminal.read(4096)
-    assert done.stdout.startswith(b"release")
+    written = on_terminal("verify", large_wheel)
+    assert "Reading the build" in written
+    assert visible(written).startswith("release")
 
 
 def test_ctrl_c_leaves_no_file_and_no_thread(large_wheel):

@@ -194,7 +194,7 @@ def _read_blocks(stream: BinaryIO, name: str) -> Iterator[bytes]:
         # Without line feeds, carriage returns are what an editor counts lines by.
         blocks = (block.replace(b"\r\n", b"\n").replace(b"\r", b"\n") for block in blocks)
     # What is copied from a terminal is short.
-    return blocks if second else iter([_unwrapped(without_escapes(b"".join(blocks)))])
+    return blocks if second else iter([_rejoined(without_escapes(b"".join(blocks)))])
 
 
 def without_prefix(line: str) -> str:
@@ -250,17 +250,18 @@ def _both_ends(line: bytes) -> bytes:
     return head + b" ... " + (tail if space else line[len(line.rstrip(b"\r\n")) :])
 
 
-def _unwrapped(log: bytes) -> bytes:
-    """A log that was copied from a terminal, with the lines that its edge broke joined again.
+def _rejoined(log: bytes) -> bytes:
+    """A blank line takes the place of each joined one, so that the line numbers stay true."""
+    return _SPLIT_ERROR.sub(r"\1 \2\n", _unwrapped(log.decode().replace("\r\n", "\n"))).encode()
 
-    A blank line takes the place of each joined one, so that the line numbers stay true.
-    """
-    text = _SPLIT_ERROR.sub(r"\1 \2\n", log.decode().replace("\r\n", "\n"))
-    lines = text.split("\n")
+
+def _unwrapped(log: str) -> str:
+    """A log that was copied from a terminal, with the lines that its edge broke joined again."""
+    lines = log.split("\n")
     width = max(map(len, lines))
     full = {line for line in lines if len(line) == width}
     if width not in _POSSIBLE_WIDTHS or (len(full) < 2 and width not in _USUAL_WIDTHS):
-        return text.encode()
+        return log
     joined, last_whole = [lines[0]], 0
     for previous, line in pairwise(lines):
         if _continues(previous, line, width, is_sure=len(full) >= _SURELY_WRAPPED):
@@ -269,7 +270,7 @@ def _unwrapped(log: bytes) -> bytes:
         else:
             last_whole = len(joined)
             joined.append(line)
-    return "\n".join(joined).encode()
+    return "\n".join(joined)
 
 
 def _continues(previous: str, line: str, width: int, *, is_sure: bool) -> bool:

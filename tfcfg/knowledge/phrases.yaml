@@ -111,10 +111,10 @@ ways-around:
       branch of AMD's fork, ROCm/tensorflow-upstream.
     matching: config_rocm|/rocm[/-]
   - text: The failure is in CUDA code, and {release} was tested with {tested_cuda}.
-    matching: '(?s)\A(?!.*(?:rocm|\bicp?c\b)).*(?:\.cu\b|config_cuda|/cuda[/_-]|\.(?:h|cc)\(\d+\): error: |ptxas |\b(?:cu(?:da|dnn|blas|sparse|solver|pti)|CU(?:DA|DNN|BLAS|SPARSE|PTI)?_)[A-Z])'
+    matching: '(?s)\A(?!.*(?:rocm|\bicp?c\b|unexpected keyword)).*(?:\.cu\b|config_cuda|/cuda[/_-]|\.(?:h|cc)\(\d+\): error: |ptxas |\b(?:cu(?:da|dnn|blas|sparse|solver|pti)|CU(?:DA|DNN|BLAS|SPARSE|PTI)?_)[A-Z])'
   - text: The failure is in CUDA code. Build with the CUDA and cuDNN that the release was tested with, and
       with a compiler that this CUDA supports. `tfcfg doctor` names them.
-    matching: '(?s)\A(?!.*(?:rocm|\bicp?c\b)).*(?:\.cu\b|config_cuda|/cuda[/_-]|\.(?:h|cc)\(\d+\): error: |ptxas |\b(?:cu(?:da|dnn|blas|sparse|solver|pti)|CU(?:DA|DNN|BLAS|SPARSE|PTI)?_)[A-Z])'
+    matching: '(?s)\A(?!.*(?:rocm|\bicp?c\b|unexpected keyword)).*(?:\.cu\b|config_cuda|/cuda[/_-]|\.(?:h|cc)\(\d+\): error: |ptxas |\b(?:cu(?:da|dnn|blas|sparse|solver|pti)|CU(?:DA|DNN|BLAS|SPARSE|PTI)?_)[A-Z])'
     unless: tested_cuda
   - text: The failure is in the setup of Python. Check that `python.path` names a working
       interpreter, with its headers and NumPy.

@@ -336,6 +336,18 @@
         log: "[FATAL 13:49:52.777 src/main/cpp/blaze.cc:1105] Unexpected error reading .blazerc file '/src/.a_configure.bazelrc'"
         says: /src/.a_configure.bazelrc
 
+- code: rc-import-has-space
+  summary: An rc file imports a path that has a space in it.
+  explanation: Old releases of ./configure write the checkout's whole path into .bazelrc, without quotes.
+  source: reproduced with Bazel 0.21
+  cure:
+    advice:
+      - In that line, write %workspace% in place of the checkout's folder, or put the path in quotes.
+  log:
+    - cues: Invalid import declaration in
+      pattern: "'(?:try-)?import [^' ]+ [^']+'"
+      example: "[bazel FATAL src/main/cpp/blaze.cc:1327] Invalid import declaration in .blazerc file '/a b/.bazelrc': 'import /a b/x'"
+
 - code: no-wheel-for-platform
   summary: The release cannot make a wheel for this platform.
   headline: "this release has no wheel for {platform}: its {attribute} knows only {known}"

@@ -183,6 +183,9 @@
     advice:
       - text: That option is for MSVC alone. Take it out of the tree's .bazelrc, or build a release that has the win_clang config.
         matching: /d2Reduced
+      - text: That is an option of the linker, and has reached the compiler as one word. In the rule or setting that
+          adds it, write it with commas, as in -Wl,-z,defs.
+        matching: \W-z \w
       - text: The compiler suggests {suggestion}. If the flag was spelt as intended, it needs a
           newer compiler.
         matching: 'did you mean \W(?P<suggestion>-[\w=+.,-]+)'

@@ -324,3 +324,12 @@
   log:
     - pattern: use of undeclared identifier 'noinline'
       example: "/usr/include/c++/12/bits/shared_ptr_base.h:196:22: error: use of undeclared identifier 'noinline'; did you mean 'inline'?"
+
+- code: nvcc-host-is-clang
+  severity: warning
+  summary: nvcc is given Clang as its host compiler, and the toolchain of this release is written for GCC.
+  source: [tensorflow/tensorflow#36213, third_party/gpus/cuda_configure.bzl of 2.15.0]
+  when: {tensorflow: "<=2.15", system: linux, gpu_compiler: nvcc, compiler: clang}
+  cure:
+    advice:
+      - Name a GCC in `cuda.host_compiler` (GCC_HOST_COMPILER_PATH), or turn `cuda.clang` on.

@@ -173,6 +173,8 @@
           ERROR: /src/BUILD:3:1: Compiling a.cc failed: (Exit 1): cc_wrapper.sh failed: error executing command (from target //:a)
           clang: error while loading shared libraries: libtinfo.so.5: cannot open shared object file
         says: libtinfo5
+    - pattern: 'while loading shared libraries: (?P<library>[\w.+-]+)$'
+      example: "./app: error while loading shared libraries: libtensorflow_cc.so.2"
     - pattern: 'Library not loaded: ''?(?P<library>[\w@/.+-]+)'
       example:
         log: |-

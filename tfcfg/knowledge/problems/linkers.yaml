@@ -25,7 +25,7 @@
       - line: build --linkopt=-fuse-ld=lld --host_linkopt=-fuse-ld=lld
         text: Install lld, and add {line} to `extra_lines`.
         when: {system: linux}
-        matching: \A(?!.*ld\.lld)
+        matching: (?s)\A(?!.*(?:ld\.lld|\.debug_))
       - Build without debug information, and with fewer entries in `cuda.capabilities` if there are
         any.
   log:

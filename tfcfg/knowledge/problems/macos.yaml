@@ -1,7 +1,7 @@
 # macOS and Xcode
 
 - code: xcode-not-selected
-  summary: Bazel finds no usable Xcode.
+  summary: Bazel finds no usable Xcode, or not the SDK that it was asked for.
   explanation: Apple's toolchain in Bazel needs the whole of Xcode, with its licence accepted. The
     command line tools alone are not enough.
   source: [tensorflow/tensorflow#24608, openxla/xla#22830]

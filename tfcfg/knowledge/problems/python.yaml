@@ -43,7 +43,7 @@
     advice:
       - text: Before Python 3.12, Debian and Ubuntu ship that module as python3-distutils.
         matching: 'distutils'
-      - text: Install {package} for the interpreter in `python.path`, which builds up to 2.13.
+      - text: Up to 2.13, the build runs the interpreter in `python.path`. Install {package} for that one.
         when: {tensorflow: <=2.13}
       - text: From 2.14 Bazel downloads Python and its packages. Check that `python.version` has a
           lock in the tree, and run `bazel clean --expunge`.

@@ -136,12 +136,14 @@
         log: "ImportError: cannot import name 'build_info' from 'tensorflow.python'"
         says: directory
     - cues: [No module named, cannot import name]
-      pattern: pywrap_tensorflow|_pb2\b
+      pattern: pywrap_tensorflow|_pb2\b|named \W?platform\b
       near: [File "tensorflow/python, File "./tensorflow/python, /tensorflow/tensorflow/python]
       unless: [-packages/tensorflow, -packages\tensorflow, -packages\\tensorflow, bazel-out]
-      example:
-        log: "  File \"tensorflow/python/__init__.py\", line 49\nImportError: No module named pywrap_tensorflow_internal"
-        says: directory
+      examples:
+        - log: "  File \"tensorflow/python/__init__.py\", line 49\nImportError: No module named pywrap_tensorflow_internal"
+          says: directory
+        - log: "  File \"tensorflow/python/pywrap_tensorflow.py\", line 25\nImportError: No module named platform"
+          says: directory
 
 - code: static-tls-exhausted
   summary: A library is loaded too late to get thread-local storage.

@@ -189,7 +189,7 @@
     advice:
       - In tensorflow/compiler/mlir/lite/transforms/default_quant_params.cc, replace the line
         `using DefaultQuantParamsPassBase::DefaultQuantParamsPassBase;` by
-        `DefaultQuantParamsPass() = default;`. Release 2.20 has such a change.
+        `DefaultQuantParamsPass() = default;`. The final 2.20.0 has such a change.
       - Or name Clang in `compiler.path`.
   log:
     - pattern: call of overloaded \W?DefaultQuantParamsPass\(

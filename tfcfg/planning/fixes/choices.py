@@ -129,8 +129,9 @@ def repo_env(context: Context, effect: Effect) -> Repair | None:
     hidden = {}
     for flag in effect.draft.flags:
         name, _, assignment = flag.option.partition("=")
-        variable = assignment.partition("=")[0]
-        if name == "--action_env" and not effect.last("repo_env", variable):
+        # A bare name needs no copy, and as --repo_env it would crash Bazel 9.0 if it is not set.
+        variable, has_value, _ = assignment.partition("=")
+        if name == "--action_env" and has_value and not effect.last("repo_env", variable):
             hidden[variable] = attrs.evolve(flag, option=f"--repo_env={assignment}", reason=reason)
     if not hidden:
         return None

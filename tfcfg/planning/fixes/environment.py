@@ -71,9 +71,10 @@ def fixed_path(context: Context, effect: Effect) -> Repair | None:
         if values and not bazel_has(bazel.INHERITS_REPO_ENV, context, effect):
             return None
         why = context.because("Tests and repository rules still get the shell's value.")
-        kinds = ("test_env", "repo_env") if values else ("test_env",)
         names = [name for name in SHELL_VARIABLES if not effect.last("action_env", name)]
-        flags += (why.flag(f"--{kind}={name}") for kind in kinds for name in names)
+        flags += (why.flag(f"--test_env={name}") for name in names)
+        if values and "PATH" in names:
+            flags.append(why.flag("--repo_env=PATH"))
     needless = _needless_copy(context, effect)
     # Any other line for a variable wins, and `paths-for-tools` gives its value to the tools.
     given = ((flag, effect.last(*flag.option[2:].split("=")[:2])) for flag in flags)
@@ -194,4 +195,7 @@ def _library_path(
     flags = [option.value for option in effect.named("copt", "cxxopt", "linkopt", "define")]
     in_use = " ".join([loaded, *outside, *flags])
     kept = [folder for folder in folders if f"{dirname(folder)}/" in in_use]
-    return [f"LD_LIBRARY_PATH={':'.join(kept)}"] if kept else []
+    # A value would also reach another workspace's repository rules, and nothing could undo that:
+    # Bazel 9.0 crashes if --repo_env names a variable that the shell lacks.
+    value = f"={':'.join(kept)}" if context.checkout.is_tensorflow else ""
+    return [f"LD_LIBRARY_PATH{value}"] if kept else []

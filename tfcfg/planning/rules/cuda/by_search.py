@@ -140,7 +140,8 @@ class _Search(NamedTuple):
                 return version
             if version:
                 seen.append(f"{header} is {version}")
-        raise self.missing(listed(headers, "or"), wanted if prefix else None, seen)
+        what = listed(headers, "or") + (" for TensorRT" if library == "nvinfer" else "")
+        raise self.missing(what, wanted if prefix else None, seen)
 
     def missing(
         self, what: str, version: Setting[str] | None = None, seen: Sequence[str] = ()
