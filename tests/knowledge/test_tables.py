@@ -1,8 +1,14 @@
-import pytest
+from pathlib import Path
 
-from tfcfg.base.tables import parse_tables
+import pytest
+import yaml
+
+import tfcfg
+from tfcfg.base.tables import parse_tables, parse_yaml
 from tfcfg.base.versions import Span
 from tfcfg.knowledge import span_in
+
+FILES = sorted(Path(tfcfg.__file__).parent.rglob("*.yaml"))
 
 
 @pytest.mark.parametrize(
@@ -14,3 +20,10 @@ def test_a_range_is_read_as_it_prints(span):
 
 def test_a_version_in_a_table_keeps_its_last_zero():
     assert parse_tables("2.10: [9.10]") == {"2.10": ["9.10"]}
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
+def test_a_pyyaml_without_libyaml_reads_the_same(path):
+    # Only libyaml takes an unquoted `?` inside braces or brackets.
+    text = path.read_text(encoding="utf-8")
+    assert yaml.safe_load(text) == parse_yaml(text)

@@ -548,8 +548,8 @@
     system: [linux, macos]
     product: wheel
     option: ^--c(?:xx)?opt=(?:-ffast-math|-Ofast)$
-    any: [{tensorflow: "<=1.14", option: ^--copt=(?:-ffast-math|-Ofast)$}, {option: with_xla_support=true}]
-    unless: {option: -fno-(?:fast-math|finite-math-only)|copt=-f(?:math-errno|signed-zeros)|SQLITE_HAVE_ISNAN}
+    any: [{tensorflow: "<=1.14", option: '^--copt=(?:-ffast-math|-Ofast)$'}, {option: with_xla_support=true}]
+    unless: {option: '-fno-(?:fast-math|finite-math-only)|copt=-f(?:math-errno|signed-zeros)|SQLITE_HAVE_ISNAN'}
   severity: warning
   cure:
     advice:
@@ -567,7 +567,7 @@
     system: [linux, macos]
     any:
       - {compiler: [clang, apple_clang], option: ^--copt=-mfpmath=both$}
-      - {compiler: gcc, arch: ppc64le, option: ^--(?:host_)?copt=-march=}
+      - {compiler: gcc, arch: ppc64le, option: '^--(?:host_)?copt=-march='}
     probe: compiler-out-of-reach
   cure:
     advice:

@@ -257,7 +257,7 @@
     tensorflow: ">=1.12,<=1.13"
     mode: dbg
     gpu_compiler: nvcc
-    unless: {option: ^--c(?:xx)?opt=-DNDEBUG}
+    unless: {option: '^--c(?:xx)?opt=-DNDEBUG'}
   cure:
     advice:
       - line: build --copt=-DNDEBUG

@@ -313,7 +313,7 @@
     system: linux
     product: [wheel, c, c++]
     cudnn: ">=8.9"
-    unless: [{option: -Wno-(error=)?switch}, {file: {path: .bazelrc, lacks: Werror=switch}}]
+    unless: [{option: '-Wno-(error=)?switch'}, {file: {path: .bazelrc, lacks: Werror=switch}}]
   cure:
     options: [--cxxopt=-Wno-error=switch]
     advice:

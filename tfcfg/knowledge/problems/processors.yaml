@@ -12,7 +12,7 @@
       - {tensorflow: ">=2.11,<=2.19", gcc: ">=13", cpu_feature: avx512fp16}
       - {tensorflow: ">=2.15,<=2.18", gcc: "12", cpu_feature: avx512fp16}
       - {tensorflow: ">=2.15,<=2.18", clang: ">=14", cpu_feature: avx512fp16}
-    unless: {file: {path: third_party/eigen3/workspace.bzl, has: (?i)avx512}}
+    unless: {file: {path: third_party/eigen3/workspace.bzl, has: '(?i)avx512'}}
   cure:
     options: [--cxxopt=-mno-avx512fp16, --host_cxxopt=-mno-avx512fp16]
     advice:

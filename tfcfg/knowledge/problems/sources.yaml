@@ -12,8 +12,8 @@
     system: linux
     product: [wheel, c, c++]
     any:
-      - {clang: ">=16,<=18", unless: {option: ^--copt=-Wno-(error=)?(gnu-offsetof|c2.)-extensions}}
-      - {clang: ">=19", unless: {option: ^--copt=-Wno-(error=)?c2.-extensions}}
+      - {clang: ">=16,<=18", unless: {option: '^--copt=-Wno-(error=)?(gnu-offsetof|c2.)-extensions'}}
+      - {clang: ">=19", unless: {option: '^--copt=-Wno-(error=)?c2.-extensions'}}
     unless:
       - {option: ^--copt=-w$}
       - {system_lib: com_github_grpc_grpc}
@@ -267,7 +267,7 @@
     product: wheel
     arch: x86_64
     clang: ">=22"
-    file: {path: third_party/com_google_highway/workspace.bzl, has: highway-1\.3\.0, lacks: (?i)clang|avx10}
+    file: {path: third_party/com_google_highway/workspace.bzl, has: highway-1\.3\.0, lacks: '(?i)clang|avx10'}
   cure:
     advice:
       - Name Clang 21 or older in `compiler.path`.
