@@ -46,8 +46,8 @@ def tree(path, text):
 
 ROCM_RULES = "third_party/gpus/rocm_configure.bzl"
 KERNEL_RULES = "tensorflow/core/kernels/mlir_generated/build_defs.bzl"
-# A code, a release and the facts with which it fails, and a change after which it does not.
 VS = {"system": "windows", "compiler": "msvc"}
+# A code, a release and the facts with which it fails, and a change after which it does not.
 CASES = [
     ("visual-studio-too-old", "2.0.0", VS | {"msvc": "2015"}, {"msvc": "2017"}),
     ("visual-studio-too-new-for-cuda", "2.0.0", VS | nvcc("10.0") | {"msvc": "2019"}, nvcc("10.1")),

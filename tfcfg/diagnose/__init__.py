@@ -103,7 +103,7 @@ def _blames_tree_for_users_flag(seen: _Seen, build: Build) -> bool:
     """XNNPACK's flags are ordinary ones, which the user or an rc file may have added as well."""
     if seen.problem.name != "xnnpack-compiler-too-old" or "flag" not in seen.facts:
         return False
-    return not {"flag_setting", "flag_source"}.isdisjoint(build.origin_of(seen.facts["flag"])[0])
+    return not {"flag_setting", "flag_source"}.isdisjoint(build.origin_of(seen.facts["flag"]).facts)
 
 
 def _scan(stream: BinaryIO, name: str) -> tuple[list[_Seen], Excerpts]:

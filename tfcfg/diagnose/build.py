@@ -8,8 +8,9 @@ import attrs
 
 from tfcfg.base import Span, System, Version, listed
 from tfcfg.bazel.redaction import redacted
+from tfcfg.checkout import RC_NAME
 from tfcfg.diagnose.excerpts import LogLine
-from tfcfg.diagnose.log import WORDINGS, look_up
+from tfcfg.diagnose.wordings import WORDINGS, look_up
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.release_table import tested_with
 from tfcfg.resolved import Resolved
@@ -30,7 +31,7 @@ class AnnouncedOption(NamedTuple):
 
     @property
     def is_generated(self) -> bool:
-        return self.file.endswith(".tf_configure.bazelrc")
+        return self.file.endswith(RC_NAME)
 
 
 def read_announcement(lines: Iterable[LogLine]) -> Iterator[AnnouncedOption]:
@@ -48,6 +49,12 @@ def read_announcement(lines: Iterable[LogLine]) -> Iterator[AnnouncedOption]:
 def _split(options: str, file: str, config: str) -> list[AnnouncedOption]:
     """Bazel prints them unquoted, so an option reaches to the next word with two dashes."""
     return [AnnouncedOption(redacted(text), file, config) for text in re.split(r" (?=--)", options)]
+
+
+class FlagOrigin(NamedTuple):
+    facts: dict[str, str]
+    settings: dict[str, object] | None = None
+    """The values that take the flag out, if it is the user's own."""
 
 
 @attrs.frozen
@@ -82,21 +89,21 @@ class Build:
             facts["fewer_jobs"] = str(jobs // 2)
         return facts
 
-    def origin_of(self, flag: str) -> tuple[dict[str, str], dict[str, object] | None]:
-        """Where a quoted flag comes from, and the settings that take it out if it is the user's."""
+    def origin_of(self, flag: str) -> FlagOrigin:
+        """Where a flag that a compiler has quoted comes from."""
         own = self.resolved.cpu.opt_flags.value if self.resolved else ()
         rest = [each for each in own if not _is_quoted_as(each, flag)]
         if len(rest) < len(own):
-            return {"flag_setting": "cpu.opt_flags"}, {"cpu.opt_flags": rest}
+            return FlagOrigin({"flag_setting": "cpu.opt_flags"}, {"cpu.opt_flags": rest})
         for option in reversed(self.options):
             if "opt=" in option.text and _is_quoted_as(option.text, flag):
                 if option.is_generated and option.config == "opt":
-                    return {"flag_setting": "cpu.opt_flags"}, None
+                    return FlagOrigin({"flag_setting": "cpu.opt_flags"})
                 config = f"--config={option.config} in " if option.config else ""
-                return {"flag_source": f"{config}{option.file}"}, None
+                return FlagOrigin({"flag_source": f"{config}{option.file}"})
         # A pasted log often has only a part of the announcement, so the generated file must show.
         is_whole = any(option.is_generated for option in self.options)
-        return {"foreign_flag": flag} if is_whole else {}, None
+        return FlagOrigin({"foreign_flag": flag} if is_whole else {})
 
     def _system_libs(self) -> Sequence[str]:
         if (announced := self._last_value(r"TF_SYSTEM_LIBS=([\w,]*)")) is not None:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 from tfcfg.base import KIB
 from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose import log
-from tfcfg.diagnose.log import Window, wording
+from tfcfg.diagnose.log import Window
 from tfcfg.diagnose.search import Survey
+from tfcfg.diagnose.wordings import WORDINGS, wording
 from tfcfg.knowledge.catalogue import LogPattern
 
 # A failed step can print its command and many warnings before its error.
@@ -25,7 +26,7 @@ def _kind(name: str) -> LineKind:
     def expanded(pattern: str) -> str:
         return pattern.replace("{{no_reason}}", no_reason).replace("{{has_reason}}", has_reason)
 
-    rows = (row | {"pattern": expanded(row.get("pattern", ""))} for row in log.WORDINGS[name])
+    rows = (row | {"pattern": expanded(row.get("pattern", ""))} for row in WORDINGS[name])
     return tuple(LogPattern(**row) for row in rows)
 
 

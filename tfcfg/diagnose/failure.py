@@ -9,8 +9,9 @@ import attrs
 
 from tfcfg.bazel.redaction import redacted
 from tfcfg.diagnose.excerpts import ERRORS, STEPS, SUCCESSES, SUMMARIES, Excerpts, LogLine
-from tfcfg.diagnose.log import WORDINGS, look_up, shortened, wording
+from tfcfg.diagnose.log import shortened
 from tfcfg.diagnose.search import is_harmless, read_details, shows
+from tfcfg.diagnose.wordings import WORDINGS, look_up, wording
 from tfcfg.knowledge.catalogue import Kind, LogPattern, Phase, Problem, named_groups, problems
 
 _MATCHED_WIDTH = 2000  # Some patterns take a time that grows with the square of this.
@@ -141,8 +142,9 @@ def _first_failure(excerpts: Excerpts) -> Failure | None:
         # The reason has no label, but it is usually among the last things said.
         before = excerpts.lines_before(SUMMARIES)
         reason = _known_complaint(before) or _reason_in(before[-_NEARBY_LINES:])
-        summary = attrs.evolve(_of_message(from_summary[:1]), reason=())
-        return _of_message(reason) if reason else summary
+        if reason:
+            return _of_message(reason)
+        return attrs.evolve(_of_message(from_summary[:1]), reason=())
     reason = [] if excerpts.ends_in_success else _last_complaint(excerpts.ending)
     return _of_message(reason) if reason else None
 
@@ -318,7 +320,9 @@ def _last_complaint(lines: Sequence[LogLine]) -> list[LogLine]:
 def _last_messages(lines: Sequence[LogLine]) -> list[LogLine]:
     """The unlabelled ones after the last sign that the work went on."""
     progress = wording("progress")
-    backwards = takewhile(lambda line: not progress.match(line.text), lines[::-1][:_LAST_LINES])
+    backwards = takewhile(
+        lambda line: not progress.match(line.text), reversed(lines[-_LAST_LINES:])
+    )
     return [
         line
         for line in reversed(list(backwards))

@@ -7,18 +7,15 @@ import io
 import re
 import zlib
 from collections.abc import Iterable, Iterator
-from functools import cache, partial
+from functools import partial
 from itertools import chain, pairwise
-from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from tfcfg.base import KIB, Code
 from tfcfg.base.files import decode_chunks
-from tfcfg.base.tables import parse_yaml
 from tfcfg.bazel.redaction import redacted
+from tfcfg.diagnose.wordings import wording
 from tfcfg.host import streaming
-
-WORDINGS = parse_yaml(Path(__file__).with_name("wordings.yaml").read_text(encoding="utf-8"))
 
 # Small enough for a block and its words to stay in the processor's cache.
 BLOCK_SIZE = 128 * KIB
@@ -38,7 +35,7 @@ _CONTROL_CHARACTER = re.compile(
 _PREFIXES = re.compile(
     r"(?:[^\t]{1,99}\t[^\t]{1,99}\t(?=\d{4}-))?"  # gh run view: the job and the step
     r"(?:_bk;t=\d+)?"  # Buildkite, without its escape character
-    rf"(?:\s*(?:{'|'.join(WORDINGS['prefixes'])})){{0,6}}\s*"
+    rf"(?:\s*(?:{wording('prefixes').pattern})){{0,6}}\s*"
     r"(?:`{1,3}|\*\*(?=[\w/]))?"  # Markdown's code and bold text
 )
 _LINE_END = re.compile(rb"[\r\n]")
@@ -56,18 +53,6 @@ _SURELY_WRAPPED = 3
 _NATURAL_BREAK = re.compile(r"(?:[)\]'\".:\\]|command ?)\n|\n(?:\S+ ?: |[/(]|[A-Z][a-z]+ )")
 # Clang may start a new line after the label of an error, and a person before it.
 _SPLIT_ERROR = re.compile(r"(:\d+:\d+:(?: (?:fatal )?error:|(?= *\n *error:))) *\n *(\S.*)")
-
-
-@cache
-def wording(name: str) -> re.Pattern[str]:
-    """One pattern for all those of a list in wordings.yaml."""
-    return re.compile("|".join(WORDINGS[name]))
-
-
-def look_up(table: str, text: str) -> str | None:
-    """The name of the first row of a table in wordings.yaml that has a pattern for the text."""
-    rows = WORDINGS[table].items()
-    return next((name for name, patterns in rows if re.search("|".join(patterns), text)), None)
 
 
 class Window(NamedTuple):

@@ -10,11 +10,13 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from tfcfg.base import MIB
 from tfcfg.diagnose import log
-from tfcfg.diagnose.log import Line, Window, wording
+from tfcfg.diagnose.log import Line, Window
+from tfcfg.diagnose.wordings import wording
 from tfcfg.knowledge.catalogue import LogPattern, named_groups
 
 _MEMORY_LIMIT = 16 * MIB
@@ -120,9 +122,14 @@ class Survey:
     """A close look at one window, for the signs that it may show."""
 
     def __init__(self, window: Window, possible: set[tuple[LogPattern, bytes]]) -> None:
-        self._window = window.plain()
+        self._raw = window
         self._possible = possible
         self._signs = {sign for sign, _ in possible}
+
+    @cached_property
+    def _window(self) -> Window:
+        """It is not needed where the cues are all of causes that have been found already."""
+        return self._raw.plain()
 
     def first(self, signs: Iterable[LogPattern], after: int = 0) -> Sighting | None:
         """The earliest line that shows one of the signs; on one line, the first sign counts."""

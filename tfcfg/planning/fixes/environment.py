@@ -73,6 +73,7 @@ def fixed_path(context: Context, effect: Effect) -> Repair | None:
         why = context.because("Tests and repository rules still get the shell's value.")
         names = [name for name in SHELL_VARIABLES if not effect.last("action_env", name)]
         flags += (why.flag(f"--test_env={name}") for name in names)
+        # Bazel 9.0 crashes if --repo_env names a variable that the shell lacks, and PATH is safe.
         if values and "PATH" in names:
             flags.append(why.flag("--repo_env=PATH"))
     needless = _needless_copy(context, effect)
