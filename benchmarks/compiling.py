@@ -93,6 +93,7 @@ def main(workspace: str, scratch: str, *arguments: str) -> int:
     )
     upstream.report(theirs)
 
+    Path(workspace, ".tf_configure.bazelrc").unlink()  # `build` would not replace that one.
     build = [TFCFG, "build", *ours.settings, "--out", str(ours.folder / "dist"), "--", *arguments]
     ours.report(own := ours.cpu_seconds(build))
     objects = ours.objects()

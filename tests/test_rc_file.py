@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from tfcfg import Flag, InputError
 from tfcfg.base.versions import Version
 from tfcfg.bazel.syntax import split_file
-from tfcfg.rendering.rc_file import render
+from tfcfg.rendering.rc_file import Origin, render
 
 AWKWARD = ["two words", "it's", 'a "b"', "a#b", "$HOME `id`", "C:\\new\\", "tab\t", "日本語", " "]
 
@@ -21,7 +21,7 @@ values = st.text(
 @given(st.lists(st.tuples(values, st.text(), st.text())))
 def test_options_read_back_whatever_their_values_and_comments(rows):
     flags = [Flag(f"--copt={value}", reason=reason, subject=topic) for value, reason, topic in rows]
-    text = render(Version((2, 21)), flags, ())
+    text = render(Version((2, 21)), flags, (), Origin())
     assert [words for _, words in split_file(text)] == [["build", flag.option] for flag in flags]
 
 

@@ -32,6 +32,8 @@ from tfcfg.source import (
 )
 
 RC_NAME = ".tf_configure.bazelrc"
+JSON_NAME = "tf_configure.json"
+TOOLS_RC = "tools/bazel.rc"
 USER_RC_NAME = ".bazelrc.user"
 
 _MAX_FILE_SIZE = 4 * MIB
@@ -96,7 +98,7 @@ class Checkout:
     def _read_rc(self, further: list[Path], replacing: Mapping[Path, str]) -> RcFiles:
         paths = [self.root / ".bazelrc", *further]
         if self.is_tensorflow and releases.has(self.release, releases.CONFIGS_IN_TOOLS_RC):
-            paths.insert(0, self.root / "tools/bazel.rc")
+            paths.insert(0, self.root / TOOLS_RC)
         return read_rc_files(paths, self.root, cwd=self.root, replacing=replacing)
 
 
@@ -118,8 +120,7 @@ def remember_written_secrets(root: Path, settings: Settings) -> None:
 
     For a setting such as `-DKEY=${env:GITHUB_PAT}`, that is what follows `-DKEY=` in the rc file.
     """
-    layers = (settings.assignments, *settings.profiles.values())
-    templates = [item.template.text for layer in layers for item in layer if item.template]
+    templates = [item.template.text for item in settings.every_assignment if item.template]
     texts = [text for each in templates for text in ([each] if isinstance(each, str) else each)]
     lines = split_file(read_tree_file(root / RC_NAME) or "") if texts else ()
     written = [word for _number, words in lines for word in words]
@@ -129,10 +130,8 @@ def remember_written_secrets(root: Path, settings: Settings) -> None:
             remember_secrets({name: match[1]})
 
 
-def read_checkout(
-    workspace: str | os.PathLike[str], settings: Settings, host: Host | None = None
-) -> Checkout:
-    folder, host = outside_checkout(workspace), host or Host()
+def read_checkout(workspace: str | os.PathLike[str], settings: Settings, host: Host) -> Checkout:
+    folder = outside_checkout(workspace)
     wanted = wanted_source(folder, settings, host)
     source = _ready_source(folder, wanted) if wanted else None
     root = workspace_root(folder / CHECKOUT if source else workspace)

@@ -58,6 +58,7 @@ def test_other_words_stay(word):
 def test_the_names_of_secrets():
     secret = ["GITHUB_PAT", "PASSWORD_PROD", "PGPASSWORD", "authToken", "x-api-key", "MYSQL_PWD"]
     plain = ["PATH", "PWD", "OLDPWD", "TOKEN_FILE", "SSH_AUTH_SOCK", "KEYMAP", "GIT_AUTHOR_NAME"]
+    plain += ["GCM_CREDENTIAL_STORE", "AUTH_TYPE"]
     assert list(filter(is_secret_name, secret + plain)) == secret
 
 

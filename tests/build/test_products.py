@@ -140,6 +140,8 @@ def test_an_earlier_wheel_is_no_input_of_the_next_build(sandbox):
     sandbox.file(f"tree/dist/{NAME}")
     sandbox.file("tree/dist/SHA256SUMS", f"0123  {NAME}\n")
     assert option in goals(plan).options
+    sandbox.environ["HERMETIC_REQUIREMENTS_LOCK"] = "mine.txt"
+    assert option not in goals(sandbox.plan({"python.version": "3.12"})).options
     sandbox.file("tree/dist/tensorflow_io_gcs_filesystem-0.37-cp312-cp312-linux_x86_64.whl")
     assert option not in goals(plan).options
 

@@ -280,3 +280,8 @@ def test_a_plan_is_held_against_the_arguments_of_its_build(scripted):
 def test_a_plan_of_another_workspace_is_refused(scripted):
     with pytest.raises(ValueError, match="the plan is for"):
         tfcfg.run_build(scripted.sandbox.root, planned(scripted))
+
+
+def test_strict_also_stops_for_a_warning_about_the_settings_themselves(scripted):
+    done = scripted.build("--strict", "--set", "accept=bogus")
+    assert (done.returncode, scripted.calls) == (1, [])

@@ -113,3 +113,15 @@ def test_a_config_that_another_rc_file_may_define_is_kept(sandbox):
     _, findings = adopted(sandbox.checkout("2.21.0"), "build", "--config=mine")
     assert [finding["code"] for finding in findings] == ["undefined-bazel-config"]
     assert "--config=mine" in sandbox.run("write", "--stdout").stdout
+
+
+def test_every_item_of_a_list_is_adopted_and_link_options_keep_their_order(sandbox):
+    startup, links = ["--output_base=/base", "--batch"], ["-Xlinker", "-rpath", "-Xlinker", "/lib"]
+    options = [f"--linkopt={word}" for word in links] + ["--define=a=1", "--define=b=2"]
+    settings, findings = adopted(sandbox.checkout("2.21.0"), "bazel", *startup, "build", *options)
+    assert findings == []
+    assert settings == {
+        "bazel": {"startup": startup},
+        "defines": {"a": "1", "b": "2"},
+        "linkopts": links,
+    }

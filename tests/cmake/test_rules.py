@@ -49,6 +49,8 @@ def refusal(sandbox, release, values, **options):
         ("1.10.1", {"rocm.enabled": True}, "no-effect"),
         ("1.10.1", {"python.version": "3.6"}, "no-effect"),
         ("1.10.1", {"products": "c++"}, "no-effect"),
+        ("1.10.1", {"products": "wheel", "cmake.shared_library": True}, "no-effect"),
+        ("1.10.1", {"products": "lite", "cmake.shared_library": True}, "no-effect"),
         ("1.10.1", {"cuda.version": "9.0"}, "no-effect"),
         ("1.10.1", {"cmake.build_type": "Debug"}, "windows-debug-link-limit"),
         ("1.10.1", {"cmake.platform": "x86"}, "cmake-cannot-build"),

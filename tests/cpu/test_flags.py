@@ -6,9 +6,9 @@ import pytest
 from tests.cpu.machines import ATOM, ATOM_FEATURES, HASWELL, PI5, SERVER
 from tests.support.command import tfcfg
 from tests.support.programs import require_program
-from tfcfg import InputError, Target, cpu_flags, read_target
+from tfcfg import Host, InputError, Target, cpu_flags, read_target
 from tfcfg.cpu import LEVELS, msvc_arch
-from tfcfg.cpu.compilers import Dialect
+from tfcfg.cpu.compilers import Dialect, demands, features_in
 from tfcfg.cpu.selection import narrowed_for, unconfirmed_flags
 
 X86_GCC = "x86_64-linux-gnu-gcc"
@@ -181,3 +181,13 @@ def test_flags_for_an_absent_clang_are_those_that_a_present_one_confirms(read, d
     confirmed = cpu_flags(read(dump), require_program("clang"))
     dialect = Dialect(is_clang=True, major=int(confirmed.compiler.split()[1]))
     assert unconfirmed_flags(narrowed_for(read(dump), dialect), dialect) == confirmed
+
+
+@pytest.mark.parametrize(
+    ("flags", "refused"),
+    [("-mno-avx -march=x86-64-v3", "avx2"), ("-msse4.2 -mno-sse4", "sse4.1")],
+)
+def test_a_refused_feature_is_not_demanded(flags, refused):
+    demanded = features_in(demands(flags.split(), "x86_64", None, Host()).values())
+    assert "ssse3" in demanded
+    assert refused not in demanded

@@ -92,3 +92,9 @@ def test_the_error_is_found_after_many_warnings_wherever_the_blocks_end(padding)
 def test_only_a_sign_of_success_makes_a_log_clean(log, succeeded):
     diagnosis = examine(log)
     assert (diagnosis.findings, diagnosis.succeeded) == ([], succeeded)
+
+
+@pytest.mark.parametrize("success", ["[100%] Built target other", "Build succeeded."])
+def test_the_success_of_one_part_does_not_hide_the_failure_of_another(success):
+    diagnosis = examine(f"a.cc:1:1: error: expected a type\n{success}\n")
+    assert (diagnosis.failure.decisive.number, diagnosis.succeeded) == (1, False)

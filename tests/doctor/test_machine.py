@@ -130,3 +130,17 @@ def test_a_space_in_the_path_of_a_python_that_does_not_build_is_no_error(tmp_pat
 def test_a_missing_compiler_is_not_replaced_by_one_that_is_then_blamed(clinic):
     clinic.checkout("2.19").compiler("GCC 7.5.0")
     assert len(clinic.examine({"compiler.path": "clang-99"}).errors) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="/proc stands for a full disk")
+@pytest.mark.parametrize(("release", "is_full"), [("2.18", False), ("2.21", True)])
+def test_a_newer_bazel_follows_xdg_cache_home(clinic, release, is_full):
+    findings = clinic.checkout(release).examine(env={"XDG_CACHE_HOME": "/proc/a"}, ambient=True)
+    assert ("disk-full" in findings.errors) == is_full
+
+
+@pytest.mark.parametrize(("config", "reports"), [("mine", 0), ("other", 1)])
+def test_a_config_may_be_defined_in_the_home_folder(clinic, config, reports):
+    clinic.checkout("2.15").file("home/.bazelrc", "build:mine --copt=-O2\n")
+    findings = clinic.examine(arguments=[f"--config={config}"])
+    assert findings.errors + findings.warnings == ["undefined-bazel-config"] * reports

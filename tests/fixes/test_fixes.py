@@ -195,3 +195,9 @@ def test_a_flag_with_a_space_is_reported_only_under_the_hermetic_wrapper(sandbox
 
 def test_the_catalogue_describes_each_fix():
     assert {fix.name for fix in FIXES} <= entries_by_fix().keys()
+
+
+def test_an_exported_python_without_a_lock_is_not_selected(sandbox):
+    done = hermetic(sandbox).run("write", "--json", env={"HERMETIC_PYTHON_VERSION": "3.8"})
+    assert "hermetic-python-unsupported" in done.codes
+    assert "VERSION=3.8" not in (sandbox.tree / ".tf_configure.bazelrc").read_text()

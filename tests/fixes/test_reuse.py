@@ -4,12 +4,14 @@ import platform
 import re
 import shutil
 import subprocess
+from itertools import permutations
 
 import pytest
 
 from tests.planning.trees import tree
 from tests.support.programs import require_program
 from tests.support.sandbox import lines
+from tfcfg.planning.foreign_files import _added_by_hand
 
 pytestmark = pytest.mark.skipif(platform.machine() != "x86_64", reason="the flags are x86-64's")
 
@@ -49,6 +51,7 @@ def test_programs_that_no_action_needs_leave_the_file_as_it_is(sandbox):
         ("2.15.0", {}, "as"),
         ("2.15.0", {"system_libs": "nasm"}, "nasm"),
         ("2.19.0", {}, "patchelf"),
+        ("2.19.0", {"linkopts": "-fuse-ld=mold"}, "ld.mold"),
     ],
 )
 def test_a_needed_program_keeps_its_folder_and_its_place(sandbox, release, values, program):
@@ -244,3 +247,15 @@ def test_the_tool_that_compiles_gpu_kernels_is_still_optimised(sandbox):
     options = lines(tree(sandbox, "2.19").plan({"cuda.enabled": True}))
     assert "build --host_copt=-O1" in options
     assert AT_O0 not in options
+
+
+@pytest.mark.parametrize("release", ["1.15.5", "2.10.0", "2.15.0", "2.21.0"])
+def test_no_line_of_a_fix_is_taken_for_one_that_was_added_by_hand(sandbox, release):
+    sandbox.checkout(release)
+    changes = [{}, {"cpu.opt_flags": "-mavx"}, {"system_libs": "zlib"}, {"linkopts": "-lrt"}]
+    changes += [{"cuda.enabled": True}] if release == "2.21.0" else []
+    plans = [sandbox.plan(values) for values in changes]
+    sandbox.environ["LD_LIBRARY_PATH"] = "/opt/other/lib"
+    plans += [sandbox.plan(values) for values in changes]
+    for old, new in permutations(plans, 2):
+        assert _added_by_hand(old.bazelrc(), new.bazelrc()) == []

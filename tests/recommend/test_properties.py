@@ -56,14 +56,14 @@ def errors_of(clinic, values):
 @given(WISHES)
 @settings(max_examples=100)
 def test_every_wish_gets_a_recipe_or_a_reason(wishes):
-    _, wheel, recipe, findings = recommend(wishes)
+    wheel, recipe, findings = recommend(wishes)
     assert bool(recipe) == bool(wheel) != bool(errors_in(findings))
 
 
 @given(wishes=WISHES)
 @settings(max_examples=25)
 def test_no_recommendation_gets_an_error_from_doctor(tmp_path_factory, wishes):
-    _, wheel, recipe, _ = recommend(wishes)
+    wheel, recipe, _ = recommend(wishes)
     assume(recipe and not errors_in(recipe.problems))
     clinic = cuda_tree(Clinic(tmp_path_factory.mktemp("clinic")), str(recipe.release))
     python = wishes.python or recipe.pythons[-1]

@@ -10,7 +10,8 @@ HOST = Host(os="linux", arch="x86_64", environ={"PATH": ""})
 
 
 def answer(*gpus, **wishes):
-    wishes, wheel, recipe, findings = recommend(read_wishes(HOST, gpus=gpus, **wishes))
+    wishes = read_wishes(HOST, gpus=gpus, **wishes)
+    wheel, recipe, findings = recommend(wishes)
     if not recipe:
         return findings[0]
     settings = {key: value for key, value, _reason in entries(recipe, wishes)}
@@ -124,7 +125,7 @@ def test_only_the_wishes_that_clash_are_named():
 def test_with_three_wishes_each_way_out_keeps_two():
     ways = answer("RTX 3090", python="3.12", system=System.WINDOWS).fix.splitlines()
     assert len(ways) == 3
-    assert ways[1].startswith("For RTX 3090 (8.6) and Windows on x86_64: TensorFlow 2.4 to 2.10.")
+    assert ways[1].startswith("Without Python 3.12, take TensorFlow 2.4 to 2.10.")
 
 
 @pytest.mark.parametrize(

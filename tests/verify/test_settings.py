@@ -13,7 +13,9 @@ from tests.verify.builds import (
     MKL_SWITCH,
     codes,
     fatbin,
+    package,
     write_folder,
+    write_wheel,
 )
 from tfcfg import Flag, Host, InputError, Settings, make_plan, verify_build
 
@@ -323,3 +325,13 @@ def test_the_clang_of_rocm_does_not_hide_gcc(compiler, wheel_of):
         kernels = compiler.run("as", "--noexecstack", stdin=f'.ident "{mark} version 17.0.0"\n')
         wheel = wheel_of(compiler.elf(kernels))
         assert codes(compared(wheel, {"compiler.path": "gcc"})) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("abi", "met", "unmet"), [("cp314t", "3.14t", "3.14"), ("cp314", "3.14.1", "3.14-ft")]
+)
+def test_a_free_threaded_python_is_another_python(compiler, tmp_path, abi, met, unmet):
+    tag = f"cp314-{abi}-linux_x86_64"
+    wheel = write_wheel(tmp_path / f"tensorflow-2.21.0-{tag}.whl", package(compiler.elf(), tag=tag))
+    assert codes(compared(wheel, {"python.version": met})) == ["as-asked"]
+    assert codes(compared(wheel, {"python.version": unmet})) == ["not-as-asked"]

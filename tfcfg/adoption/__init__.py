@@ -55,7 +55,7 @@ def make_starter(
     not_here: list[Finding] = []
     if rc:
         # The file says which of the shell's general variables, such as $PREFIX, were meant.
-        given = tuple(a for a in settings.assignments if not (a.variable and a.variable.ambient))
+        given = tuple(a for a in settings.assignments if not a.is_ambient)
         settings = attrs.evolve(layers.checked(settings), assignments=given)
         adopted, findings, not_here = adopt(rc, checkout, settings, host, exactly=not with_fixes)
         # Extra lines that the user gives come after those of the rc file, and do not replace them.
@@ -117,8 +117,7 @@ def _worth_keeping(plan: Plan, planner: _Planner) -> Iterator[Assignment]:
             continue  # Adding to the default list of fixes leaves them all on.
         if assignment.variable and assignment not in plan.used and not planner.not_here:
             continue
-        is_ambient = assignment.variable and assignment.variable.ambient
-        is_from_shell = is_ambient and assignment.source.startswith("$")
+        is_from_shell = assignment.is_ambient and assignment.source.startswith("$")
         if not (is_from_shell and _changes_nothing(assignment, plan, planner)):
             is_whole = setting is keys.EXTRA_LINES or assignment.source == COMMAND_LINE
             yield assignment._replace(adds=assignment.adds and not is_whole)

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 import attrs
 
-from tfcfg.adoption.guesses import assignment_of, options_with_settings, variables_of
+from tfcfg.adoption.guesses import assignment_of, options_with_settings, takes_many, variables_of
 from tfcfg.adoption.rc_import import ForeignRc, as_extra_lines, changed_options, some
 from tfcfg.base import Code, Finding, InputError, listed
 from tfcfg.bazel.entries import Flag
@@ -60,7 +60,9 @@ def adopt_command(
             continue
         with suppress(InputError):
             plan, tolerated = planned(trial, others), different if assignments else set()
-            if all(a in plan.used for a in assignments) and _differences(wanted, plan) <= tolerated:
+            # The plan has only the merged list, and not what was added to it.
+            is_used = all(each.adds or each in plan.used for each in assignments)
+            if is_used and _differences(wanted, plan) <= tolerated:
                 settings, rest = trial, others
     if unknown := unknown + [flag.option for flag in rest if flag.command == "startup"]:
         message = f"a settings file cannot hold {listed(unknown)}"
@@ -99,10 +101,11 @@ def _candidates(flags: list[Flag], wanted: Plan) -> Iterator[_Candidate]:
             yield values, configs
     yield from (([assignment], [flag]) for assignment, flag in variables)
     for key, found in options_with_settings(flags).items():
-        for pair in found:
-            assignment = assignment_of(key, [pair])[0]
-            adds = keys.SETTINGS[key].kind.is_list and key != "rocm.targets"
-            yield [assignment._replace(adds=adds)], [pair[0]]
+        # The order of link options matters, so they move together or not at all.
+        groups = [found] if found and key == keys.LINKOPTS.key else [[pair] for pair in found]
+        for group in groups:
+            assignment, replaced = assignment_of(key, group)
+            yield [assignment._replace(adds=takes_many(key))], replaced
     # The tree or one of the settings may give the same already, as the tree does `-c opt`.
     yield from (([], [flag]) for flag in flags if flag.command == "build")
 

@@ -110,9 +110,14 @@ def options_with_settings(flags: Iterable[Flag]) -> dict[str, list[tuple[Flag, s
     }
 
 
+def takes_many(key: str) -> bool:
+    """Whether each item of the setting is an option. ROCm's targets all come in one."""
+    return keys.SETTINGS[key].kind.is_list and key != "rocm.targets"
+
+
 def assignment_of(key: str, found: list[tuple[Flag, str]]) -> tuple[Assignment, list[Flag]]:
     """The setting for these options, and those of them that it must write. Bazel obeys the last."""
-    is_many = keys.SETTINGS[key].kind.is_list and key != "rocm.targets"
+    is_many = takes_many(key)
     flags = [flag for flag, _value in (found if is_many else found[-1:])]
     raw = [value for _flag, value in found] if is_many else found[-1][1]
     return assign(key, raw, flags[0].source, os.curdir), flags

@@ -7,7 +7,9 @@ from tfcfg.base.findings import (
     InputError,
     LostChoice,
     Severity,
+    counted,
     did_you_mean,
+    errors_first,
     errors_in,
     listed,
 )
@@ -27,7 +29,9 @@ __all__ = [
     "SystemName",
     "Version",
     "Word",
+    "counted",
     "did_you_mean",
+    "errors_first",
     "errors_in",
     "listed",
 ]

@@ -130,6 +130,15 @@ def errors_in(findings: Iterable[Finding]) -> list[Finding]:
     return [finding for finding in findings if finding.severity is Severity.ERROR]
 
 
+def errors_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: finding.severity, reverse=True)
+
+
+def counted(count: int, noun: str) -> str:
+    """`no files`, `1 file` or `1,200 files`."""
+    return f"{count:,} {noun}{'s' * (count > 1)}" if count else f"no {noun}s"
+
+
 def listed(
     names: Iterable[object], conjunction: str = "and", *, most: int = 0, rest: str = "more"
 ) -> str:

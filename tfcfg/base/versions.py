@@ -41,6 +41,12 @@ class Version(tuple[int, ...]):
         match = re.search(rf"{after}(?P<version>{_NUMBER}(\.{_NUMBER})+)", text)
         return cls.parse(match["version"]) if match else None
 
+    @classmethod
+    def at_start(cls, text: str) -> Version | None:
+        """12.2 for `12.2.rc1`, and 12 for `12`."""
+        match = re.match(rf"{_NUMBER}(\.{_NUMBER})*", text)
+        return cls.parse(match[0]) if match else None
+
     @property
     def major(self) -> int:
         return self[0]

@@ -58,6 +58,12 @@ class Flag:
         """The first word of its line."""
         return self.command if self.config is None else f"{self.command}:{self.config}"
 
+    @property
+    def turns_on(self) -> str:
+        """The config that it turns on. Empty for any other option."""
+        name, _, config = self.option.partition("=")
+        return config if name == "--config" else ""
+
 
 class RawLine(NamedTuple):
     """A line of the user's own, written as it is."""

@@ -29,7 +29,7 @@ _TRUTH = {"true": "", "yes": "", "1": "", "false": "no", "no": "no", "0": "no"}
 
 _COMPILER_CHOICE = re.compile(
     r"(?P<choice>--(?:host_)?(?:copt|cxxopt|conlyopt)="
-    r"(?:-march=|-mtune=|-mcpu=|-std=|/std:|/arch:|-O|-D_GLIBCXX_USE_CXX11_ABI=))[\w.+-]{0,400}"
+    r"(?:-march=|-mtune=|-mcpu=|-std=|/std:|/arch:|-O(?!bjC)|-D_GLIBCXX_USE_CXX11_ABI=))[\w.+-]{0,400}"
 )
 
 

@@ -23,7 +23,8 @@ _SECRET_WORD = re.compile(
     r"(token|secrets?|passw(or)?d|passphrase|credentials?|apikey)[0-9]*(_|$)"
     r"|(^|_)(key|pat|pass|auth|creds|cookie)[0-9]*(_|$)|_pwd(_|$)"
 )
-_SAYS_WHERE = re.compile(r"_(file|path|dir|sock|helper|url)$")  # As in TOKEN_FILE.
+# These say where or how a secret is kept, as TOKEN_FILE does.
+_SAYS_WHERE = re.compile(r"_(file|path|dir|sock|helper|url|store|type|mode|method)$")
 _NO_SECRET = re.compile(r"(?is).{0,3}|[0-9]{4}|true|false|none")
 _SHORTEST_UNMISTAKABLE = 8
 _ASSIGNMENT = re.compile(r"(?<![\w.-])(?:-D)?([\w.-]+)=")

@@ -12,7 +12,7 @@ from typing import Any
 import attrs
 import click
 
-from tfcfg.base import InputError, Severity
+from tfcfg.base import InputError, LostChoice, Severity
 from tfcfg.build import run_build
 from tfcfg.build.delivery import RECORD_NAME
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
@@ -74,7 +74,7 @@ def command(
     root = request.root()
     skip = list(Check if skip_checks else map(Check, skip))
     settings = {name: own.settings(root) for name, own in _variant_requests(request, matrix)}
-    if lost := output.lost_remarks():
+    if lost := [item for item in output.remarks() if isinstance(item, LostChoice)]:
         raise InputError(*(attrs.evolve(item, severity=Severity.ERROR) for item in lost))
     waiting = {}  # A dry run fetches nothing, so it cannot plan a variant that lacks its source.
     for name, own in settings.items() if options["dry_run"] else ():
@@ -84,7 +84,7 @@ def command(
     ready = {name: own for name, own in settings.items() if name not in waiting}
     result, start = BuildResult((), None), time.monotonic()
     progress = Steps(skip, fetch=options["fetch"])
-    if ready:
+    if ready and (options["dry_run"] or not output.refused_by_strict(output.remarks())):
         with progress.running():
             result = run_build(
                 root,

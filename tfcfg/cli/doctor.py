@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from tfcfg.base import Code, Finding, Severity, errors_in, listed
+from tfcfg.base import Code, Finding, Severity, counted, errors_first, errors_in, listed
 from tfcfg.cli import output
 from tfcfg.cli.options import Request, bazel_arguments, plan_options, product_option
 from tfcfg.doctor import examine
@@ -82,7 +82,7 @@ def command(
     else:
         output.print_findings(findings, err=False)
         colour = "red" if errors_in(findings) else "green"
-        output.say(_verdict(output.unaccepted(findings)), fg=colour, bold=True)
+        output.say(_verdict([*output.remarks(), *findings]), fg=colour, bold=True)
         output.say_commands(f"To build {built}:", commands)
     output.exit_for(findings)
 
@@ -99,20 +99,17 @@ def _with_deep_findings(
         deep = check_with_bazel(
             plan, arguments, products=products, output=show, terminal_width=width
         )
-    return sorted([*own, *deep], key=lambda finding: finding.severity, reverse=True)
+    return errors_first([*own, *deep])
 
 
 def _verdict(findings: list[Finding]) -> str:
+    findings = output.unaccepted(findings)
     errors = len(errors_in(findings))
     warnings = sum(finding.severity is Severity.WARNING for finding in findings)
     skipped = sum(finding.code == "check-skipped" for finding in findings)
-    verdict = f"The checks found {_counted(errors, 'error')} and {_counted(warnings, 'warning')}."
+    verdict = f"The checks found {counted(errors, 'error')} and {counted(warnings, 'warning')}."
     if errors:
-        verdict += " The build would fail."
+        verdict += " The build would fail, or its result would not work."
     if skipped:
-        verdict += f" {_counted(skipped, 'thing')} could not be checked, as the notes say."
+        verdict += f" {counted(skipped, 'thing')} could not be checked, as the notes say."
     return verdict
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count or 'no'} {noun}s"

@@ -17,7 +17,7 @@ from typing import Any
 import attrs
 import click
 
-from tfcfg.base import Finding, LostChoice, Severity, errors_in, listed
+from tfcfg.base import Finding, Severity, errors_in, listed
 from tfcfg.base.wrapping import INTRODUCTION, unbroken, wrapped
 from tfcfg.bazel.redaction import redacted, redacted_data, redacted_findings, without_secrets
 from tfcfg.rendering.goals import Goals
@@ -61,7 +61,7 @@ json_option = click.option(
 )
 
 
-def say(text: str = "", *, err: bool = False, whole: bool = False, **style: Any) -> None:
+def say(text: str, *, err: bool = False, whole: bool = False, **style: Any) -> None:
     """Print text for a person. Its lines stay `whole` if they are there to be pasted."""
     stream = sys.stderr if err else sys.stdout
     encoding = stream.encoding if stream else "utf-8"  # There is none after the shell's `>&-`.
@@ -122,18 +122,22 @@ def print_json(findings: Iterable[Finding], **fields: object) -> None:
     click.echo(json.dumps({"version": JSON_VERSION, "findings": shown, **fields}, indent=2))
 
 
-def lost_remarks() -> list[Finding]:
-    """The remarks that a build must not start with."""
-    return [item for item in _meta().get(_REMARKS, ()) if isinstance(item, LostChoice)]
+def remarks() -> list[Finding]:
+    return list(_meta().get(_REMARKS, ()))
+
+
+def refused_by_strict(findings: Iterable[Finding]) -> list[str]:
+    """The codes of the warnings that are not accepted. Empty without --strict."""
+    codes = (item.code for item in unaccepted(findings) if item.severity is Severity.WARNING)
+    return list(dict.fromkeys(codes)) if was_given("strict") else []
 
 
 def exit_for(findings: Iterable[Finding]) -> None:
     """End with status 1 on an error or, under --strict, on a warning that is not accepted."""
-    findings = unaccepted([*_meta().get(_REMARKS, ()), *findings])
+    findings = [*remarks(), *findings]
     if errors_in(findings):
         raise click.exceptions.Exit(EXIT_FINDING)
-    codes = dict.fromkeys(item.code for item in findings if item.severity is Severity.WARNING)
-    if codes and was_given("strict"):
+    if codes := refused_by_strict(findings):
         advice = f"Remove each cause, or add its code to the `accept` setting: {', '.join(codes)}"
         say(f"--strict does not allow these warnings. {advice}", err=True)
         raise click.exceptions.Exit(EXIT_FINDING)
@@ -168,7 +172,7 @@ def live_width() -> int | None:
     return None if os.environ.get("CI") or os.environ.get("TERM") == "dumb" else columns(err=True)
 
 
-def _styled(text: str, *, err: bool = False, **style: Any) -> str:
+def _styled(text: str, *, err: bool, **style: Any) -> str:
     is_plain = os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     has_style = any(style.values()) and columns(err=err) and not is_plain
     return click.style(text, **style) if has_style else text

@@ -54,7 +54,7 @@ def command(system: str | None, arch: str | None, as_json: bool, **words: Any) -
     """
     arch = arch and canonical_arch(arch)
     wishes = read_wishes(Host(), system=System(system) if system else None, arch=arch, **words)
-    _, wheel, setup, findings = recommend(wishes)
+    wheel, setup, findings = recommend(wishes)
     text = settings_file(wishes, wheel, setup) if setup else ""
     if not as_json:
         output.print_findings(findings)

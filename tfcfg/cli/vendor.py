@@ -26,7 +26,7 @@ def command(folder: Path, force: bool, check: bool, as_json: bool) -> None:
     findings = list(copy.findings)
     if check:
         problem = "this file is not as this version of tfcfg would leave it"
-        fix = f"Run: tfcfg vendor {shlex.quote(str(folder))}"
+        fix = f"Add --force if you changed it.\nRun: tfcfg vendor {shlex.quote(str(folder))}"
         findings += [
             Code("stale-macros").finding(problem, fix=fix, place=str(p)) for p in copy.changed
         ]

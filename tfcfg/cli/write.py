@@ -7,12 +7,12 @@ import click
 from tfcfg.base import Code, Finding, InputError, writer
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.redaction import redacted
-from tfcfg.checkout import RC_NAME, read_tree_file, remember_written_secrets
+from tfcfg.checkout import JSON_NAME, RC_NAME, read_tree_file, remember_written_secrets
 from tfcfg.cli.generated import Mode, mode_options
 from tfcfg.cli.options import PRODUCT, Request, plan_options
 from tfcfg.host import Host
 from tfcfg.knowledge.products import ProductName
-from tfcfg.planning.foreign_files import JSON_NAME, copies_of_foreign, copy_kept, with_footnote
+from tfcfg.planning.foreign_files import copies_of_foreign, copy_kept, with_footnote
 from tfcfg.planning.plan import Plan, outputs
 from tfcfg.planning.planner import attempt_plan, make_plan
 from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE, NO_BAZEL

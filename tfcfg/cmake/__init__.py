@@ -42,6 +42,7 @@ RULES: tuple[Rule, ...] = (
 )
 
 _FOR_BINDINGS = (keys.CMAKE_SWIG, keys.CMAKE_PYTHON_LIBRARY, keys.CMAKE_PYTHON_HEADERS)
+_TARGETS = {"wheel": "tf_python_build_pip_package", "c": "tensorflow", "c++": "tensorflow"}
 # Without these the result would be another one than was asked for.
 _ONLY_WITH_BAZEL = (
     *(keys.ROCM_ENABLED, keys.SYCL_ENABLED, keys.CUDA_TENSORRT, keys.XLA, keys.MPI_ENABLED),
@@ -198,7 +199,8 @@ def _spoils_the_result(context: CMakeContext, item: Assignment) -> bool:
         has_wheel = context.once(rules.choose_products).python_bindings
         return has_wheel and not context.peek(keys.PYTHON_PATH)
     if setting is keys.PRODUCTS:
-        return tuple(item.value or ()) != ("wheel",) and not context.peek(keys.CMAKE_SHARED_LIBRARY)
+        built = context.once(rules.choose_targets)
+        return any(_TARGETS.get(name) not in built for name in item.value or ())
     if setting.needs is keys.CUDA_ENABLED and not context.peek(keys.CUDA_ENABLED):
         return is_never_decided(context, keys.CUDA_ENABLED) and not item.variable
     return setting in _ONLY_WITH_BAZEL

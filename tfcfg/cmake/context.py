@@ -13,6 +13,7 @@ from tfcfg.base import Code, Finding, InputError, Span, System, Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.checkout import Checkout
 from tfcfg.host import Host
+from tfcfg.knowledge.compilers import VISUAL_STUDIOS
 from tfcfg.planning.context import Context
 from tfcfg.rendering.goals import library_targets
 from tfcfg.settings import Settings, keys
@@ -23,7 +24,6 @@ from tfcfg.settings.layers import in_force
 SOURCE_DIR = "tensorflow/contrib/cmake"
 LISTS = f"{SOURCE_DIR}/CMakeLists.txt"
 VCVARS = "vcvars64.bat"
-VISUAL_STUDIOS = {"2015": 14, "2017": 15, "2019": 16, "2022": 17}
 """The major version of each year's edition."""
 
 # Anywhere else, a # may be in a string that holds a line of C.

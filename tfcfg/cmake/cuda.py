@@ -9,8 +9,8 @@ from tfcfg.cmake.rules import choose_visual_studio
 from tfcfg.cmake.scripts import Cuda
 from tfcfg.knowledge import cmake as releases
 from tfcfg.knowledge.catalogue import problem
-from tfcfg.knowledge.cuda import NEWEST_UPDATE_OF_2017, NEWEST_VISUAL_STUDIO, dotted
-from tfcfg.knowledge.gpus import Capability
+from tfcfg.knowledge.cuda import NEWEST_UPDATE_OF_2017, NEWEST_VISUAL_STUDIO
+from tfcfg.knowledge.gpus import Capability, dotted
 from tfcfg.knowledge.releases import look_up
 from tfcfg.planning.context import independently
 from tfcfg.planning.rules.cuda import capabilities_on

@@ -14,7 +14,6 @@ from tfcfg.base.versions import PythonVersion
 from tfcfg.cmake.context import (
     LISTS,
     VCVARS,
-    VISUAL_STUDIOS,
     CMakeContext,
     Outcome,
     for_cmake,
@@ -28,7 +27,7 @@ from tfcfg.host.interpreters import describe_interpreter
 from tfcfg.host.resources import MIB_PER_JOB, usable_memory
 from tfcfg.knowledge import cmake as releases
 from tfcfg.knowledge.catalogue import problem
-from tfcfg.knowledge.compilers import is_machine_flag
+from tfcfg.knowledge.compilers import is_machine_flag, visual_studio_year
 from tfcfg.settings import keys
 from tfcfg.settings.declaration import Setting
 
@@ -153,10 +152,8 @@ def _year_of(context: CMakeContext, vcvars: PureWindowsPath, chosen: str | None)
             f"only {VCVARS} sets up the 64-bit compiler, not {vcvars.name}",
             fix=f"Name the {VCVARS} in VC\\bin\\amd64 (2015) or VC\\Auxiliary\\Build (later).",
         )
-    if vcvars.parent.name.lower() == "amd64":
-        year = _TESTED_YEAR
-    else:
-        year = next((part for part in vcvars.parts if part in VISUAL_STUDIOS), "")
+    is_oldest = vcvars.parent.name.lower() == "amd64"
+    year = _TESTED_YEAR if is_oldest else visual_studio_year(str(vcvars))
     if year and chosen and year != chosen:
         raise context.refuse(
             keys.CMAKE_VCVARS,

@@ -166,19 +166,28 @@ def demands(
     found: dict[str, frozenset[str] | None] = {}
     off: set[str] = set()
     decided: set[str] = set()
+    # GCC and Clang take -mno-sse4 for both parts of SSE4.
+    flags = ["-mno-sse4.1" if flag == "-mno-sse4" else flag for flag in flags]
+    # These beat -march wherever they stand.
+    refused = {flag.removeprefix("-mno-") for flag in flags if flag.startswith("-mno-")}
     # From the end, so that each flag is met with all that could undo it already known.
-    for flag in dict.fromkeys(filter(is_machine_flag, reversed(list(flags)))):
+    for flag in dict.fromkeys(filter(is_machine_flag, reversed(flags))):
         if flag.startswith("-mno-"):
             off.add(flag.removeprefix("-mno-"))
         elif choice := _CHOICE.match(flag):
             # Older GCCs expand `native` into -m flags, which a later choice leaves standing.
             if choice[1] not in decided or flag in NATIVE:
-                found[flag] = _without(_chosen(flag, arch, compiler, host), off, arch)
+                found[flag] = _without(_chosen(flag, arch, compiler, host), refused, arch)
             decided.add(choice[1])
         elif feature := _x86_feature(flag.removeprefix("-m")):
             # On another architecture this is a contradiction too, and should read as one.
             found[flag] = _without(with_needs("x86_64", [feature]), off, arch)
     return dict(reversed(found.items()))
+
+
+def features_in(demanded: Iterable[frozenset[str] | None]) -> frozenset[str]:
+    """All that are known among the values of `demands`."""
+    return frozenset[str]().union(*filter(None, demanded))
 
 
 def _x86_feature(option: str) -> str | None:

@@ -6,10 +6,10 @@ from typing import BinaryIO, NamedTuple
 
 import attrs
 
-from tfcfg.base import Finding, Severity
+from tfcfg.base import Finding, Severity, errors_first
 from tfcfg.base.files import unreadable
 from tfcfg.diagnose.build import Build, read_announcement, read_build
-from tfcfg.diagnose.excerpts import ANNOUNCEMENTS, ERRORS, SIGNS, STEPS, SUCCESSES, Excerpts
+from tfcfg.diagnose.excerpts import ANNOUNCEMENTS, ERRORS, SIGNS, STEPS, WHOLE_SUCCESSES, Excerpts
 from tfcfg.diagnose.failure import Failure, read_failure
 from tfcfg.diagnose.log import read_windows, shortened
 from tfcfg.diagnose.search import Sieve, Survey, read_details
@@ -86,8 +86,7 @@ def _diagnose(stream: BinaryIO, name: str, resolved: Resolved | None) -> Diagnos
     build = read_build("\n".join(telling), options, failure.program if failure else None, resolved)
 
     seen = [each for each in seen if not _blames_tree_for_users_flag(each, build)]
-    findings = [_finding(each, failure, build, name) for each in _roots(seen)]
-    findings.sort(key=lambda finding: finding.severity, reverse=True)
+    findings = errors_first(_finding(each, failure, build, name) for each in _roots(seen))
     since_start = [each for each in seen if each.line >= excerpts.bazel_start]
     if failure and not any(_explains(each, failure) for each in since_start):
         findings.insert(0, _classified(failure, build, name))
@@ -116,8 +115,7 @@ def _scan(stream: BinaryIO, name: str) -> tuple[list[_Seen], Excerpts]:
         excerpts.extend(window)
         if possible := sieve.cues_in(window):
             survey = Survey(window, possible)
-            # CMake and MSBuild also report the success of one part among many.
-            if success := survey.last(SUCCESSES[:1]):
+            if success := survey.last(WHOLE_SUCCESSES):
                 found.clear()
             suspects = {problem_of[s] for s, _ in possible if s in problem_of} - found.keys()
             sighted = _sighted(survey, suspects, after=success.seen_until if success else 0)

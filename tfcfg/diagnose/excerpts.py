@@ -34,6 +34,7 @@ STEPS = _kind("steps")
 SUMMARIES = _kind("summaries")
 ERRORS = _kind("errors")
 SUCCESSES = _kind("successes")
+WHOLE_SUCCESSES = SUCCESSES[:1]  # CMake and MSBuild also report that of one part among many.
 STARTS = _kind("starts")
 ANNOUNCEMENTS = _kind("announcements")
 SIGNS = (*STEPS, *ERRORS, *SUMMARIES, *ANNOUNCEMENTS, *SUCCESSES, *STARTS)
@@ -74,7 +75,7 @@ class Excerpts:
 
     def search(self, survey: Survey) -> None:
         start = 0
-        if success := survey.last(SUCCESSES):
+        if success := survey.last(WHOLE_SUCCESSES):
             self._kept.clear()
             self._error_before_start = None
             start = success.seen_until

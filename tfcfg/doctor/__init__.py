@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 import attrs
 
-from tfcfg.base import Code, Finding, InputError, errors_in, listed
+from tfcfg.base import Code, Finding, InputError, errors_first, errors_in, listed
+from tfcfg.bazel.expansion import UNDEFINED_CONFIG
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.doctor import compiler, cuda, machine, programs, rocm, system_libs, toolchain
 from tfcfg.doctor.build import Build, Change, Remediable, skipped
@@ -73,6 +74,7 @@ _OF_THE_COMPILER = {"compiler", "gcc", "clang", "libstdcxx"}
 # plan and, with another compiler, new compilations.
 _MOST_CANDIDATES = 4
 _MOST_ROUNDS = 3
+# These settings say what is built, so a further change may not touch them.
 _PURPOSES = ("configs", "products", "cuda.enabled", "rocm.enabled")
 
 
@@ -126,10 +128,10 @@ def _planned(
     products: Callable[[Plan], Collection[str] | None],
 ) -> tuple[Build, list[Finding]]:
     """The build, and what planning has found. Raise InputError for a bad setting."""
-    plan, errors, errors_by_rule = attempt_plan(root, settings, host)
+    plan, errors, failed_rules = attempt_plan(root, settings, host)
     if bad_input := [error for error in errors if error.code not in _FAULTS_OF_THE_MACHINE]:
         raise InputError(*bad_input)
-    failed_rules = errors_by_rule.keys() - {bazel_rule}  # That rule writes nothing.
+    failed_rules.discard(bazel_rule)  # That rule writes nothing.
     # The settings that a failed rule never reached only seem to have no effect.
     inherited = [f for f in plan.findings if not (failed_rules and f.code == "no-effect")]
     return Build(plan, host, failed_rules, scratch, products(plan)), [*errors, *inherited]
@@ -147,7 +149,7 @@ def _report(build: Build, planned: Iterable[Finding], *, deep: bool) -> list[Fin
     if build.sources.is_tensorflow and errors_in(findings):
         tested = nearest_tested(build.release, build.host.os)
         findings.append(tested.note(gpu=build.resolved.cuda is not None))
-    return sorted(redacted_findings(findings), key=lambda item: item.severity, reverse=True)
+    return errors_first(redacted_findings(findings))
 
 
 def _check(build: Build, planned: Iterable[Finding]) -> list[Remediable]:
@@ -159,10 +161,10 @@ def _check(build: Build, planned: Iterable[Finding]) -> list[Remediable]:
     else:
         checked += _results(build, _TRIALS)
     # The checks see more than planning does, such as ~/.bazelrc, so they have the last word on a
-    # known problem.
+    # known problem, and on which configs are defined.
     found = {(f.code, f.severity) for f, _changes in checked if f.code in catalogue.codes()}
     kept = (f for f in planned if not any(f.code == c and f.severity <= s for c, s in found))
-    return [*map(as_remediable, kept), *checked]
+    return [*(as_remediable(f) for f in kept if f.code != UNDEFINED_CONFIG.name), *checked]
 
 
 def _results(build: Build, checks: Iterable[_Check]) -> Iterator[Remediable]:

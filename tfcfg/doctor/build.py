@@ -26,7 +26,7 @@ from tfcfg.planning.rules.compiler import compiler as compiler_rule
 from tfcfg.resolved import Compiler, Provider
 from tfcfg.settings import keys
 
-_FACTS_OF_THE_COMPILER = ("compiler", "compiler_version", "libstdcxx", "glibc", "binutils", "lld")
+_FACTS_OF_THE_COMPILER = ("compiler", "compiler_version", "libstdcxx", "glibc", "lld")
 
 Change = Mapping[str, object]
 """New values by the key of their setting, as in `Finding.settings`."""

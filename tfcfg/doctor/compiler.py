@@ -27,6 +27,7 @@ from tfcfg.doctor.trial import (
 from tfcfg.host import Completed
 from tfcfg.host.interpreters import find_headers
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.bazel import TOOLS_APART
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import LANGUAGE_STANDARD, LAUNCHERS, Family, is_machine_flag
 from tfcfg.planning.fixes.flags import OPT_FLAG_PLACES
@@ -195,7 +196,7 @@ def _rejection(build: Build, rejection: Rejection) -> Finding:
 
 
 def _xnnpack(build: Build) -> Iterator[Remediable]:
-    """The planner has left these kernels out, unless its fix is off or an option asks for them."""
+    """XNNPACK's kernels that the compiler refuses, and that no fix has left out of the build."""
     refused = build.survey.refused_kernels() if build.sources.is_tensorflow else {}
     for kernels, complaint in refused.items():
         place = build.resolved.compilers.target.path
@@ -264,7 +265,7 @@ def _failure(build: Build, trial: CompilerTrial, attempt: Completed, task: str) 
 
 def cpu(build: Build) -> Iterator[Finding | Remediable]:
     host_flags = _machine_flags(build, "host_copt", "host_cxxopt")
-    if build.effect.switch("distinct_host_configuration") is False:  # They share the objects.
+    if build.effect.switch(TOOLS_APART) is False:  # They share the objects.
         host_flags = _machine_flags(build, "copt", "cxxopt")
     # With a target, the result is meant for another machine.
     target_flags = {} if build.resolved.cpu.target else _machine_flags(build, "copt", "cxxopt")

@@ -7,9 +7,12 @@ from collections.abc import Iterator
 from tfcfg.base import KIB, Code, Finding, Severity, System, listed, writer
 from tfcfg.bazel.expansion import UNDEFINED_CONFIG
 from tfcfg.bazel.syntax import pair_options
+from tfcfg.checkout import TOOLS_RC
 from tfcfg.doctor.build import Build, Remediable, without
 from tfcfg.host.resources import MIB_PER_JOB, usable_cores, usable_memory
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.bazel import OBEYS_XDG_CACHE_HOME
+from tfcfg.planning.fixes.tools import bazel_has
 from tfcfg.planning.plan import outputs
 from tfcfg.settings import keys
 
@@ -71,17 +74,19 @@ def spaces(build: Build) -> Iterator[Finding]:
 
 
 def _output_root(build: Build) -> str | None:
-    words = [flag.option for flag in build.plan.options if flag.command == "startup"]
-    for line in build.effect.tree.lines:
-        words += line.words if line.command == "startup" else ()
+    lines = (line for line in build.effect.lines if line.command == "startup")
+    words = [word for line in lines for word in line.words]
     startup = dict(option.partition("=")[::2] for option in pair_options(words))
     if chosen := startup.get("--output_base") or startup.get("--output_user_root"):
-        return chosen
+        return build.host.expand_home(chosen)
     if build.host.os == System.MACOS:
         return "/private/var/tmp"
     home = build.host.home_folder()
     if build.host.os == System.WINDOWS:
         return home
+    cache = build.host.environ.get("XDG_CACHE_HOME")
+    if cache and bazel_has(OBEYS_XDG_CACHE_HOME, build.context, build.effect):
+        return os.path.join(cache, "bazel")
     return home and os.path.join(home, ".cache", "bazel")
 
 
@@ -101,9 +106,9 @@ def rc_files(build: Build) -> Iterator[Finding | Remediable]:
 
 def tools_rc_imports(build: Build) -> int | None:
     """How often the rc files import tools/bazel.rc. None if the tree has no such file."""
-    path = build.checkout.root / "tools/bazel.rc"
+    path = build.checkout.root / TOOLS_RC
     counts = Counter(line.number for line in build.effect.tree.lines if line.file == path)
-    return max(counts.values()) - 1 if counts else None
+    return max(counts.values()) - 1 if counts else None  # Planning reads it once unasked.
 
 
 def generated_files(build: Build) -> Iterator[Finding]:

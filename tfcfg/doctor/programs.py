@@ -9,7 +9,7 @@ import attrs
 
 from tfcfg.base import Code, Finding, Severity, Span, System, Version, listed
 from tfcfg.bazel.entries import DEFAULT
-from tfcfg.checkout import read_bazel_version
+from tfcfg.checkout import TOOLS_RC, read_bazel_version
 from tfcfg.doctor.build import Build, Change, adding_lines, skipped
 from tfcfg.doctor.machine import tools_rc_imports
 from tfcfg.host.interpreters import find_headers, find_module, interpreter_version
@@ -19,7 +19,7 @@ from tfcfg.knowledge.bazel import HAS_NATIVE_HTTP_ARCHIVE, READS_TOOLS_RC
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.release_table import BuildTool
-from tfcfg.knowledge.trees import PYTHON_PACKAGES, ROCM_RULE_FOLDERS
+from tfcfg.knowledge.trees import PYTHON_PACKAGES
 from tfcfg.planning.resolution.toolchains import Toolchain, crosstool_option
 from tfcfg.planning.rules.workspace import BAZEL_OUT_OF_RANGE, NO_BAZEL, how_to_get_bazel
 from tfcfg.rendering.goals import uses_pywrap
@@ -30,7 +30,6 @@ _PACKERS = ("build_pip_package.sh", "build_pip_package.py")
 _CLEARED_PATH = ("/bin", "/usr/bin", "/usr/local/bin")
 _WINDOWS_PACKING_TOOLS = ("unzip", "rsync")
 _USUAL_BASH = "C:/msys64/usr/bin/bash.exe"
-_TOOLS_RC = "tools/bazel.rc"
 
 
 def programs(build: Build) -> Iterator[Finding]:
@@ -96,7 +95,7 @@ def _wrapper_python(build: Build) -> Iterator[Finding]:
     else:
         return
     # Later trees download CUDA's wrapper with rules_ml_toolchain, and keep a copy that is not used.
-    path = f"{ROCM_RULE_FOLDERS[0]}/{name}"
+    path = f"third_party/gpus/{name}"
     script = build.checkout.read(path) or ""
     if not (first_line := re.match(r"#!/usr/bin/env (python3?)\n", script)):
         return
@@ -158,11 +157,11 @@ def _unread_configs(build: Build, version: Version) -> Iterator[Finding]:
     if READS_TOOLS_RC.covers(version) or not build.has(releases.CONFIGS_IN_TOOLS_RC):
         return
     if tools_rc_imports(build) == 0:
-        line = f"import %workspace%/{_TOOLS_RC}"
+        line = f"import %workspace%/{TOOLS_RC}"
         yield BAZEL_OUT_OF_RANGE.finding(
-            f"Bazel {version} does not read {_TOOLS_RC}, which holds this tree's configs",
+            f"Bazel {version} does not read {TOOLS_RC}, which holds this tree's configs",
             fix=f"Use Bazel {READS_TOOLS_RC.last}, or put this line first in .bazelrc: {line}",
-            place=_TOOLS_RC,
+            place=TOOLS_RC,
             settings=adding_lines(line),
         )
 

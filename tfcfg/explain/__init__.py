@@ -24,7 +24,13 @@ from tfcfg.bazel.expansion import (
 from tfcfg.bazel.reader import MAX_SIZE, RcFiles, read_rc_files
 from tfcfg.bazel.redaction import redacted, redacted_findings, remember_secrets
 from tfcfg.bazel.syntax import COMMANDS, Role, scan_options
-from tfcfg.checkout import read_bazel_version, read_release, remember_written_secrets, tree_in
+from tfcfg.checkout import (
+    TOOLS_RC,
+    read_bazel_version,
+    read_release,
+    remember_written_secrets,
+    tree_in,
+)
 from tfcfg.host import Host
 from tfcfg.knowledge import bazel as bazel_versions
 from tfcfg.knowledge import releases
@@ -187,7 +193,7 @@ def _read(paths: list[Path], root: Path, cwd: Path, bazel: Version | None) -> Rc
     """The rc files as this Bazel sees them, with a finding for what it passes over."""
     cwd = cwd if cwd.is_relative_to(root) else root  # Bazel runs inside its workspace.
     rc = read_rc_files(paths, root, cwd=cwd)
-    release, legacy = read_release(root), root / "tools/bazel.rc"
+    release, legacy = read_release(root), root / TOOLS_RC
     is_old = release and releases.has(release, releases.CONFIGS_IN_TOOLS_RC)
     if is_old and root / ".bazelrc" in paths and legacy not in rc.files:
         rc = read_rc_files([legacy, *paths], root, cwd=cwd)  # As that release's Bazel does.
@@ -200,7 +206,7 @@ def _read(paths: list[Path], root: Path, cwd: Path, bazel: Version | None) -> Rc
     if legacy not in rc.files and legacy.is_file():
         said = "no rc file imports this one, and only early 0.x releases of Bazel read it unasked"
         fix = "To include it, put --bazelrc=tools/bazel.rc before the command."
-        findings.append(ignored(said, fix=fix, place="tools/bazel.rc", severity=Severity.NOTE))
+        findings.append(ignored(said, fix=fix, place=TOOLS_RC, severity=Severity.NOTE))
     return rc._replace(lines=lines, findings=tuple(findings))
 
 

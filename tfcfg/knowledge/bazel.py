@@ -11,6 +11,7 @@ NEWEST = Version.parse("9")
 READS_TOOLS_RC = Span(last="0.18")  # Unasked, that is; from docker-tensorflow-builder#7.
 HAS_NATIVE_HTTP_ARCHIVE = Span(last="0.19")  # From the release notes of 0.20.
 KNOWS_ALWAYS_SECTION = Span("6.3")
+OBEYS_XDG_CACHE_HOME = Span("7.2")  # From bazelbuild/bazel#21817.
 READS_BAZELRC_VARIABLE = Span("9")
 HIDES_ACTION_ENV_FROM_REPOSITORIES = Span("9")
 RESOLVES_CC_TOOLCHAINS = Span("7")  # By default, and --crosstool_top is then ignored.
@@ -19,6 +20,7 @@ STRICT = "incompatible_strict_action_env"
 SHELL_VARIABLES = ("PATH", "LD_LIBRARY_PATH")  # Without that option, actions get the shell's.
 SYSTEM_PATH = ("/bin", "/usr/bin", "/usr/local/bin")  # With it, they get this.
 
+TOOLS_APART = "distinct_host_configuration"
 CAN_SHARE_TOOLS = Span(last="5")  # Later, --distinct_host_configuration has no effect.
 HAS_HOST_ACTION_ENV = Span("3.7")  # From EasyBuild's easyblock for TensorFlow.
 HAS_HOST_PER_FILE_COPT = Span("6.1")  # Merged in November 2022, as bazelbuild/bazel#16695.

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from tfcfg.base import Span, Word
 from tfcfg.base.tables import tables_beside
 
+VISUAL_STUDIOS = {"2015": 14, "2017": 15, "2019": 16, "2022": 17}
+
 
 class Family(Word):
     GCC = "gcc"
@@ -70,3 +72,9 @@ def is_chosen_at_run_time(source: str) -> bool:
     # Bzlmod joins the names of the module, the extension and the repository with `~` or `+`.
     parts = re.split(r"[~+]", repository[1]) if repository else []
     return any(re.fullmatch("|".join(known["repositories"]), part) for part in parts)
+
+
+def visual_studio_year(path: str) -> str | None:
+    """The release that a path inside Visual Studio names, such as `2019`."""
+    years = re.findall(r"(?<=[\\/ ])20\d\d(?![^\\/])", path.replace("Studio 14.0", "Studio 2015"))
+    return next((year for year in reversed(years) if year in VISUAL_STUDIOS), None)

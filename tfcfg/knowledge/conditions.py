@@ -35,7 +35,6 @@ VERSIONS = {
     "wheel": "the wheel package",
     "glibc": "glibc",
     "libstdcxx": "libstdc++",
-    "binutils": "binutils",
     "lld": "lld",
     "git": "Git",
     "xcode": "Xcode",
@@ -111,8 +110,8 @@ class Facts:
 def _within(bounds: Bounds, value: Version | Span | str) -> Verdict:
     """Unknown for a span of versions that lies on both sides of a bound."""
     if not isinstance(value, Span):
-        number = re.match(r"[0-9]{1,9}(\.[0-9]{1,9})*", str(value))
-        return bounds.covers(Version.parse(number[0])) if number else None
+        number = Version.at_start(str(value))
+        return bounds.covers(number) if number else None
     low = (*Version.parse(value.first or "0"), 0, 0, 0)
     high = Version.parse(value.last) if value.last else ()
     halves = (

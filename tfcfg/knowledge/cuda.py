@@ -12,7 +12,6 @@ from tfcfg.base.tables import tables_beside
 from tfcfg.knowledge import by_span, span_in
 from tfcfg.knowledge.compilers import Family
 from tfcfg.knowledge.gpus import Capability
-from tfcfg.knowledge.gpus import dotted as dotted
 from tfcfg.knowledge.releases import ALL, look_up
 
 _TABLES = tables_beside(__file__)

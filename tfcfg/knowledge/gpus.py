@@ -1,6 +1,6 @@
 """Compute capabilities, and GPUs by the names that people and `nvidia-smi` give them.
 
-gpus.csv is model-labelled, and was then held against the chip that the PCI ID database names for
+gpus.csv is model-labelled, and was then checked against the chip that the PCI ID database names for
 each product; docs/tested.md has the result. A name that was sold with several chips is in
 several rows.
 """

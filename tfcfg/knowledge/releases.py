@@ -1,9 +1,8 @@
 """How TensorFlow's releases differ: each difference has a name here, and rules ask by that name.
 
 Unless an entry names another source, it is how `configure.py` behaves at the release tags (for
-2.16 and later, in development snapshots). No copy of 2.18 was at hand, so it follows 2.19;
-docs/tested.md lists the doubts. What changes with every release, such as the versions of its
-tools, is in releases.yaml.
+2.16 and later, in development snapshots). 2.18 follows 2.19; see docs/tested.md. What changes with
+every release, such as the versions of its tools, is in releases.yaml.
 """
 
 from collections.abc import Mapping

@@ -44,8 +44,7 @@ def settle_configs(context: Context, draft: Draft) -> Draft:
     defined |= _GENERATED_CONFIGS & {flag.config for flag in draft.flags if flag.command == "build"}
 
     def is_undefined(flag: Flag) -> bool:
-        name, _, config = flag.option.partition("=")
-        return name == "--config" and config not in defined
+        return bool(flag.turns_on) and flag.turns_on not in defined
 
     if mistake := next(filter(is_undefined, own), None):
         raise Code("bad-value").error(

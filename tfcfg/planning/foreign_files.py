@@ -3,19 +3,17 @@
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, filterfalse
+from itertools import count
 from pathlib import Path
 
 import attrs
 
 from tfcfg.base import Code, Finding, Severity, listed, writer
 from tfcfg.bazel.syntax import pair_options, split_file
-from tfcfg.checkout import RC_NAME
+from tfcfg.checkout import JSON_NAME, RC_NAME
 from tfcfg.rendering.rc_file import Origin, origin_of
 from tfcfg.settings import FILE_NAME, Settings, keys
 from tfcfg.settings.assignments import Assignment
-
-JSON_NAME = "tf_configure.json"
 
 _KEYS_OF_EVERY_JSON = {"version", "tensorflow", "copts", "host_copts"}
 # The end of the comment above an option: `[jobs]`, `[jobs: default]` or `[mkl: $TF_NEED_MKL]`.
@@ -84,10 +82,8 @@ def dropped_configuration(new: writer.File, settings: Settings) -> Iterator[Find
         return
     origin = origin_of(old.text)
     by_build, noted = _footnote(old.text)
-    has_settings = settings.is_from_program or any(
-        map(_file_of, [*settings.assignments, *(a for p in settings.profiles.values() for a in p)])
-    )
-    gone = list(filterfalse(set(after).__contains__, before))
+    has_settings = settings.is_from_program or any(map(_file_of, settings.every_assignment))
+    gone = _lacking(before, after)
     if origin is None:
         if gone and (not has_settings or any(map(_DECIDES_THE_MACHINE.match, gone))):
             advice = f"`tfcfg init --from-rc {RC_NAME}` turns its lines into settings."
@@ -134,7 +130,12 @@ def _added_by_hand(old: str, new: str) -> list[str]:
             name = _FLAG if named and named["source"] != "default" else _FLAG_WITH_VARIABLE
             names = {name.findall(option)[0] for option in generated[comment]}
             added += (option for option in options if name.findall(option)[0] not in names)
-    return list(filterfalse(set(_options(new)).__contains__, added))
+    return _lacking(added, _options(new))
+
+
+def _lacking(options: Sequence[str], others: Sequence[str]) -> list[str]:
+    present = set(others)
+    return [option for option in options if option not in present]
 
 
 def _is_list(key: str) -> bool:

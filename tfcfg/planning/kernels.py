@@ -41,8 +41,8 @@ def nvcc_for_kernels(context: Context, effect: Effect) -> Iterator[Flag | Findin
 def _versions(context: Context, build: CudaBuild, nvcc: Nvcc) -> Iterator[Finding]:
     if build.version is None:
         return
-    asked = context.get(keys.CUDA_VERSION)
-    if asked and not build.version.starts_with(Version(Version.parse(asked)[:2])):
+    asked = context.version(keys.CUDA_VERSION)
+    if asked and not build.version.starts_with(Version(asked[:2])):
         raise context.refuse(
             keys.CUDA_VERSION,
             f"the installed TensorFlow was built with CUDA {build.version}, not {asked}",

@@ -9,12 +9,18 @@ from typing import TypeVar
 
 from tfcfg.base import InputError, Span, System, Version
 from tfcfg.bazel.expansion import Option, subject_of
-from tfcfg.cpu.compilers import demands, live_compiler
+from tfcfg.cpu.compilers import demands, features_in, live_compiler
 from tfcfg.host import Completed
 from tfcfg.host.tools import bazel_version, macros_in, print_macros
 from tfcfg.knowledge import catalogue, releases, trees
 from tfcfg.knowledge.catalogue import Problem
-from tfcfg.knowledge.compilers import INSTRUCTIONS, XNNPACK_KERNELS, Family, Kernels
+from tfcfg.knowledge.compilers import (
+    INSTRUCTIONS,
+    XNNPACK_KERNELS,
+    Family,
+    Kernels,
+    visual_studio_year,
+)
 from tfcfg.knowledge.conditions import Facts
 from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.products import Product
@@ -86,8 +92,7 @@ class Survey:
             "cxx_standard": self._standard,
             "libstdcxx": partial(self._library_version, "_GLIBCXX_RELEASE"),
             "glibc": self._glibc,
-            "binutils": partial(self._tool_version, "GNU assembler.* ", "-Wa,--version", "-c"),
-            "lld": partial(self._tool_version, "LLD ", "-fuse-ld=lld", "-Wl,--version"),
+            "lld": self._lld_version,
             "gpu": self._gpu,
             "gpu_compiler": lambda: gpu.family if (gpu := self.resolved.compilers.gpu) else (),
             "cuda": lambda: _span(cuda.version) if (cuda := self.resolved.cuda) else (),
@@ -171,9 +176,7 @@ class Survey:
         """For MSVC it is the year of Visual Studio, which shows in the name of its folder."""
         if self._family() != Family.MSVC:
             return self.resolved.compilers.target.version
-        folder = self._variable("BAZEL_VC") or self._variable("BAZEL_VS") or ""
-        year = re.search(r"Visual Studio\W+(20\d\d)", folder.replace(" 14.0", " 2015"))
-        return year and year[1]
+        return visual_studio_year(self._variable("BAZEL_VC") or self._variable("BAZEL_VS") or "")
 
     def _variable(self, name: str) -> str | None:
         return self.resolved.variables.get(name, self._host.environ.get(name))
@@ -206,9 +209,9 @@ class Survey:
             return Version.search(chosen.replace("_", "."), after=r"glibc\.")
         return hermetic_toolchain(self._context.release).glibc
 
-    def _tool_version(self, banner: str, *flags: str) -> Version | None:
-        """That of the assembler or linker which the compiler runs."""
-        return Version.search(self._compile(*flags).stdout, banner) if self.local_compiler else None
+    def _lld_version(self) -> Version | None:
+        flags = ("-fuse-ld=lld", "-Wl,--version")
+        return Version.search(self._compile(*flags).stdout, "LLD ") if self.local_compiler else None
 
     def _program_version(self, name: str, option: str) -> Version | None:
         program = self._host.which(name)
@@ -219,8 +222,7 @@ class Survey:
         if not (cpu.arch and cpu.machine_flags):
             return () if cpu.arch else None
         compiler = live_compiler(self.local_compiler, cpu.arch, self._host)
-        demanded = demands(cpu.machine_flags, cpu.arch, compiler, self._host)
-        return {feature for features in demanded.values() for feature in features or ()}
+        return features_in(demands(cpu.machine_flags, cpu.arch, compiler, self._host).values())
 
     def _gpu(self) -> str:
         resolved = self.resolved

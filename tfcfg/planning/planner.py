@@ -62,8 +62,7 @@ class Attempt(NamedTuple):
     plan: Plan
     """With any error it lacks options, and is not fit to write."""
     errors: list[Finding]
-    errors_by_rule: dict[Rule, list[Finding]]
-    """Those among the errors that a rule gave. The rest are the settings' and the review's."""
+    failed_rules: set[Rule]
 
 
 def make_plan(
@@ -148,12 +147,8 @@ def _attempt(context: Context, rules: Mapping[str, Rule], usual: Sequence[Flag])
         is_from_script=rules is not RULES,
     )
     remaining = set(errors_in(effect.draft.findings))
-    errors_by_rule = {
-        rule: list(redacted_findings(errors))
-        for heading, rule in rules.items()
-        if (errors := [item for item in _only(Finding, sections[heading]) if item in remaining])
-    }
-    return Attempt(plan, errors_in(shown), errors_by_rule)
+    failed = (name for name in rules if remaining.intersection(_only(Finding, sections[name])))
+    return Attempt(plan, errors_in(shown), {rules[name] for name in failed})
 
 
 def _run_rules(context: Context, rules: Mapping[str, Rule], usual: Sequence[Flag]) -> _Sections:

@@ -13,6 +13,7 @@ from tfcfg.cpu.compilers import NATIVE, TRIPLES, Dialect, demands, live_compiler
 from tfcfg.cpu.selection import narrowed_for, unconfirmed_flags
 from tfcfg.host.tools import identify_compiler
 from tfcfg.knowledge import releases
+from tfcfg.knowledge.bazel import TOOLS_APART
 from tfcfg.knowledge.compilers import Family, is_machine_flag
 from tfcfg.knowledge.toolchains import CROSS_CONFIGS
 from tfcfg.planning.context import Context, Reason
@@ -67,7 +68,7 @@ def _processor_flags(target: Target, context: Context, effect: Effect) -> Iterat
     yield from (why.flag(f"--copt={flag}", config="opt") for flag in flags)
     yield from _against_rc_files(context, effect, target, flags, compiler)
     yield from _against_build_files(context, target)
-    is_shared = effect.switch("distinct_host_configuration") is False
+    is_shared = effect.switch(TOOLS_APART) is False
     if is_shared and not tools_can_share(context, effect):
         # As on Windows, and on Linux from 2.6 to 2.12.
         reason = "Keeps the target's CPU flags out of tools that run during the build."

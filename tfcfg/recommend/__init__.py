@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
@@ -79,7 +79,6 @@ class Setup(NamedTuple):
 
 
 class Recommendation(NamedTuple):
-    wishes: Wishes
     wheel: WheelAdvice | None
     """None if there is no setup, or the wheel is not among the products."""
     setup: Setup | None
@@ -95,7 +94,7 @@ def recommend(wishes: Wishes) -> Recommendation:
         if not errors_in(setup.problems):
             break
     if not setups:
-        return Recommendation(wishes, None, None, [*wishes.findings, _clash(wishes)])
+        return Recommendation(None, None, [*wishes.findings, _clash(wishes)])
     setup = min(setups, key=lambda each: len(errors_in(each.problems)))
     setup = setup._replace(passed_over=tuple(setups[: setups.index(setup)]))
     findings = [*wishes.findings]
@@ -108,7 +107,7 @@ def recommend(wishes: Wishes) -> Recommendation:
         message += f", and the machine has {installed}"
         findings.append(Code("driver-too-old").finding(message))
     wheel = wheel_advice(wishes, setup.tag) if Product.WHEEL in wishes.products else None
-    return Recommendation(wishes, wheel, setup, findings)
+    return Recommendation(wheel, setup, findings)
 
 
 def buildable_releases() -> list[Version]:
@@ -309,7 +308,7 @@ def _clash(wishes: Wishes) -> Finding:
         message = f"tfcfg knows no build for {clashing[0].name}: {reason}"
         fix = f"Its facts cover TensorFlow {_range_text(known)}, and it does not guess beyond them."
         return Code("beyond-the-data").finding(message, fix=fix)
-    ways = (_way_without(wish, clashing, wishes, narrowed) for wish in reversed(clashing))
+    ways = (_way_without(wish, wishes, narrowed) for wish in reversed(clashing))
     message = f"no one build serves {listed(wish.name for wish in clashing)}"
     return Code("wishes-clash").finding(message, fix="\n".join(ways))
 
@@ -347,17 +346,16 @@ def _fewest_that_clash(wishes: Wishes) -> tuple[list[_Wish], Wishes]:
     return clashing[::-1], wishes
 
 
-def _way_without(wish: _Wish, clashing: Sequence[_Wish], every: Wishes, narrowed: Wishes) -> str:
+def _way_without(wish: _Wish, every: Wishes, narrowed: Wishes) -> str:
     """The releases for the rest of the clash, and why the nearest of them fails this wish."""
     for wishes in map(wish.give_up, (every, narrowed)):  # Other wishes are kept if they can be.
         if fitting := [setup.release for setup in _fitting_setups(wishes)]:
             break
-    kept = listed(other.name for other in clashing if other is not wish)
     where = f" for {wishes.platform}" if wishes.platform != every.platform else ""
     # The nearest is the one next to a release that was asked for, or else the newest.
     later = [each for each in fitting if narrowed.release and each >= narrowed.release[:2]]
     reason = _reason(min(later, default=max(fitting)), narrowed)
-    return f"For {kept}: TensorFlow {_range_text(fitting)}{where}. But {reason}."
+    return f"Without {wish.name}, take TensorFlow {_range_text(fitting)}{where}. With it, {reason}."
 
 
 def _reason(release: Version, wishes: Wishes) -> str:

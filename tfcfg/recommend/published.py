@@ -61,6 +61,8 @@ def _judged(wheel: Wheel, wishes: Wishes) -> WheelAdvice:
     if worst in (Fit.UNKNOWN, Fit.FAILS):
         return WheelAdvice(worst, wheel, [text for fit, text in points if fit == worst], [])
     reasons = [text for _, text in points]
+    if wishes.release and not wheel.version.starts_with(wishes.release):
+        reasons.append(f"It is {wheel.version}, and you asked for {wishes.release}.")
     return WheelAdvice(worst, wheel, reasons, list(_requirements(wheel, wishes)))
 
 
@@ -90,8 +92,11 @@ def _gpus(wheel: Wheel, wishes: Wishes) -> Iterator[tuple[Fit, str]]:
         return
     elif wheel.cuda:
         yield from (_gpu_code(wheel, wheel.cuda, gpu) for gpu in wishes.gpus)
-        driver = f"NVIDIA's driver {wishes.oldest_driver(wheel.cuda)} or later"
+        oldest = wishes.oldest_driver(wheel.cuda)
+        driver = f"NVIDIA's driver {oldest} or later"
         yield Fit.SERVES, f"It needs CUDA {wheel.cuda.series} and {driver}."
+        if wishes.driver and Version.parse(wishes.driver) < Version.parse(oldest):
+            yield Fit.SERVES, f"First update the driver: with {wishes.driver} it will find no GPU."
     elif with_cuda and releases.CUDA_IS_IN_ANOTHER_WHEEL.covers(wheel.version):
         yield Fit.UNKNOWN, "Its GPU code is in the package tensorflow-gpu, which was not measured."
     elif with_cuda and with_cuda.covers(wheel.version):

@@ -14,14 +14,13 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option, expand
 from tfcfg.bazel.reader import RcFiles, RcLine
 from tfcfg.bazel.redaction import holds_secret
-from tfcfg.checkout import Checkout
+from tfcfg.checkout import JSON_NAME, Checkout
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.gpus import Capability
 from tfcfg.knowledge.macros import PACKAGE_LINK
 from tfcfg.resolved import Resolved
 from tfcfg.settings.kinds import is_bare_name
 
-NAME = "tf_configure.json"
 FORMAT_VERSION = 1
 
 _STANDARD = re.compile(r"(--?std=|[-/]std:)(c|gnu)\+\+")
@@ -57,7 +56,7 @@ def json_config(checkout: Checkout, flags: Sequence[Flag], resolved: Resolved) -
         capabilities = in_effect.value if in_effect else resolved.downstream.capabilities
         config["nvcc_copts"] = list(map(_gencode, capabilities))
     # Starlark's strings are bytes, so it would misread an escaped character.
-    return File(checkout.root / NAME, json.dumps(config, indent=2, ensure_ascii=False) + "\n")
+    return File(checkout.root / JSON_NAME, json.dumps(config, indent=2, ensure_ascii=False) + "\n")
 
 
 def _portable_place(checkout: Checkout) -> str:

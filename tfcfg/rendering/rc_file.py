@@ -47,10 +47,7 @@ def origin_of(text: str) -> Origin | None:
 
 
 def render(
-    release: Version,
-    flags: Iterable[Flag],
-    raw_lines: Sequence[RawLine],
-    origin: Origin = Origin(),  # noqa: B008
+    release: Version, flags: Iterable[Flag], raw_lines: Sequence[RawLine], origin: Origin
 ) -> str:
     """Flags keep their order, which decides what wins; neighbours share a heading or a comment."""
     lines = [f"# For TensorFlow {release}."]

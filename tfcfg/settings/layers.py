@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -57,6 +58,11 @@ class Settings:
     """True if a program gave values that `tfcfg write` would not find by itself."""
     bazel_options: tuple[str, ...] = ()
     """What Bazel's command line will add. A plan takes them into account, and writes none."""
+
+    @property
+    def every_assignment(self) -> tuple[Assignment, ...]:
+        """With those of every profile, whether it is applied or not."""
+        return tuple(chain(self.assignments, *self.profiles.values()))
 
     @classmethod
     def from_file(cls, path: str | os.PathLike[str]) -> Settings:

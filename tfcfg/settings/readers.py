@@ -8,7 +8,8 @@ import attrs
 
 from tfcfg.base import InputError
 from tfcfg.bazel.syntax import split_line
-from tfcfg.cpu.reading import is_target_name
+from tfcfg.cpu.reading import HOST, is_target_name
+from tfcfg.knowledge.compilers import VISUAL_STUDIOS
 from tfcfg.knowledge.gpus import GFX_NAME, Capability, gpu_named, split_gpus, upstream_spelling
 from tfcfg.knowledge.products import Product
 from tfcfg.settings import kinds
@@ -23,13 +24,12 @@ from tfcfg.settings.kinds import (
     split_names,
 )
 
-THIS_MACHINE = "host"
 KEEP_CREDENTIALS_OUT: str = kinds.CHECKS["cache server"][0]["fix"]
 
 _MAX_JOBS = 5000  # Bazel's own limit.
 _MIB_PER_UNIT = {"m": 1, "g": 1024, "t": 1024**2}
 _LEAST_MIB = 512
-_YEARS = ("2015", "2017", "2019", "2022")
+_YEARS = tuple(VISUAL_STUDIOS)
 
 
 def _text(name: str, checks: str) -> Kind[str]:
@@ -98,8 +98,8 @@ def _read_capability(text: str) -> str:
 
 def _read_gpu(text: str) -> str:
     """A product's name becomes its capability here. `host` waits for the machine."""
-    if text.strip().lower() == THIS_MACHINE:
-        return THIS_MACHINE
+    if text.strip().lower() == HOST:
+        return HOST
     if Capability.parse("".join(text.split())) or re.fullmatch(r"[0-9.\s]{0,3}", text):
         return _read_capability(text)
     try:
@@ -156,7 +156,7 @@ JOBS = scalar("number or auto", _read_jobs, anyOf=[_COUNT, {"const": "auto"}])
 MEMORY = scalar("size or auto", _read_memory, type=["string", "integer"])
 _GPU = scalar("capability", _read_gpu, type=["string", "number"])
 CAPABILITIES = list_of(_GPU, split_gpus, "list of capabilities")
-PATHS = list_of(kinds.PATH, lambda text: map(str.strip, text.split(",")), "list of paths")
+PATHS = list_of(kinds.PATH, _split_at_commas, "list of paths")
 GFX_NAMES = _names(scalar("name", _read_amd_gpu, type="string"))
 SEARCH_PATH = attrs.evolve(kinds.TEXT, name="search path", holds_paths=True)
 DEFINES = kinds.table(r"[^\s=]+(?<!:)", needs_values=True)

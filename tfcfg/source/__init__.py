@@ -10,6 +10,7 @@ import attrs
 
 from tfcfg.base import MIB, Code, listed
 from tfcfg.base.files import read_bytes
+from tfcfg.bazel.reader import shown_path
 from tfcfg.host import Host
 from tfcfg.settings import keys
 from tfcfg.settings.layers import Settings, in_force, value_of
@@ -65,7 +66,7 @@ def wanted_source(folder: Path, settings: Settings, host: Host) -> Source | None
         )
     patches = []
     for path in map(Path, map(host.expand_home, value_of(settings, keys.SOURCE_PATCHES) or ())):
-        name = path.relative_to(folder).as_posix() if path.is_relative_to(folder) else str(path)
+        name = shown_path(path, folder)
         checksum = hashlib.sha256(read_patch(folder, name)).hexdigest()
         patches.append({"path": name, "sha256": checksum})
     return Source(host.expand_home(git), ref, patches)

@@ -110,7 +110,9 @@ def built_against(ops: list[Library]) -> tuple[Fact[str], list[Version]]:
 def _python(package: Package) -> Fact[str]:
     if package.ops and (tag := package.stated("WHEEL", r"^Tag: *(py3-none|cp\d+-abi3)-")):
         return not_applicable(f"the tag {tag} serves several versions")
-    return _described(package, "WHEEL", r"^Tag: *cp(\d)(\d{1,2})-")
+    fact = _described(package, "WHEEL", r"^Tag: *cp(\d)(\d{1,2})-")
+    is_free_threaded = fact.value and package.stated("WHEEL", r"^Tag: *cp\d+-cp\d+(t)-")
+    return Fact(f"{fact.value}-ft", fact.evidence) if is_free_threaded else fact
 
 
 def _described(package: Package, file: str, pattern: str) -> Fact[str]:

@@ -12,12 +12,13 @@ import attrs
 from packaging.utils import canonicalize_name
 
 from tfcfg.base import Code, Finding, InputError, Severity, System, Version, errors_in, listed
+from tfcfg.base.versions import PythonVersion
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import COMMAND_LINE, Option
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.checkout import RC_NAME, Checkout, read_checkout, read_release, workspace_root
 from tfcfg.cpu import Target, read_target
-from tfcfg.cpu.compilers import demands
+from tfcfg.cpu.compilers import demands, features_in
 from tfcfg.host import Host
 from tfcfg.host.interpreters import interpreter_version
 from tfcfg.host.tools import identify_compiler
@@ -254,7 +255,7 @@ def _against_targets(facts: Facts, plan: PlannedBuild, inputs: Inputs) -> Iterat
         flags = (*(f"-m{name}" for name in common), *flags)
     demanded = demands(flags, "x86_64", None, inputs.host).values()
     if None not in demanded:
-        common &= frozenset[str]().union(*filter(None, demanded))
+        common &= features_in(demanded)
     if unused := unused_baselines(common, facts):
         yield Code("features-unused").finding(
             f"every target has {unused[-1]}, but this build stops at {facts.baseline_isa.value}",
@@ -294,7 +295,13 @@ def _python(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
         with suppress(InputError):
             series = interpreter_version(plan.plan.host, path.value).series
             asked = Sourced(str(series), path.source)
-    if asked:
+    chosen = plan.context.peek(keys.PYTHON_VERSION)
+    if asked and chosen and same_version(chosen, asked.value):
+        # Only the setting says whether it is to be free-threaded.
+        python = PythonVersion.parse(chosen)
+        exact = str(python._replace(number=python.number.series))
+        yield Expectation(f"Python {exact}", "python", exact.__eq__, asked.source)
+    elif asked:
         yield _version("Python", "python", asked)
 
 
@@ -338,7 +345,7 @@ def _instructions(plan: PlannedBuild, facts: Facts) -> Iterator[Expectation]:
     # `native` means the machine that built, which may not be this one.
     flags = tuple(flag for flag in given if "native" not in flag and flag not in defaults)
     demanded = demands(flags, "x86_64", None, plan.plan.host).values()
-    features = frozenset[str]().union(*filter(None, demanded))
+    features = features_in(demanded)
     if unused := unused_baselines(features, facts):
         yield Expectation(unused[-1], "baseline_isa", unused[-1].__eq__, place, WITHOUT_OPT)
     elif demanded and None not in demanded and flags == given:

@@ -12,6 +12,7 @@ from functools import cache
 from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
 from tfcfg.base import MIB, Code, Finding, InputError, Version, listed
 from tfcfg.base.files import unreadable
@@ -87,7 +88,7 @@ def _same_libraries(source: Source, installed: Source) -> bool:
     elif source.kind != "library":
         ours = [each for each in ours if is_library(each.name)]
     theirs = [each for each in installed.members if is_library(each.name)]
-    if not {each.size for each in ours} <= {each.size for each in theirs}:
+    if not ours or not {each.size for each in ours} <= {each.size for each in theirs}:
         return False
     checksum = cache(_checksum)
     return all(
@@ -142,7 +143,7 @@ def _requirements(package: Package) -> Iterator[Requirement]:
     for line in re.findall(r"(?mi)^Requires-Dist:([^;\n]+)", metadata):
         with suppress(InvalidRequirement):
             requirement = Requirement(line.strip())
-            if re.fullmatch(_TENSORFLOW, re.sub(r"[_.]", "-", requirement.name.lower())):
+            if re.fullmatch(_TENSORFLOW, canonicalize_name(requirement.name)):
                 yield requirement
 
 

@@ -59,17 +59,18 @@ class WheelTrial(Trial):
     def _make_environment(self, home: Path, environ: Mapping[str, str]) -> str:
         """Return the interpreter that made it."""
         wanted, done = self.facts.python.value, None
+        number = wanted and wanted.removesuffix("-ft")
         planned = self.plan and self.plan.resolved.python.path
         usual = [
             *([planned.value] if planned else []),
-            *(f"python{wanted}", "python3", "python", sys.executable),
+            *(f"python{wanted}".replace("-ft", "t"), "python3", "python", sys.executable),
             *self.downloaded("*python*/bin/python3"),
             *self.downloaded("*python*/python.exe"),
         ]
         for python in filter(None, map(self.host.which, [self.python] if self.python else usual)):
             with suppress(InputError):
                 version = describe_interpreter(self.host, python).version
-                if wanted in (None, str(version.series)):
+                if number in (None, str(version.series)):
                     module = "venv" if version.major > 2 else "virtualenv"
                     done = self.execute([python, "-m", module, "--clear", str(home)], environ)
                     if not done.status:

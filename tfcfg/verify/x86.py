@@ -185,7 +185,7 @@ class Sample(NamedTuple):
     """False for an op that never asks what the CPU has, and so needs all that it uses."""
 
 
-def sample_functions(library: Image, *, is_lite: bool, is_op: bool = False) -> Sample:
+def sample_functions(library: Image, *, is_lite: bool, is_op: bool) -> Sample:
     starts = library.function_starts
     steps, size = min(_SAMPLE_SIZE, len(starts)), 0
     uses: Counter[str] = Counter()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from tfcfg.base import Code, Finding, InputError, Severity, errors_in, listed
+from tfcfg.base import Code, Finding, InputError, Severity, counted, errors_first, errors_in, listed
 from tfcfg.bazel.redaction import redacted_findings
 from tfcfg.bazel.running import Log, NoAnswerError, exclusive_use
 from tfcfg.cpu import Target, probe_target
@@ -60,7 +60,7 @@ def deep_findings(bazel: Session, goals: Goals) -> list[Finding]:
     except NoAnswerError as error:
         message = "some deep checks are left out, because Bazel does not answer a query"
         findings.append(skipped(message, evidence=error.args[0]))
-    return sorted(redacted_findings(findings), key=lambda item: item.severity, reverse=True)
+    return errors_first(redacted_findings(findings))
 
 
 def _check(bazel: Session, goals: Goals) -> Iterator[Finding]:
@@ -213,8 +213,7 @@ def _unguarded(compilations: Sequence[Compilation]) -> list[Compilation]:
 
 
 def _files(compilations: Sequence[Compilation]) -> str:
-    count = len({item.source for item in compilations})
-    return "1 file" if count == 1 else f"{count:,} files"
+    return counted(len({item.source for item in compilations}), "file")
 
 
 def _where_to_remove(build: Build, flag: str) -> str:

@@ -18,6 +18,7 @@ from tfcfg.doctor.deep.session import Session
 from tfcfg.doctor.trial import known_cause
 from tfcfg.host import Completed
 from tfcfg.host.resources import usable_cores
+from tfcfg.knowledge.bazel import STRICT
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.compilers import INSTRUCTIONS
 from tfcfg.rendering.goals import Goals
@@ -130,7 +131,7 @@ class Stage(NamedTuple):
         """`aquery` leaves out the variables that come from the shell."""
         option = "host_action_env" if kind.is_for_tool else "action_env"
         names = ["TMPDIR", *(item.value for item in self.build.effect.named(option))]
-        if not self.build.effect.switch("incompatible_strict_action_env"):
+        if not self.build.effect.switch(STRICT):
             names.append("LD_LIBRARY_PATH")
         environ = self.build.host.environ
         return {name: environ[name] for name in ("PATH", *names) if name in environ}

@@ -11,17 +11,17 @@ from typing import BinaryIO, cast
 
 import attrs
 
-from tfcfg.base import Finding, System, errors_in, writer
+from tfcfg.base import Finding, System, counted, errors_in, writer
 from tfcfg.bazel.downloads import missing_archives
 from tfcfg.bazel.redaction import remember_secrets
 from tfcfg.bazel.running import Bazel, Log, Ran
+from tfcfg.checkout import JSON_NAME
 from tfcfg.diagnose import UNKNOWN_FAILURE, diagnose_log
 from tfcfg.host import Host
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.catalogue import problem
 from tfcfg.knowledge.macros import LOCAL_FOLDER
 from tfcfg.planning.context import Context
-from tfcfg.planning.foreign_files import JSON_NAME
 from tfcfg.planning.plan import Plan, outputs
 from tfcfg.planning.rules.workspace import NO_BAZEL, how_to_get_bazel
 from tfcfg.rendering.goals import Goals
@@ -92,7 +92,7 @@ class Session(Bazel):
         self.log.say("A download has failed. Looking for every archive that is missing.")
         if not (archives := missing_archives(self, arguments)):
             return finding
-        count = "1 archive" if len(archives) == 1 else f"{len(archives)} archives"
+        count = counted(len(archives), "archive")
         later = "An archive may name further ones, which Bazel finds only once it has that one."
         return attrs.evolve(
             finding,
@@ -103,7 +103,7 @@ class Session(Bazel):
 
 
 def host_for_bazel(plan: Plan) -> Host:
-    """On Windows PATH is in every key, and from 2.14 it needs no virtual environment."""
+    """On Windows, PATH is in every action's key, so a needless virtual environment is taken off."""
     host, checkout = plan.host, plan.checkout
     is_hermetic = checkout.is_tensorflow and releases.HERMETIC_PYTHON.covers(checkout.release)
     if not (is_hermetic and host.os == System.WINDOWS):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from tfcfg.base import Finding, System, listed
+from tfcfg.base import Finding, System, Version, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option, find_overrides
 from tfcfg.bazel.redaction import redacted
@@ -79,11 +79,12 @@ def hermetic_python(context: Context, effect: Effect) -> Repair | None:
     if not (python.path and (version := rules.version_of_program(context, python.path.value))):
         return None
     # A version that the shell names is a choice too, and the more direct one.
-    if exported := rules.exported_version(context):
+    exported = rules.exported_version(context)
+    if not rules.has_lock(context, (exported and Version.search(exported[1])) or version):
+        return None
+    if exported:
         why = context.because(f"The Python that ${exported[0]} named.", keys.PYTHON_VERSION)
         return Repair([why.flag(rules.selecting(context, exported[1]))], trap=None)
-    if not rules.has_lock(context, version):
-        return None
     why = context.because("Bazel downloads the interpreter's version of Python.", keys.PYTHON_PATH)
     own, picked = str(version), python.version and python.version.value
     trap = (

@@ -1,7 +1,5 @@
 """Traps in upstream's CUDA options."""
 
-import re
-
 import attrs
 
 from tfcfg.base import Version, listed
@@ -145,8 +143,7 @@ def _toolkit_version(context: Context, effect: Effect) -> Version | None:
     text = cuda.version.value if cuda and cuda.version else None
     if not (text or (cuda and cuda.path)) and context.has(releases.HERMETIC_CUDA):
         text = str(release_table.hermetic_cuda(context.release).cuda)
-    number = re.match(r"[0-9]{1,9}(\.[0-9]{1,9})*", text or "")
-    return Version.parse(number[0]) if number else None
+    return Version.at_start(text or "")
 
 
 def _supported(context: Context, toolkit: Version, capabilities: str) -> tuple[str, ...]:

@@ -27,6 +27,7 @@ SYSTEM_LIBS_PROGRAMS = ("cython", "flatc", "grpc_cpp_plugin", "nasm", "protoc", 
 # Any version of these will do, so the system's are taken where it has them.
 _UTILITIES = ("awk", "bash", "cp", "find", "git", "grep", "patch", "perl", "python3", "realpath")
 _BINUTILS = ("as", "ld", "ld.gold", "ld.lld")
+_DISTRIBUTIONS_FOLDERS = ("/bin", "/usr/bin")
 
 _RUNS_COMMANDS = re.compile(r"genrule|run_shell|run_binary|actions\.run|foreign_cc")
 _RUN_BY_RULES = {"py_binary": "python3", "foreign_cc": "cmake make ninja pkg-config"}
@@ -60,8 +61,10 @@ def fixed_path(context: Context, effect: Effect) -> Repair | None:
     # An old Bazel gives them only to shared tools, which a cross build by hand must not have.
     must_share = bool(values) and not bazel_has(bazel.HAS_HOST_ACTION_ENV, context, effect)
     config = "opt" if must_share else None
-    why = context.because("The folders of this variable that the build needs.")
-    flags = [why.flag(f"--action_env={value}", config=config) for value in values]
+    flags = []
+    for value in values:
+        why = context.because(f"The folders of {value.partition('=')[0]} that the build needs.")
+        flags.append(why.flag(f"--action_env={value}", config=config))
     flags += for_tools(context, effect, flags)
     # From the time of .bazelversion, some tools are built apart whatever the options say.
     is_shared = not effect.pinned_bazel and gets_everything(context, effect.with_flags(*flags))
@@ -70,12 +73,12 @@ def fixed_path(context: Context, effect: Effect) -> Repair | None:
     if not context.checkout.is_tensorflow:
         if values and not bazel_has(bazel.INHERITS_REPO_ENV, context, effect):
             return None
-        why = context.because("Tests and repository rules still get the shell's value.")
+        why = context.because("Tests still get the shell's value.")
         names = [name for name in SHELL_VARIABLES if not effect.last("action_env", name)]
         flags += (why.flag(f"--test_env={name}") for name in names)
         # Bazel 9.0 crashes if --repo_env names a variable that the shell lacks, and PATH is safe.
         if values and "PATH" in names:
-            flags.append(why.flag("--repo_env=PATH"))
+            flags.append(context.because("So do repository rules.").flag("--repo_env=PATH"))
     needless = _needless_copy(context, effect)
     # Any other line for a variable wins, and `paths-for-tools` gives its value to the tools.
     given = ((flag, effect.last(*flag.option[2:].split("=")[:2])) for flag in flags)
@@ -103,7 +106,9 @@ def _needed_folders(context: Context, effect: Effect) -> list[str] | None:
     # A wrapper script runs further programs, by their names or their paths.
     starts = (context.host.read_bytes(path, limit=2**16) or b"" for path in compilers)
     scripts = os.fsdecode(b"\n".join(start for start in starts if start.startswith(b"#!")))
-    programs = _chosen_programs(context, compilers, {*own, *_WORD.findall(scripts)})
+    options = " ".join(option.value for option in effect.named("linkopt", "host_linkopt"))
+    linkers = (f"ld.{name}" for name in re.findall(r"-fuse-ld=(\w+)", options))
+    programs = _chosen_programs(context, compilers, {*own, *linkers, *_WORD.findall(scripts)})
     called = filter(context.host.which, re.findall(r"(?<![\w}])/[\w./+-]+", scripts))
     others = [*compilers, *called, *_lacking_utilities(context, effect, resolved.gpu)]
     libraries = _library_path(context, effect, [*programs, *others], keeps_all=bool(own))
@@ -138,7 +143,7 @@ def _chosen_programs(context: Context, compilers: Sequence[str], named: set[str]
     if context.checkout.is_tensorflow and context.has(releases.WHEEL_RULE_RUNS_PATCHELF):
         exact.add("patchelf")
     system = host.with_environ({"PATH": ":".join(SYSTEM_PATH)})
-    folders = [folder for folder in _folders(host, "PATH") if folder not in SYSTEM_PATH[:2]]
+    folders = [folder for folder in _folders(host, "PATH") if folder not in _DISTRIBUTIONS_FOLDERS]
     names = exact & {name for folder in folders for name in host.list_dir(folder)}
     programs = [path for name in names if (path := host.which(name)) and path != system.which(name)]
     if any(host.real_path(path).endswith(LAUNCHERS) for path in compilers):
@@ -171,7 +176,7 @@ def _path(host: Host, programs: Sequence[str], others: Sequence[str]) -> list[st
     needed, last = {*map(dirname, programs)}, filter(None, map(dirname, others))
     folders: list[str] = []
     for folder in _folders(host, "PATH"):
-        folders += SYSTEM_PATH if folder in SYSTEM_PATH[:2] else needed & {folder}
+        folders += SYSTEM_PATH if folder in _DISTRIBUTIONS_FOLDERS else needed & {folder}
     path = tuple(dict.fromkeys([*folders, *SYSTEM_PATH, *last]))
     return [] if path == SYSTEM_PATH else [f"PATH={':'.join(path)}"]
 
@@ -188,7 +193,7 @@ def _library_path(
         return []
     if context.peek(keys.SYSTEM_LIBS) or keeps_all:
         return ["LD_LIBRARY_PATH"]
-    outside = [path for path in programs if dirname(path) not in SYSTEM_PATH[:2]]
+    outside = [path for path in programs if dirname(path) not in _DISTRIBUTIONS_FOLDERS]
     # GCC's driver needs fewer libraries than the compiler that it starts.
     inner = [p for path in outside for p in host.glob(dirname(path), "../libexec/gcc/*/*/cc1plus")]
     ldd = host.which("ldd")

@@ -8,6 +8,7 @@ import attrs
 from tfcfg.base import Span, System
 from tfcfg.bazel.entries import Flag
 from tfcfg.knowledge import bazel, products
+from tfcfg.knowledge.bazel import TOOLS_APART
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes.model import Repair
@@ -15,7 +16,7 @@ from tfcfg.planning.resolution.toolchains import compilers_of, is_choice
 from tfcfg.planning.target import tools_can_share
 from tfcfg.settings import keys
 
-_APART = "distinct_host_configuration"
+_SHARE = f"--{TOOLS_APART}=false"
 # With these, the target's code is for another machine, does not run as a plain program, or would
 # give a generator wrong numbers, such as for an infinite default value.
 _UNFIT_FOR_TOOLS = re.compile(
@@ -38,29 +39,36 @@ def bazel_has(trait: Span, context: Context, effect: Effect) -> bool:
 def gets_everything(context: Context, effect: Effect) -> bool:
     """Whether every tool is in the target's configuration, and so needs no option of its own."""
     has_own_options = bazel_has(bazel.HAS_HOST_ACTION_ENV, context, effect)
-    return not has_own_options and effect.switch(_APART) is False
+    return not has_own_options and effect.switch(TOOLS_APART) is False
 
 
 def for_tools(context: Context, effect: Effect, flags: Sequence[Flag]) -> list[Flag]:
     """What makes these variables and link options reach the build's own tools too."""
-    reason = "Gives the same to the programs that the build makes for its own use."
     given = (flag for flag in flags if flag.option.startswith(("--action_env=", "--linkopt=")))
-    flags = [attrs.evolve(f, option=f"--host_{f.option[2:]}", reason=reason) for f in given]
+    flags = list(map(_copy_for_tools, given))
     variables = [flag for flag in flags if flag.option.startswith("--host_action_env=")]
     if not variables or bazel_has(bazel.HAS_HOST_ACTION_ENV, context, effect):
         return flags
-    if effect.last(_APART) or not _may_share(context, effect):
+    if effect.last(TOOLS_APART) or not _may_share(context, effect):
         return [flag for flag in flags if flag not in variables]
     reason = "This Bazel gives variables to the build's own tools only if they are not built apart."
-    return [attrs.evolve(variables[0], option=f"--{_APART}=false", config="opt", reason=reason)]
+    return [attrs.evolve(variables[0], option=_SHARE, config="opt", reason=reason)]
+
+
+def _copy_for_tools(flag: Flag) -> Flag:
+    """Each variable has its own comment, by which `build` tells it from a line added by hand."""
+    kind, name, *_ = flag.option[2:].split("=")
+    what = "the link options" if kind == "linkopt" else name
+    reason = f"Gives {what} to the programs that the build makes for its own use."
+    return attrs.evolve(flag, option=f"--host_{flag.option[2:]}", reason=reason)
 
 
 def share_tools(context: Context, effect: Effect) -> Repair | None:
     """Under --config=opt only, since a cross build that is run by hand goes without that."""
-    if effect.last(_APART) or not bazel_has(bazel.CAN_SHARE_TOOLS, context, effect):
+    if effect.last(TOOLS_APART) or not bazel_has(bazel.CAN_SHARE_TOOLS, context, effect):
         return None
     why = context.because("The build's own tools use the target's objects, which can run here.")
-    flag = why.flag(f"--{_APART}=false", config="opt")
+    flag = why.flag(_SHARE, config="opt")
     return Repair([flag]) if _may_share(context, effect) else None
 
 
@@ -75,7 +83,8 @@ def _may_share(context: Context, effect: Effect) -> bool:
 
 def pic_once(context: Context, effect: Effect) -> Repair | None:
     """Tools that share the target's configuration still get objects of their own, without PIC."""
-    is_shared = effect.switch(_APART) is False and bazel_has(bazel.CAN_SHARE_TOOLS, context, effect)
+    can_share = bazel_has(bazel.CAN_SHARE_TOOLS, context, effect)
+    is_shared = can_share and effect.switch(TOOLS_APART) is False
     if not (is_shared and context.checkout.is_tensorflow and context.host.os == System.LINUX):
         return None
     why = context.because("Compiles each file once, with PIC. It changes only executables.")
@@ -96,8 +105,10 @@ def quick_tools(context: Context, effect: Effect) -> Repair | None:
     why = context.because("Compiles each file of the build's own tools once, and quickly.")
     # In the mode `opt`, what goes into both a library and a program is compiled twice.
     options = ["--host_compilation_mode=fastbuild", "--host_copt=-DNDEBUG", "--host_copt=-O1"]
+    flags = list(map(why.flag, options))
     # In a GPU build, one of the tools is a compiler that runs for thousands of kernels.
     has_gpu = compilers_of(context, effect).gpu is not None
     if bazel_has(bazel.HAS_HOST_PER_FILE_COPT, context, effect) and not has_gpu:
-        options.append(f"--host_per_file_copt=.*,-{',-'.join(_NEED_OPTIMISATION)}@-O0")
-    return Repair([*map(why.flag, options)], replaces=copied)
+        why = context.because("Most of those tools need no optimisation at all.")
+        flags.append(why.flag(f"--host_per_file_copt=.*,-{',-'.join(_NEED_OPTIMISATION)}@-O0"))
+    return Repair(flags, replaces=copied)

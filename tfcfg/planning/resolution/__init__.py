@@ -11,6 +11,7 @@ from tfcfg.cpu import FEATURES, Target, in_order
 from tfcfg.cpu.compilers import demands
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import is_machine_flag
+from tfcfg.knowledge.trees import OWN_LOCK
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Effect, assigned_value, chosen, from_cause, from_option, variable
 from tfcfg.planning.resolution import toolchains
@@ -22,6 +23,8 @@ from tfcfg.settings import keys
 
 # What the trees' BUILD files test, on x86-64 and on AArch64, and in the oldest releases.
 _MKL_DEFINES = ("build_with_mkl", "build_with_mkl_aarch64", "using_mkl")
+# The tree reads these from the shell too, and they change the command that builds a product.
+_MAY_BE_EXPORTED = (OWN_LOCK, "USE_PYWRAP_RULES")
 
 
 def resolve(context: Context, effect: Effect) -> Resolved:
@@ -50,7 +53,7 @@ def resolve(context: Context, effect: Effect) -> Resolved:
         starlark=bool(context.peek(keys.STARLARK)),
         downstream=downstream_of(context),
         needs_opt_config=effect.needs_opt_config,
-        variables=_variables(effect),
+        variables=_variables(context, effect),
     )
 
 
@@ -82,9 +85,12 @@ def _resources(effect: Effect) -> Resources:
     )
 
 
-def _variables(effect: Effect) -> dict[str, str]:
+def _variables(context: Context, effect: Effect) -> dict[str, str]:
     names = (option.value.partition("=")[0] for option in effect.named("action_env", "repo_env"))
     values = {name: assigned_value(effect.repository_option(name)) for name in names}
+    for name in _MAY_BE_EXPORTED:
+        if found := variable(context, effect, name):
+            values[name] = found.value
     return {name: value for name, value in values.items() if value is not None}
 
 
@@ -147,7 +153,8 @@ def _name_of(source: str | Target) -> str:
 
 def _opt_flags(effect: Effect) -> Sourced[tuple[str, ...]]:
     settings = (keys.CPU_TARGET.key, keys.CPU_OPT_FLAGS.key)
-    flags = [f for f in effect.draft.flags if f.setting in settings and f.option[:7] == "--copt="]
+    copts = (flag for flag in effect.draft.flags if flag.option.startswith("--copt="))
+    flags = [flag for flag in copts if flag.setting in settings]
     source = flags[-1].source if flags else DEFAULT
     values = tuple(flag.option.removeprefix("--copt=") for flag in flags)
     return Sourced(values, source, is_chosen=source != DEFAULT)

@@ -10,7 +10,7 @@ from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option, find_overrides, find_rivals
 from tfcfg.bazel.redaction import redacted
 from tfcfg.cpu import FEATURES
-from tfcfg.cpu.compilers import demands, live_compiler, usual_compiler
+from tfcfg.cpu.compilers import demands, features_in, live_compiler, usual_compiler
 from tfcfg.knowledge.compilers import Family, is_machine_flag
 from tfcfg.knowledge.toolchains import CUDA_COMPILER_OPTION
 from tfcfg.planning.context import Context
@@ -43,7 +43,7 @@ def lost_choices(effect: Effect) -> Iterator[Finding]:
 def _is_meant_to_win(effect: Effect, loser: Option, winner: Option) -> bool:
     choice, rival = effect.causes[loser], effect.causes[winner]
     if choice and rival and rival.setting == choice.setting:
-        # One list that corrects itself, or one config. But a config hides what it replaces.
+        # One setting gave both, so the later one is meant, unless a config of the tree hides it.
         return not (effect.flag_of(loser) and winner.configs and not effect.flag_of(winner))
     if effect.is_from_command_line(winner) and _ONLY_HOW_IT_RUNS.fullmatch(loser.name):
         return True
@@ -137,8 +137,7 @@ def switches(context: Context, resolved: Resolved) -> Iterator[Finding]:
 def gpu_choices(context: Context, effect: Effect, resolved: Resolved) -> Iterator[Finding]:
     """These become configs, whose options a later config or option can replace."""
     for switch, gpu in ((keys.CUDA_ENABLED, resolved.cuda), (keys.ROCM_ENABLED, resolved.rocm)):
-        configs = (f.option for f in effect.draft.flags if f.setting == switch.key)
-        if not gpu and any(option.startswith("--config=") for option in configs):
+        if not gpu and any(f.turns_on for f in effect.draft.flags if f.setting == switch.key):
             yield Code("choice-loses").lost_choice(
                 f"{switch.key} is on, but a later option turns it off",
                 fix="Remove one of the two. `tfcfg explain` shows the order.",
@@ -187,7 +186,7 @@ def _beyond_own_flags(context: Context, resolved: Resolved, flags: Container[str
     wanted = demands(resolved.cpu.opt_flags.value, arch, live, host).values()
     if None in wanted:
         return []
-    allowed = frozenset[str]().union(*filter(None, wanted))
+    allowed = features_in(wanted)
     demanded = demands(resolved.cpu.machine_flags, arch, live, host)
     return [flag for flag, on in demanded.items() if flag in flags and on and on - allowed]
 

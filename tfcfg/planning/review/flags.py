@@ -8,6 +8,7 @@ from tfcfg.base import Code, Finding, Severity, System, listed
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.expansion import Option, find_rivals
 from tfcfg.bazel.redaction import redacted
+from tfcfg.knowledge.bazel import STRICT
 from tfcfg.knowledge.compilers import TAKES_NEXT_WORD, Family
 from tfcfg.planning.context import Context
 from tfcfg.planning.effect import Draft, Effect
@@ -173,7 +174,7 @@ def _machine_specific(effect: Effect) -> Iterator[Finding]:
             variables[name] = not equals or "/" in value or "\\" in value
     names = [name for name, is_local in variables.items() if is_local]
     fix = "Use the same values everywhere, as one container image does."
-    if not effect.switch("incompatible_strict_action_env"):
+    if not effect.switch(STRICT):
         fix += (
             "\nThat goes for the shell's PATH and LD_LIBRARY_PATH too, "
             "unless the fix fixed-path applies."

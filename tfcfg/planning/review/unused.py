@@ -168,9 +168,7 @@ def _is_on(context: Context, switch: Setting[Any]) -> bool:
 
 def is_never_decided(context: Context, switch: Setting[Any]) -> bool:
     """Then it was forgotten. Otherwise its settings wait for the builds that turn it on."""
-    settings = context.settings
-    layers = (settings.assignments, *settings.profiles.values())
-    return all(assignment.key != switch.key for layer in layers for assignment in layer)
+    return all(assignment.key != switch.key for assignment in context.settings.every_assignment)
 
 
 def _earlier(context: Context, winner: Assignment) -> list[Assignment]:

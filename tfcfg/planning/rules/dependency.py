@@ -44,7 +44,7 @@ def offer_options(context: Context, dependency: Checkout) -> Iterator[Outcome]:
     yield from (
         flag
         for flag in _without_optimised_mode(flags)
-        if not ({flag.config, _config_in(flag)} & for_ci or _CI_OPTION.match(flag.option))
+        if not ({flag.config, flag.turns_on} & for_ci or _CI_OPTION.match(flag.option))
         and not _TEST_FILTER.match(flag.option)
     )
     named = context.get(keys.DOWNSTREAM_CONFIGS) or ()
@@ -76,7 +76,7 @@ def keep_chosen(context: Context, draft: Draft) -> Draft:
     requests = [*planned, *_flags_on(own_rc.lines, draft.checkout)]
     available = own_rc.configs | {flag.config for flag in draft.options}
     for flag in requests:
-        if (name := _config_in(flag)) in draft.checkout.configs - available:
+        if (name := flag.turns_on) in draft.checkout.configs - available:
             raise InputError(_for_ci(name, flag.source))
 
     # Bazel turns the system's config on by itself.
@@ -84,7 +84,7 @@ def keep_chosen(context: Context, draft: Draft) -> Draft:
         None,
         context.host.os,
         *(context.get(keys.DOWNSTREAM_CONFIGS) or ()),
-        *map(_config_in, requests),
+        *(flag.turns_on for flag in requests),
     }
     # Otherwise the plan's additions to a config would pass for the whole of it.
     wanted |= {"opt", *(flag.config for flag in planned)}
@@ -113,12 +113,6 @@ def _is_carried(flag: Flag) -> bool:
     return flag.setting == keys.DOWNSTREAM_CHECKOUT.key
 
 
-def _config_in(flag: Flag) -> str:
-    """The config that the flag turns on; empty for any other flag."""
-    name, _, config = flag.option.partition("=")
-    return config if name == "--config" else ""
-
-
 def _ci_configs(flags: Sequence[Flag], lines: Sequence[RcLine]) -> set[str]:
     """Those named as such, those with servers or lists of targets, and any that use one."""
     names = {line.config for line in lines if "--" in line.words}
@@ -130,7 +124,7 @@ def _ci_configs(flags: Sequence[Flag], lines: Sequence[RcLine]) -> set[str]:
 
 def _uses(flags: Iterable[Flag]) -> list[tuple[str | None, str]]:
     """Each config, or None for the options that always apply, with one that it turns on."""
-    return [(flag.config, used) for flag in flags if (used := _config_in(flag))]
+    return [(flag.config, used) for flag in flags if (used := flag.turns_on)]
 
 
 def _closure(

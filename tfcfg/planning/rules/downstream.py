@@ -6,6 +6,7 @@ from pathlib import Path
 from tfcfg.base import Code
 from tfcfg.base.writer import File, Symlink, with_lines
 from tfcfg.bazel.entries import Flag
+from tfcfg.checkout import JSON_NAME
 from tfcfg.host.installation import Installation, is_environment
 from tfcfg.knowledge import macros
 from tfcfg.planning.context import Context, Outcome
@@ -17,7 +18,7 @@ from tfcfg.settings import keys
 def downstream(context: Context) -> Iterator[Outcome]:
     """Comes before the other rules, so that their options win over the ones it carries."""
     checkout = context.checkout
-    if not context.enabled(keys.STARLARK) and checkout.read("tf_configure.json") is not None:
+    if not context.enabled(keys.STARLARK) and checkout.read(JSON_NAME) is not None:
         yield Code("starlark-is-off").lost_choice(
             "tf_configure.json is left as it is, so the macros may follow an older plan"
         )

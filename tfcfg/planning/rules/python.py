@@ -137,14 +137,15 @@ def python_version(
         yield from _mismatch(context, wanted, f"{interpreter} is Python {found}")
     if not context.has(releases.HERMETIC_PYTHON):
         return
-    if (wanted or (is_for_wheel and not exported)) and not has_lock(context, wanted or found):
+    version = wanted or (exported and Version.search(exported[1])) or found
+    if (wanted or is_for_wheel) and not has_lock(context, version):
         yield NO_PYTHON_LOCK.lost_choice(
-            f"this checkout cannot build for Python {wanted or found}",
+            f"this checkout cannot build for Python {version}",
             fix=f"It has requirements locks for {listed(context.checkout.python_locks())}. "
             f"Set python.version to one of those.",
             place=context.place(keys.PYTHON_VERSION if wanted else keys.PYTHON_PATH),
             severity=None if wanted else Severity.WARNING,
-            settings={keys.PYTHON_VERSION.key: str(_nearest_lock(context, wanted or found))},
+            settings={keys.PYTHON_VERSION.key: str(_nearest_lock(context, version))},
         )
     if wanted:
         reason = "Selects the Python that Bazel downloads, and its requirements lock."
@@ -158,7 +159,8 @@ def _free_threaded(context: Context, python: PythonVersion) -> Flag:
         raise context.refuse(
             keys.PYTHON_VERSION,
             f"TensorFlow {context.release} cannot build for a free-threaded Python",
-            fix=f"Build 2.21 or later, or choose the usual Python {python.number}.",
+            fix=f"Build {releases.FREE_THREADED_PYTHON.first} or later, or choose the usual "
+            f"Python {python.number}.",
         )
     has_trees_lock = not tree.is_tensorflow or f'"{python}"' in (tree.read("WORKSPACE") or "")
     if not (has_trees_lock or _brings_own_lock(context)):
@@ -216,7 +218,7 @@ def _only_exported(name: str, value: str, wanted: Version | None) -> Finding:
     if wanted:
         message, fix = f"{name} is {value}, but {key} is {wanted} and wins", f"Unset {name}."
     else:
-        message = f"{name} chooses the wheel's Python only while it is exported"
+        message = f"{name} chooses the wheel's Python, and a run without it may choose another"
         fix = f"Set {key} to {value}."
     settings = {} if wanted or not re.fullmatch(r"[0-9]+\.[0-9]+", value) else {key: value}
     return Code("python-variable").finding(message, fix=fix, place=f"${name}", settings=settings)

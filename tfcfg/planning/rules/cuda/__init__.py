@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from tfcfg.base import Code, Finding, InputError
 from tfcfg.bazel.entries import Flag
+from tfcfg.cpu import HOST
 from tfcfg.host import Host
 from tfcfg.host.gpus import gpus_of_host
 from tfcfg.knowledge import releases
@@ -15,7 +16,6 @@ from tfcfg.planning.rules.cuda.by_name import find_toolkit, libraries_by_name
 from tfcfg.planning.rules.cuda.by_search import find_libraries, libraries_by_search
 from tfcfg.planning.rules.optimisation import readable_target
 from tfcfg.settings import keys
-from tfcfg.settings.readers import THIS_MACHINE
 
 
 def cuda(context: Context) -> Iterator[Outcome]:
@@ -84,15 +84,14 @@ def gpus_to_compile_for(context: Context) -> Iterator[Flag | Finding]:
             f"no compute capabilities were chosen, and upstream's are {', '.join(names)}",
             fix=f"Set {context.names(keys.CUDA_CAPABILITIES)} to those of your GPUs; "
             "`nvidia-smi --query-gpu=compute_cap --format=csv` shows them.",
-            settings={keys.CUDA_CAPABILITIES.key: THIS_MACHINE}
+            settings={keys.CUDA_CAPABILITIES.key: HOST}
             if context.host.which("nvidia-smi")
             else None,
         )
     if not context.has(releases.NAMED_CAPABILITIES):
         _refuse_names(context, names)
     if context.has(releases.HERMETIC_CUDA):
-        option = f"--repo_env=HERMETIC_CUDA_COMPUTE_CAPABILITIES={','.join(names)}"
-        yield why.flag(option, config="cuda")
+        yield _hermetic(why, "HERMETIC_CUDA_COMPUTE_CAPABILITIES", ",".join(names))
     else:
         yield why.action_env("TF_CUDA_COMPUTE_CAPABILITIES", ",".join(names))
 
@@ -106,7 +105,7 @@ def chosen_capabilities(context: Context) -> tuple[str, ...]:
 
 def capabilities_on(host: Host, names: Sequence[str]) -> tuple[str, ...]:
     """A value of `cuda.capabilities`, with this machine's own in place of `host`."""
-    if THIS_MACHINE not in names:
+    if HOST not in names:
         return tuple(names)
     own = [gpu.architecture for gpu in gpus_of_host(host) if gpu.capability]
     if not own:
@@ -114,7 +113,7 @@ def capabilities_on(host: Host, names: Sequence[str]) -> tuple[str, ...]:
             "`host` stands for this machine's GPUs, and none of them is NVIDIA's",
             fix="For a GPU of AMD, turn rocm.enabled on instead.",
         )
-    expanded = (each for name in names for each in (own if name == THIS_MACHINE else [name]))
+    expanded = (each for name in names for each in (own if name == HOST else [name]))
     return tuple(dict.fromkeys(expanded))
 
 

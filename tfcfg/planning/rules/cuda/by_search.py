@@ -150,9 +150,7 @@ class _Search(NamedTuple):
         if version:
             what += f" of version {self.context.get(version)}"
             advice = f"Or change {self.context.names(version)}."
-        where = listed(self.roots[:4], "or")
-        if len(self.roots) > 4:
-            where += " and the other usual places"
+        where = listed(self.roots, "or", most=4, rest="other folders")
         evidence = "\n".join(dict.fromkeys(seen)) or None
         message = f"found no {what} under {where}"
         return self.context.not_found(
