@@ -158,3 +158,8 @@ def test_on_windows_2_16_is_built_with_the_clang_that_the_file_names(sandbox):
 def test_nvcc_on_windows_is_given_msvc_and_not_gcc():
     wishes = read_wishes(HOST, gpus=["8.6"], release="2.10", system=System.WINDOWS)
     assert recommend(wishes).setup.cuda.choice.compilers.family == "msvc"
+
+
+def test_a_release_that_clashes_gets_others_in_its_place():
+    ways = answer(python="3.13", release="2.15").fix.splitlines()
+    assert ways[0].startswith("In place of 2.15, take TensorFlow 2.20 to ")

@@ -99,6 +99,7 @@ def test_a_range_of_releases(text, inside, outside):
     [
         ("mkl+: true", "not a list"),
         ("config+: [a]", "Did you mean configs"),
+        ("compiler: {kind: clang}", "Did you mean compiler.clang"),
         ("releases: {old: {mkl: true}}", "not a range of releases"),
         ("releases: {'2.15, 2.16': {mkl: true}}", "no release meets"),
         ("releases: {'2.15': {tensorflow: 2.16}}", "cannot depend on the release"),

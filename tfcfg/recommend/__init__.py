@@ -352,6 +352,8 @@ def _way_without(wish: _Wish, every: Wishes, narrowed: Wishes) -> str:
         if fitting := [setup.release for setup in _fitting_setups(wishes)]:
             break
     where = f" for {wishes.platform}" if wishes.platform != every.platform else ""
+    if narrowed.release and not wish.give_up(narrowed).release:
+        return f"In place of {narrowed.release}, take TensorFlow {_range_text(fitting)}{where}."
     # The nearest is the one next to a release that was asked for, or else the newest.
     later = [each for each in fitting if narrowed.release and each >= narrowed.release[:2]]
     reason = _reason(min(later, default=max(fitting)), narrowed)

@@ -180,9 +180,8 @@ def _suggestion(key: str) -> str:
     misplaced = [name for name in keys.SETTINGS if name.rpartition(".")[2] == last]
     if len(misplaced) == 1:
         return f"Did you mean {misplaced[0]}? "
-    return did_you_mean(
-        key.lower(), [*keys.SETTINGS, *keys.SECTIONS, "profiles", "releases", "version"]
-    )
+    top = () if "." in key else (*keys.SECTIONS, "profiles", "releases", "version")
+    return did_you_mean(key.lower(), [*keys.SETTINGS, *top])
 
 
 def _read_variable(setting: Setting[Any], variable: Variable, text: str) -> object:
