@@ -12,7 +12,7 @@ from typing import Any
 import attrs
 import click
 
-from tfcfg.base import InputError, LostChoice, Severity
+from tfcfg.base import InputError, LostChoice, Severity, counted
 from tfcfg.build import run_build
 from tfcfg.build.delivery import RECORD_NAME
 from tfcfg.build.model import Artifact, BuildResult, Check, Status, Variant, shown_path
@@ -237,10 +237,13 @@ def _print_installation(variant: Variant) -> None:
 
 
 def _names(artifacts: list[Artifact]) -> list[str]:
-    """Headers come last, since there are thousands."""
-    paths = sorted((item.path for item in artifacts), key=lambda path: "include" in path.parts)
-    names = [shown_path(path) for path in paths[:_MOST_FILES_LISTED]]
-    more = len(paths) - len(names)
+    """The headers get one line, since there are thousands."""
+    paths = [item.path for item in artifacts]
+    includes = {path.parent.with_name("include") for path in paths if path.parent.name == "lib"}
+    names = [shown_path(path) for path in paths if includes.isdisjoint(path.parents)]
+    if headers := len(paths) - len(names):
+        names.append(f"{shown_path(min(includes))}, with {counted(headers, 'header')}")
+    names, more = names[:_MOST_FILES_LISTED], len(names[_MOST_FILES_LISTED:])
     return [*names, f"and {more:,} more, which {RECORD_NAME} lists"] if more else names
 
 

@@ -119,6 +119,7 @@ def known_releases() -> list[Version]:
     return sorted(_blocks(), reverse=True)
 
 
+@cache
 def release_of(release: Version) -> Release:
     """The block of this release or, if it has none, of the last one before it."""
     earlier = [series for series in _blocks() if series <= release.series]
