@@ -191,3 +191,8 @@ def test_a_refused_feature_is_not_demanded(flags, refused):
     demanded = features_in(demands(flags.split(), "x86_64", None, Host()).values())
     assert "ssse3" in demanded
     assert refused not in demanded
+
+
+def test_a_refusal_can_be_taken_back():
+    flags = ["-mno-avx", "-mavx", "-march=x86-64-v3"]
+    assert "avx2" in features_in(demands(flags, "x86_64", None, Host()).values())

@@ -197,7 +197,8 @@ def test_the_catalogue_describes_each_fix():
     assert {fix.name for fix in FIXES} <= entries_by_fix().keys()
 
 
-def test_an_exported_python_without_a_lock_is_not_selected(sandbox):
-    done = hermetic(sandbox).run("write", "--json", env={"HERMETIC_PYTHON_VERSION": "3.8"})
-    assert "hermetic-python-unsupported" in done.codes
-    assert "VERSION=3.8" not in (sandbox.tree / ".tf_configure.bazelrc").read_text()
+@pytest.mark.parametrize("version", ["3.8", "3.12.4", "3.12-ft", "system"])
+def test_an_exported_python_without_a_lock_is_not_selected(sandbox, version):
+    done = hermetic(sandbox).run("write", "--json", env={"HERMETIC_PYTHON_VERSION": version})
+    assert done.codes == ["hermetic-python-unsupported"]
+    assert f"VERSION={version}" not in (sandbox.tree / ".tf_configure.bazelrc").read_text()

@@ -125,7 +125,7 @@ def test_only_the_wishes_that_clash_are_named():
 def test_with_three_wishes_each_way_out_keeps_two():
     ways = answer("RTX 3090", python="3.12", system=System.WINDOWS).fix.splitlines()
     assert len(ways) == 3
-    assert ways[1].startswith("Without Python 3.12, take TensorFlow 2.4 to 2.10.")
+    assert ways[1].startswith("If you give up Python 3.12, take TensorFlow 2.4 to 2.10 (")
 
 
 @pytest.mark.parametrize(

@@ -335,3 +335,6 @@ def test_a_free_threaded_python_is_another_python(compiler, tmp_path, abi, met, 
     wheel = write_wheel(tmp_path / f"tensorflow-2.21.0-{tag}.whl", package(compiler.elf(), tag=tag))
     assert codes(compared(wheel, {"python.version": met})) == ["as-asked"]
     assert codes(compared(wheel, {"python.version": unmet})) == ["not-as-asked"]
+    option = f"--repo_env=HERMETIC_PYTHON_VERSION=3.14{'-ft' if abi.endswith('t') else ''}"
+    overruled = Settings().with_values({"python.version": unmet}).with_bazel_options([option])
+    assert codes(verify_build(wheel, overruled)) == ["as-asked"]

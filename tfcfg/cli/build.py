@@ -241,8 +241,9 @@ def _names(artifacts: list[Artifact]) -> list[str]:
     paths = [item.path for item in artifacts]
     includes = {path.parent.with_name("include") for path in paths if path.parent.name == "lib"}
     names = [shown_path(path) for path in paths if includes.isdisjoint(path.parents)]
-    if headers := len(paths) - len(names):
-        names.append(f"{shown_path(min(includes))}, with {counted(headers, 'header')}")
+    for folder in sorted(includes):
+        if headers := sum(folder in path.parents for path in paths):
+            names.append(f"{shown_path(folder)}, with {counted(headers, 'header')}")
     names, more = names[:_MOST_FILES_LISTED], len(names[_MOST_FILES_LISTED:])
     return [*names, f"and {more:,} more, which {RECORD_NAME} lists"] if more else names
 

@@ -182,11 +182,14 @@ def _no_effect(context: CMakeContext, item: Assignment) -> Finding:
         cause = "while cpu.target chooses the flag"
     else:
         cause = f"on the CMake build of TensorFlow {context.release}"
+    spoils, fix = _spoils_the_result(context, item), "Remove it, or move it to a profile."
+    if spoils and setting is keys.PRODUCTS:
+        fix = "Turn on cmake.python_bindings for the wheel, or cmake.shared_library for a DLL."
     return Code("no-effect").finding(
         f"{item.name} has no effect {cause}",
-        fix="Remove it, or move it to a profile.",
+        fix=fix,
         place=item.source,
-        severity=Severity.ERROR if _spoils_the_result(context, item) else None,
+        severity=Severity.ERROR if spoils else None,
     )
 
 
@@ -199,7 +202,9 @@ def _spoils_the_result(context: CMakeContext, item: Assignment) -> bool:
         has_wheel = context.once(rules.choose_products).python_bindings
         return has_wheel and not context.peek(keys.PYTHON_PATH)
     if setting is keys.PRODUCTS:
-        built = context.once(rules.choose_targets)
+        built = list(context.once(rules.choose_targets))
+        if "ALL_BUILD" in built and context.peek(keys.CMAKE_SHARED_LIBRARY):
+            built.append(_TARGETS["c"])
         return any(_TARGETS.get(name) not in built for name in item.value or ())
     if setting.needs is keys.CUDA_ENABLED and not context.peek(keys.CUDA_ENABLED):
         return is_never_decided(context, keys.CUDA_ENABLED) and not item.variable

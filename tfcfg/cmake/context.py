@@ -24,7 +24,6 @@ from tfcfg.settings.layers import in_force
 SOURCE_DIR = "tensorflow/contrib/cmake"
 LISTS = f"{SOURCE_DIR}/CMakeLists.txt"
 VCVARS = "vcvars64.bat"
-"""The major version of each year's edition."""
 
 # Anywhere else, a # may be in a string that holds a line of C.
 _COMMENT = re.compile(r"(?m)(?:^|(?<=\)))[ \t]*#.*")

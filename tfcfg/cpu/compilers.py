@@ -168,8 +168,9 @@ def demands(
     decided: set[str] = set()
     # GCC and Clang take -mno-sse4 for both parts of SSE4.
     flags = ["-mno-sse4.1" if flag == "-mno-sse4" else flag for flag in flags]
-    # These beat -march wherever they stand.
-    refused = {flag.removeprefix("-mno-") for flag in flags if flag.startswith("-mno-")}
+    # A -mno- flag beats -march wherever it stands, unless a later flag takes it back.
+    last = {flag.removeprefix("-m").removeprefix("no-"): flag for flag in flags}
+    refused = {name for name, flag in last.items() if flag.startswith("-mno-")}
     # From the end, so that each flag is met with all that could undo it already known.
     for flag in dict.fromkeys(filter(is_machine_flag, reversed(flags))):
         if flag.startswith("-mno-"):

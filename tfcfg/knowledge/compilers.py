@@ -9,6 +9,7 @@ from tfcfg.base import Span, Word
 from tfcfg.base.tables import tables_beside
 
 VISUAL_STUDIOS = {"2015": 14, "2017": 15, "2019": 16, "2022": 17}
+"""The major version of each year's edition."""
 
 
 class Family(Word):

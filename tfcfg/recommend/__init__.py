@@ -357,7 +357,7 @@ def _way_without(wish: _Wish, every: Wishes, narrowed: Wishes) -> str:
     # The nearest is the one next to a release that was asked for, or else the newest.
     later = [each for each in fitting if narrowed.release and each >= narrowed.release[:2]]
     reason = _reason(min(later, default=max(fitting)), narrowed)
-    return f"Without {wish.name}, take TensorFlow {_range_text(fitting)}{where}. With it, {reason}."
+    return f"If you give up {wish.name}, take TensorFlow {_range_text(fitting)}{where} ({reason})."
 
 
 def _reason(release: Version, wishes: Wishes) -> str:

@@ -31,6 +31,7 @@ from tfcfg.planning.effect import Effect
 from tfcfg.planning.fixes import unknown_fixes
 from tfcfg.planning.plan import Plan
 from tfcfg.planning.planner import plan_despite_errors
+from tfcfg.planning.resolution import selected_python
 from tfcfg.planning.resolution.toolchains import requested_compiler, stands_in_the_way
 from tfcfg.planning.rules.cuda import chosen_capabilities
 from tfcfg.resolved import Compiler, Provider, Sourced
@@ -295,11 +296,10 @@ def _python(plan: PlannedBuild, _facts: Facts) -> Iterator[Expectation]:
         with suppress(InputError):
             series = interpreter_version(plan.plan.host, path.value).series
             asked = Sourced(str(series), path.source)
-    chosen = plan.context.peek(keys.PYTHON_VERSION)
-    if asked and chosen and same_version(chosen, asked.value):
-        # Only the setting says whether it is to be free-threaded.
-        python = PythonVersion.parse(chosen)
-        exact = str(python._replace(number=python.number.series))
+    # Only a setting or an option says whether it is to be free-threaded.
+    spelt = plan.asked(selected_python(plan.context, plan.effect), keys.PYTHON_VERSION)
+    if asked and spelt and spelt.source == asked.source and (number := Version.search(asked.value)):
+        exact = str(PythonVersion(number.series, spelt.value.endswith("-ft")))
         yield Expectation(f"Python {exact}", "python", exact.__eq__, asked.source)
     elif asked:
         yield _version("Python", "python", asked)

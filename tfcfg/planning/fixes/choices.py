@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import attrs
 
-from tfcfg.base import Finding, System, Version, listed
+from tfcfg.base import Finding, System, listed
 from tfcfg.bazel.entries import Flag
 from tfcfg.bazel.expansion import Option, find_overrides
 from tfcfg.bazel.redaction import redacted
@@ -80,7 +80,7 @@ def hermetic_python(context: Context, effect: Effect) -> Repair | None:
         return None
     # A version that the shell names is a choice too, and the more direct one.
     exported = rules.exported_version(context)
-    if not rules.has_lock(context, (exported and Version.search(exported[1])) or version):
+    if not rules.has_lock(context, exported[1] if exported else version):
         return None
     if exported:
         why = context.because(f"The Python that ${exported[0]} named.", keys.PYTHON_VERSION)

@@ -130,22 +130,24 @@ def python_version(
         yield _free_threaded(context, PythonVersion(wanted, is_free_threaded=True))
         return
     exported = exported_version(context)
-    if exported and exported[1] != str(wanted):
+    if exported and exported[1] != str(wanted) and (wanted or has_lock(context, exported[1])):
         yield _only_exported(*exported, wanted)
     is_for_wheel = "wheel" in context.products
     if wanted and wanted != found and is_for_wheel:
         yield from _mismatch(context, wanted, f"{interpreter} is Python {found}")
     if not context.has(releases.HERMETIC_PYTHON):
         return
-    version = wanted or (exported and Version.search(exported[1])) or found
-    if (wanted or is_for_wheel) and not has_lock(context, version):
+    version = str(wanted or (exported[1] if exported else found))
+    if (wanted or exported or is_for_wheel) and not has_lock(context, version):
+        nearest = _nearest_lock(context, Version.search(version) or found)
+        place = f"${exported[0]}" if exported else context.place(keys.PYTHON_PATH)
         yield NO_PYTHON_LOCK.lost_choice(
             f"this checkout cannot build for Python {version}",
             fix=f"It has requirements locks for {listed(context.checkout.python_locks())}. "
             f"Set python.version to one of those.",
-            place=context.place(keys.PYTHON_VERSION if wanted else keys.PYTHON_PATH),
+            place=context.place(keys.PYTHON_VERSION) if wanted else place,
             severity=None if wanted else Severity.WARNING,
-            settings={keys.PYTHON_VERSION.key: str(_nearest_lock(context, version))},
+            settings={keys.PYTHON_VERSION.key: str(nearest)},
         )
     if wanted:
         reason = "Selects the Python that Bazel downloads, and its requirements lock."
@@ -162,8 +164,7 @@ def _free_threaded(context: Context, python: PythonVersion) -> Flag:
             fix=f"Build {releases.FREE_THREADED_PYTHON.first} or later, or choose the usual "
             f"Python {python.number}.",
         )
-    has_trees_lock = not tree.is_tensorflow or f'"{python}"' in (tree.read("WORKSPACE") or "")
-    if not (has_trees_lock or _brings_own_lock(context)):
+    if not has_lock(context, str(python)):
         raise NO_PYTHON_LOCK.error(
             f"this checkout has no requirements lock for the free-threaded Python {python.number}",
             fix=f"Name your own lock in bazel.repo_env.{OWN_LOCK}, or choose the usual Python.",
@@ -178,10 +179,15 @@ def selecting(context: Context, version: str) -> str:
     return f"--repo_env={context.look_up(releases.PYTHON_VERSION_VARIABLES)[0]}={version}"
 
 
-def has_lock(context: Context, version: Version) -> bool:
+def has_lock(context: Context, version: Version | str) -> bool:
     """True also where the tree has no locks to go by, or the user brings one."""
-    locks = context.checkout.python_locks()
-    return not locks or version in locks or _brings_own_lock(context)
+    tree, name = context.checkout.sources, str(version)
+    if name.endswith("-ft"):
+        is_known = not tree.is_tensorflow or f'"{name}"' in (tree.read("WORKSPACE") or "")
+    else:
+        locks = context.checkout.python_locks()
+        is_known = not locks or name in map(str, locks)
+    return is_known or _brings_own_lock(context)
 
 
 def _brings_own_lock(context: Context) -> bool:
@@ -192,7 +198,7 @@ def _brings_own_lock(context: Context) -> bool:
 
 def _nearest_lock(context: Context, version: Version) -> Version:
     locks = context.checkout.python_locks()
-    return next((lock for lock in locks if lock > version), locks[-1])
+    return next((lock for lock in locks if lock >= version.series), locks[-1])
 
 
 def _mismatch(context: Context, wanted: Version, found: str) -> Iterator[Finding]:
