@@ -22,6 +22,7 @@ INTERNAL = {
     "checkout",
     "choices",
     "entries",
+    "every_assignment",
     "goals",
     "used",
 }

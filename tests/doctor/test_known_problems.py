@@ -239,7 +239,8 @@ def test_a_python_whose_headers_need_one_that_the_compiler_lacks(clinic):
 def test_a_compiler_that_is_too_slow_to_answer_is_no_error(clinic):
     class Hurried(Host):
         def run(self, argv, **options):
-            return super().run(argv, **options | ({"limit": 0.01} if "-c" in argv[2:] else {}))
+            compiles = argv[0].endswith("gcc") and "-c" in argv
+            return super().run(argv, **options | ({"limit": 0.01} if compiles else {}))
 
     clinic.checkout("2.12")
     clinic.program("bin/gcc", 'echo "gcc (GCC) 9.3.1"; case "$*" in *" -c "*) /bin/sleep 9; esac')
