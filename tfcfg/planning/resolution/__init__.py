@@ -8,7 +8,7 @@ from tfcfg.base import Version
 from tfcfg.bazel.entries import DEFAULT
 from tfcfg.bazel.redaction import redacted
 from tfcfg.cpu import FEATURES, Target, in_order
-from tfcfg.cpu.compilers import demands
+from tfcfg.cpu.compilers import demands, features_in
 from tfcfg.knowledge import releases
 from tfcfg.knowledge.compilers import is_machine_flag
 from tfcfg.knowledge.trees import OWN_LOCK
@@ -161,10 +161,8 @@ def _opt_flags(effect: Effect) -> Sourced[tuple[str, ...]]:
 
 
 def _features(context: Context, target: Target, flags: tuple[str, ...]) -> tuple[str, ...]:
-    added = filter(None, demands(flags, target.arch, None, context.host).values())
-    return tuple(
-        in_order(target.arch, target.features.union(*added) & FEATURES[target.arch].keys())
-    )
+    added = features_in(demands(flags, target.arch, None, context.host).values())
+    return tuple(in_order(target.arch, (target.features | added) & FEATURES[target.arch].keys()))
 
 
 def mkl_of(context: Context, effect: Effect) -> Sourced[bool]:
