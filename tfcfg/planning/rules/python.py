@@ -198,7 +198,7 @@ def _brings_own_lock(context: Context) -> bool:
 
 def _nearest_lock(context: Context, version: Version) -> Version:
     locks = context.checkout.python_locks()
-    return next((lock for lock in locks if lock >= version.series), locks[-1])
+    return next((lock for lock in locks if lock >= version.series), max(locks, default=version))
 
 
 def _mismatch(context: Context, wanted: Version, found: str) -> Iterator[Finding]:
